@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+#include "kernels/sensors/kernel_list.h"
+
 #define SATEEN_KERNELS(WIDE, NARROW) \
   NARROW(pose_tracks)                \
   WIDE(predict_vertices)             \
@@ -83,7 +85,8 @@
   NARROW(tally_chunks)               \
   NARROW(tally_bodies)               \
   NARROW(tally_worlds)               \
-  NARROW(write_positions)
+  NARROW(write_positions)            \
+  SATEEN_SENSOR_KERNELS(WIDE, NARROW)
 
 namespace sateen {
 

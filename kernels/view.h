@@ -214,6 +214,8 @@ struct LayerView {
   LayerContact* last_contacts;
 };
 
+struct SensorView;
+
 struct View {
   Tuning tuning;
   int world_count;
@@ -245,6 +247,7 @@ struct View {
   ContactView contact;
   LayerView layers;
   BodyView bodies;
+  const SensorView* sensors;  // all that the kernels of kernels/sensors read
 };
 
 // A Pass::index for the uniform patches. Pinned pieces gain only from the one that ends a substep.

@@ -34,6 +34,8 @@ struct Fabric {
   double drag_coefficient = 1.2;
   double lift_coefficient = 1.2;
   double skin_coefficient = 0.02;
+
+  double restitution = 0;  // against colliders
 };
 
 struct NamedFabric {
@@ -178,6 +180,17 @@ struct Collider {
   Placement placement;
   Motion motion;
   std::optional<Deformation> deformation{};  // mesh
+  double restitution = 0;
+  bool solid = true;  // otherwise nothing touches it, but it is seen and can hold vertices
+
+  // With a mass it is a free body of even density: convex, and with no motion.
+  double mass = 0;   // kg
+  Vec3d velocity{};  // of its centre of mass
+  Vec3d spin{};      // degrees a second, about world axes
+
+  // With modes, it stands in for a body of another engine; see Course. Scene files have none.
+  int first_mode = 0;
+  int mode_count = 0;
 };
 
 enum class Axis : std::uint8_t { kY, kZ };

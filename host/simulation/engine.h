@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/scene/description.h"
+#include "host/simulation/steering.h"
 #include "host/untangle/untangle.h"
 #include "kernels/tuning.h"
 
@@ -23,6 +24,7 @@ struct EngineOptions {
   bool fixed_work = false;      // substeps never follow the motion, and the certificate takes one round
   bool time_stages = false;     // on a GPU too, where it costs a wait per stage; the CPU always times them
   bool pack_worlds = false;     // on the CPU too, step all worlds as one set of arrays
+  bool observed = false;      // keeps velocities, forces and wrenches for array() and colliders(); it changes no bit
   int pair_capacity = 0;        // first size of the pair buffers; 0 sizes them from the meshes
   Tuning tuning;
   std::function<std::unique_ptr<Executor>()> make_executor;  // if set, it takes the place of the device
@@ -90,6 +92,52 @@ class Engine {
   // The first vertex of each world, and then the total.
   [[nodiscard]] std::span<const int> offsets() const;
   [[nodiscard]] const WorldReport& report(int world) const;
+  // With its present materials.
+  [[nodiscard]] const std::shared_ptr<const SceneDescription>& scene(int world) const;
+
+  // Below, a list names each world, collider or vertex at most once. Colliders and vertices count through all worlds.
+  // Values follow the order of the list. A call that throws Error has changed nothing.
+  using Indices = std::span<const int>;
+  using Scenes = std::span<const std::shared_ptr<const SceneDescription>>;
+
+  [[nodiscard]] std::vector<SavedWorld> save(Indices worlds) const;
+  // Materials and time too. Each world needs the meshes and the number of colliders that its state came from.
+  void restore(Indices worlds, std::span<const SavedWorld> states);
+  // Equal to fresh worlds with their present materials.
+  void reset(Indices worlds);
+  // x, y, z per vertex. The way there is not certified, and contacts start afresh.
+  void set_positions(Indices worlds, std::span<const float> values);
+  void set_velocities(Indices worlds, std::span<const float> values);
+  // Each scene is a copy of the world's, with other fabrics, or other friction and restitution of colliders.
+  void set_materials(Indices worlds, Scenes scenes);
+  // One scene per world: a copy of its own with more colliders at the end. The state stays, and so do all arrays.
+  void add_colliders(Scenes scenes);
+
+  // All but positions need EngineOptions::observed. Forces are in N on each vertex, averaged over the last frame.
+  [[nodiscard]] SharedArray array(Output output) const;
+  // The first collider of each world, and then the total.
+  [[nodiscard]] std::span<const int> collider_offsets() const;
+  [[nodiscard]] std::vector<ColliderState> colliders() const;
+  // It ends the colliders' own motion, until a reset. Not for free bodies, nor for colliders that deform.
+  void steer(Indices colliders, std::span<const Course> courses);
+  // At once, and not certified. Velocity and spin count for free bodies only.
+  void place(Indices colliders, std::span<const ColliderState> states);
+  // Each vertex follows its collider from where it is now, and is let go by -1. Not for colliders that deform.
+  void attach(Indices vertices, Indices colliders);
+  // Per vertex: its collider, or -1.
+  [[nodiscard]] std::vector<int> attachments() const;
+
+  // From now on, what colliders with modes take beyond their expected wrench is kept as impulses at the ends of this
+  // many equal parts of a frame. Their sum and their mean time are exact.
+  void record_impulses(int parts);
+  // Of the last frame: parts + 1 for each collider, in N s and N m s.
+  [[nodiscard]] std::vector<Wrench> impulses() const;
+
+  // For kernels that read the arrays: an executor of its own on the same device, with all threads.
+  [[nodiscard]] std::unique_ptr<Executor> make_executor() const;
+  // Keeps `work` to the engine's threads.
+  void with_threads(const std::function<void()>& work) const;
+
   // Since the start; empty where stages are not timed.
   [[nodiscard]] std::vector<StageTime> stage_times() const;
   // Such as "cpu (avx2, 2 threads)" or "cuda:0 (NVIDIA H100)".

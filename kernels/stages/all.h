@@ -1,6 +1,7 @@
 // Every kernel of kernel_list.h.
 #pragma once
 
+#include "kernels/sensors/all.h"
 #include "kernels/stages/bodies.h"
 #include "kernels/stages/certify.h"
 #include "kernels/stages/commit.h"

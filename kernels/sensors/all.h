@@ -1,0 +1,2 @@
+// Every kernel of kernel_list.h.
+#pragma once
