@@ -12,6 +12,7 @@ include(SateenTargets)
 add_subdirectory(cuda)
 add_subdirectory(host)
 include(SateenPackage)
+add_subdirectory(host/python)
 
 if(SATEEN_TESTS)
   enable_testing()

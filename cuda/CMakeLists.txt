@@ -9,7 +9,7 @@ if(NOT SATEEN_CUDA)
   return()
 endif()
 
-sateen_library(sateen_cuda SOURCES ${sources})
+sateen_library(sateen_cuda SOURCES ${sources} foreign.cpp)
 # The static runtime looks for the driver at its first call, so the program starts on a machine that has none.
 target_link_libraries(sateen_cuda PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 # Denormals are flushed and division and square root are IEEE, as on the CPU executor.

@@ -1,5 +1,6 @@
 // What a build without the CUDA toolkit has in place of the executor.
 #include "cuda/device.h"
+#include "cuda/foreign.h"
 #include "sateen/error.h"
 
 namespace sateen::inline SATEEN_CUDA_NAMESPACE {
@@ -10,6 +11,14 @@ CudaDevices find_cuda_devices() {
 
 std::unique_ptr<Executor> make_cuda_executor(const CudaOptions& options) {
   throw Error("cannot use cuda:" + std::to_string(options.device) + ": " + find_cuda_devices().why_none);
+}
+
+void wait_for_stream(std::uintptr_t /*stream*/) {
+  throw Error("cannot wait for a CUDA stream: " + find_cuda_devices().why_none);
+}
+
+void copy_from_gpu(int device, const void* /*from*/, std::span<std::byte> /*to*/) {
+  throw Error("cannot read an array on cuda:" + std::to_string(device) + ": " + find_cuda_devices().why_none);
 }
 
 }  // namespace sateen::inline SATEEN_CUDA_NAMESPACE

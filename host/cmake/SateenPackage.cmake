@@ -18,6 +18,9 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # A downloaded oneTBB is installed beside the library.
   set_target_properties(sateen_shared PROPERTIES INSTALL_RPATH "$ORIGIN")
   set_target_properties(sateen_program PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+  if(SKBUILD)
+    set_target_properties(sateen_program PROPERTIES INSTALL_RPATH "$ORIGIN/..")
+  endif()
 endif()
 set_target_properties(sateen_shared sateen_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 

@@ -75,7 +75,9 @@ void read_rest(const Field& field, MeshLibrary& meshes, Cloth& cloth) {
     check_uvs(field, *cloth.source.mesh);
     return;
   }
-  if (!std::filesystem::path(field.text()).has_extension()) field.fail(R"(write "mesh", "uv" or an OBJ file's path)");
+  if (!std::filesystem::path(field.text()).has_extension() && !LentMeshes::find(field.text())) {
+    field.fail(R"(write "mesh", "uv" or an OBJ file's path)");
+  }
   cloth.rest = RestShape::kFile;
   cloth.rest_source = meshes.read(field);
   check_same_triangles(field, *cloth.rest_source.mesh, *cloth.source.mesh);

@@ -23,12 +23,23 @@ std::filesystem::path identity_of(const std::filesystem::path& file) {
   return error ? file : canonical;
 }
 
+thread_local const LentMeshes::Table* lent = nullptr;
+
 }  // namespace
+
+LentMeshes::LentMeshes(Table table) : table_(std::move(table)), outer_(std::exchange(lent, &table_)) {}
+
+LentMeshes::~LentMeshes() { lent = outer_; }
+
+std::shared_ptr<const Mesh> LentMeshes::find(const std::string& name) {
+  return lent && lent->contains(name) ? lent->at(name) : nullptr;
+}
 
 std::filesystem::path MeshLibrary::path_of(const Field& field) const { return locate(folder_, field.text()); }
 
 MeshSource MeshLibrary::read(const Field& field) {
   if (!field) field.fail("give the path of an OBJ file, relative to the scene file");
+  if (auto mesh = LentMeshes::find(field.text())) return {{}, std::move(mesh)};
   const std::filesystem::path file = path_of(field);
   std::shared_ptr<const Mesh>& mesh = meshes_[identity_of(file)];
   try {

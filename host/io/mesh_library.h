@@ -11,6 +11,25 @@
 
 namespace sateen {
 
+// Meshes that a program holds in memory. While this lives, scenes that its thread reads may name them as they would
+// name a file.
+class LentMeshes {
+ public:
+  using Table = std::map<std::string, std::shared_ptr<const Mesh>>;
+
+  explicit LentMeshes(Table table);
+  LentMeshes(const LentMeshes&) = delete;
+  LentMeshes& operator=(const LentMeshes&) = delete;
+  ~LentMeshes();
+
+  // Null if no mesh is lent under the name.
+  static std::shared_ptr<const Mesh> find(const std::string& name);
+
+ private:
+  Table table_;
+  const Table* outer_;
+};
+
 // The mesh files of one scene, each read once.
 class MeshLibrary {
  public:

@@ -1,0 +1,10 @@
+"""A cloth engine for GPUs and CPUs. Everything is SI, and quaternions are w, x, y, z."""
+
+from sateen import _native
+from sateen._arguments import to_numpy
+from sateen._native import Error
+from sateen.pickers import Pickers
+from sateen.simulation import Simulation, State
+
+__version__ = _native.version
+__all__ = ["Error", "Pickers", "Simulation", "State", "to_numpy"]

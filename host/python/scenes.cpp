@@ -1,0 +1,140 @@
+// Scenes, and colliders for a running engine, from files or from JSON text with meshes lent to it.
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <nlohmann/json.hpp>
+
+#include "host/io/collider_reader.h"
+#include "host/io/json_text.h"
+#include "host/io/scene_reader.h"
+#include "host/python/arrays.h"
+#include "sateen/error.h"
+
+namespace sateen::python {
+namespace {
+
+struct BoundMesh {
+  std::shared_ptr<const Mesh> mesh;
+};
+using BoundMeshes = std::map<std::string, BoundMesh>;
+
+BoundMesh make_mesh(const Input<double, -1, 3>& vertices, const Input<int, -1, 3>& triangles) {
+  const auto mesh = std::make_shared<Mesh>();
+  for (std::size_t k = 0; k < vertices.shape(0); ++k) mesh->points.push_back(vector_at(&vertices(k, 0)));
+  for (std::size_t k = 0; k < triangles.shape(0); ++k) {
+    mesh->triangles.push_back({triangles(k, 0), triangles(k, 1), triangles(k, 2)});
+  }
+  return {mesh};
+}
+
+LentMeshes lend(const BoundMeshes& meshes) {
+  LentMeshes::Table table;
+  for (const auto& [name, bound] : meshes) table.emplace(name, bound.mesh);
+  return LentMeshes(std::move(table));
+}
+
+BoundScene load(const std::filesystem::path& file) { return {std::make_shared<SceneDescription>(load_scene(file))}; }
+
+BoundScene parse(const std::string& text, const BoundMeshes& meshes) {
+  const LentMeshes lent = lend(meshes);
+  return {std::make_shared<SceneDescription>(parse_scene(text, {}))};
+}
+
+std::vector<Collider> parse_colliders(const Field& list, Axis up, const std::vector<std::pair<int, int>>& modes) {
+  std::vector<std::string> warnings;
+  MeshLibrary library({}, warnings);
+  std::vector<Collider> colliders = read_colliders(list, up, library);
+  if (modes.size() != colliders.size()) throw Error("modes: give one pair for each collider");
+  for (std::size_t k = 0; k < colliders.size(); ++k) {
+    std::tie(colliders[k].first_mode, colliders[k].mode_count) = modes[k];
+  }
+  return colliders;
+}
+
+void add_colliders(const BoundEngine& core, const std::string& text, const BoundMeshes& meshes,
+                   const std::vector<std::pair<int, int>>& modes) {
+  const LentMeshes lent = lend(meshes);
+  const nlohmann::json document = parse_json(text, "colliders");
+  const Field list(document, "colliders");
+  core.locked([&](Engine& engine) {
+    std::map<Axis, std::vector<Collider>> by_up;
+    std::map<const SceneDescription*, std::shared_ptr<const SceneDescription>> grown;
+    std::vector<std::shared_ptr<const SceneDescription>> scenes;
+    for (int world = 0; world + 1 < std::ssize(engine.offsets()); ++world) {
+      const SceneDescription& old = *engine.scene(world);
+      if (!by_up.contains(old.up)) by_up[old.up] = parse_colliders(list, old.up, modes);
+      if (!grown.contains(&old)) {
+        const auto scene = std::make_shared<SceneDescription>(old);
+        scene->colliders.insert(scene->colliders.end(), by_up[old.up].begin(), by_up[old.up].end());
+        grown[&old] = scene;
+      }
+      scenes.push_back(grown[&old]);
+    }
+    engine.add_colliders(scenes);
+  });
+}
+
+nb::object triangles_of(const BoundScene& scene) {
+  std::vector<int> corners;
+  int first = 0;
+  for (const Cloth& cloth : scene.description->cloths) {
+    for (const Triangle& triangle : cloth.source.mesh->triangles) {
+      for (const int corner : triangle) corners.push_back(first + corner);
+    }
+    first += static_cast<int>(cloth.source.mesh->points.size());
+  }
+  const std::size_t count = corners.size() / 3;
+  return to_numpy(std::move(corners), {count, 3});
+}
+
+nb::object pinned_at(const BoundScene& scene, double time) {
+  std::vector<int> pinned;
+  int first = 0;
+  for (const Cloth& cloth : scene.description->cloths) {
+    for (const Pin& pin : cloth.pins) {
+      if (pin.release <= time) continue;
+      for (const int vertex : pin.vertices) pinned.push_back(first + vertex);
+    }
+    first += static_cast<int>(cloth.source.mesh->points.size());
+  }
+  return to_numpy(std::move(pinned));
+}
+
+template <class Part, class Get>
+auto list_of(const std::vector<Part>& parts, const Get& get) {
+  std::vector<std::decay_t<std::invoke_result_t<Get, const Part&>>> values(parts.size());
+  std::ranges::transform(parts, values.begin(), get);
+  return values;
+}
+
+double sphere_radius(const Collider& collider) {
+  return collider.shape == Shape::kSphere ? collider.radius * collider.placement.scale : 0;
+}
+
+}  // namespace
+
+void bind_scenes(nb::module_& module) {
+  nb::class_<BoundMesh>(module, "Mesh").def(nb::new_(&make_mesh));
+  using Scene = const BoundScene&;
+  nb::class_<BoundScene>(module, "Scene")
+      .def_static("load", &load, nb::call_guard<nb::gil_scoped_release>())
+      .def_static("parse", &parse, nb::call_guard<nb::gil_scoped_release>())
+      .def_prop_ro("fps", [](Scene scene) { return scene.description->time.fps; })
+      .def_prop_ro("up", [](Scene scene) { return kAxisNames[static_cast<int>(scene.description->up)].data(); })
+      .def_prop_ro("gravity",
+                   [](Scene scene) {
+                     const Vec3d& gravity = scene.description->gravity;
+                     return nb::make_tuple(gravity.x, gravity.y, gravity.z);
+                   })
+      .def_prop_ro("cloth_names", [](Scene scene) { return list_of(scene.description->cloths, &Cloth::name); })
+      .def_prop_ro("collider_names", [](Scene scene) { return list_of(scene.description->colliders, &Collider::name); })
+      .def_prop_ro("sphere_radii", [](Scene scene) { return list_of(scene.description->colliders, &sphere_radius); })
+      .def("triangles", &triangles_of)
+      .def("pinned", &pinned_at);
+  module.def("add_colliders", &add_colliders);
+}
+
+}  // namespace sateen::python
