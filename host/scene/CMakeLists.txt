@@ -1,3 +1,3 @@
 sateen_library(sateen_scene
-  SOURCES deformation.cpp groups.cpp placement.cpp presets.cpp rigid_fit.cpp shapes.cpp
+  SOURCES deformation.cpp groups.cpp jacobi.cpp mass.cpp placement.cpp presets.cpp rigid_fit.cpp shapes.cpp
   LINK Qhull::qhull_r)
