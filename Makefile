@@ -4,8 +4,10 @@ GARMENT ?= scenes/garments/dress.json
 BODY ?= mannequin
 JOBS ?= $(shell cores=$$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN); echo $$((cores > 2 ? cores : 2)))
 BUILD := $(if $(filter default,$(PRESET)),build,build-$(PRESET))
+# An extension built with the address sanitizer does not load into an ordinary Python.
+WITH_PACKAGE := $(if $(filter sanitize,$(PRESET)),OFF,ON)
 
-.PHONY: build run test lint configure clean
+.PHONY: build run test lint configure configure-python clean
 
 build: configure
 	cmake --build --preset $(PRESET) --parallel $(JOBS)
@@ -15,16 +17,22 @@ run: configure
 	$(BUILD)/sateen $(if $(SCENE),run $(SCENE),drape $(GARMENT) --body $(BODY)) -o out --overwrite
 	$(BUILD)/sateen export out out/picture.png
 
-test: build
+test: configure-python
+	cmake --build --preset $(PRESET) --parallel $(JOBS)
 	ctest --preset $(PRESET) --parallel $(JOBS)
-	.ci/test-scenes $(BUILD) $(JOBS)
+	.ci/test-python $(BUILD) $(JOBS) $(if $(filter OFF,$(WITH_PACKAGE)),tests/scenes)
 
-lint: configure
+lint: configure-python
 	.ci/lint $(BUILD) $(JOBS) $(FILES)
 
 configure:
 	@.ci/install-packages
 	cmake --preset $(PRESET)
+
+configure-python:
+	@.ci/install-packages
+	@.ci/python-packages $(BUILD)
+	cmake --preset $(PRESET) -DSATEEN_PYTHON=$(WITH_PACKAGE) -DPython_EXECUTABLE="$(CURDIR)/$(BUILD)/venv/bin/python"
 
 clean:
 	rm -rf $(BUILD)

@@ -5,6 +5,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "host/io/collider_reader.h"
