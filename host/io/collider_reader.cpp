@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "host/io/deformation_reader.h"
-#include "host/io/fabric_reader.h"
 #include "host/io/group_reader.h"
 #include "host/io/motion_reader.h"
 #include "host/scene/shapes.h"
@@ -43,11 +42,31 @@ void refuse_other_dimensions(const Field& entry, Shape shape) {
   }
 }
 
-void refuse_unsupported(const Field& entry) {
-  for (const std::string_view key : {"mass", "velocity"}) {
-    if (entry[key]) entry[key].fail_unsupported("remove it, and move the collider with \"motion\"");
+void read_mass(const Field& entry, Collider& collider) {
+  const Field mass = entry["mass"];
+  if (!mass) {
+    for (const std::string_view key : {"velocity", "spin"}) {
+      if (entry[key]) entry[key].fail(R"(only a free body has this; give the collider a "mass", or use "motion")");
+    }
+    return;
   }
-  check_restitution(entry["restitution"]);
+  collider.mass = mass.number(kPositive);
+  if (collider.shape == Shape::kPlane) mass.fail(R"(a plane has no volume; remove this key, or use the shape "box")");
+  if (collider.shape == Shape::kMesh) mass.fail(R"(a free body is convex; remove this key, or use the shape "hull")");
+  if (!collider.motion.keys.empty()) {
+    mass.fail(R"(a free body follows no "motion"; remove one of the two keys, or start it with "velocity" and "spin")");
+  }
+  collider.velocity = entry["velocity"].vector_or({});
+  collider.spin = entry["spin"].vector_or({});
+}
+
+bool read_solid(const Field& entry) {
+  if (!entry["solid"] || entry["solid"].boolean()) return true;
+  for (const std::string_view key : {"mass", "sequence", "animation"}) {
+    if (entry[key])
+      entry["solid"].fail(fmt::format(R"(a collider with "{}" is solid; remove one of the two keys)", key));
+  }
+  return false;
 }
 
 // A vector of unit length up to rounding is left alone, so that a written scene reads back to the same bits.
@@ -102,18 +121,26 @@ void read_dimensions(const Field& entry, Axis up, MeshLibrary& meshes, Collider&
 
 std::vector<Collider> read_colliders(const Field& list, Axis up, MeshLibrary& meshes) {
   std::vector<Collider> colliders;
+  int free_bodies = 0;
   for (const Field& entry : list.elements()) {
-    entry.allow_keys({"name", "shape", "normal", "radius", "length", "size", "mesh", "group", "friction", "restitution",
-                      "scale", "rotate", "translate", "pivot", "motion", "mass", "velocity", "sequence", "animation"});
-    refuse_unsupported(entry);
+    entry.allow_keys({"name",   "shape",    "normal",      "radius", "length", "size",      "mesh",
+                      "group",  "friction", "restitution", "scale",  "rotate", "translate", "pivot",
+                      "motion", "mass",     "velocity",    "spin",   "solid",  "sequence",  "animation"});
     Collider collider;
     collider.name = entry["name"] ? entry["name"].text() : fmt::format("collider_{}", colliders.size());
     collider.shape = static_cast<Shape>(entry["shape"].choice(kShapeNames));
     refuse_other_dimensions(entry, collider.shape);
     check_deformable(entry, collider.shape);
     collider.friction = entry["friction"].number_or(collider.friction, kZeroOrMore);
+    collider.restitution = entry["restitution"].number_or(collider.restitution, kRestitution);
+    collider.solid = read_solid(entry);
     collider.placement = read_placement(entry);
     collider.motion = read_motion(entry, collider.placement.translate);
+    read_mass(entry, collider);
+    if (collider.mass > 0 && ++free_bodies > kMaxCollidersWithMass) {
+      entry["mass"].fail(
+          fmt::format("a scene takes up to {} free bodies; give fewer colliders a mass", kMaxCollidersWithMass));
+    }
     read_dimensions(entry, up, meshes, collider);
     if (entry["group"] && collider.shape != Shape::kMesh) {
       entry["group"].fail(R"(only the shape "mesh" has groups; remove this key or change "shape")");

@@ -27,13 +27,13 @@ Fabric read_fabric(const Field& entry, Fabric fabric) {
   fabric.thickness = entry["thickness"].number_or(fabric.thickness, kPositive);
   fabric.compression = entry["compression"].number_or(fabric.compression, kPositiveStiffness);
   fabric.friction = entry["friction"].number_or(fabric.friction, kZeroOrMore);
+  fabric.restitution = entry["restitution"].number_or(fabric.restitution, kRestitution);
   fabric.damping = entry["damping"].number_or(fabric.damping, kZeroOrMore);
   fabric.drag = entry["drag"].number_or(fabric.drag, kZeroOrMore);
   fabric.strain_limit = entry["strain_limit"].number_or(fabric.strain_limit, kPositive);
   fabric.drag_coefficient = entry["drag_coefficient"].number_or(fabric.drag_coefficient, kAirCoefficient);
   fabric.lift_coefficient = entry["lift_coefficient"].number_or(fabric.lift_coefficient, kAirCoefficient);
   fabric.skin_coefficient = entry["skin_coefficient"].number_or(fabric.skin_coefficient, kAirCoefficient);
-  check_restitution(entry["restitution"]);
   return fabric;
 }
 
@@ -88,10 +88,6 @@ NamedFabric named_fabric(const Field& field, const Fabrics& fabrics) {
   for (const auto& entry : fabrics) names.emplace_back(entry.first);
   const std::string name(read_name(field, names));
   return {name, fabrics.contains(name) ? fabrics.at(name) : preset_fabric(name).value_or(Fabric{})};
-}
-
-void check_restitution(const Field& field) {
-  if (field.number_or(0, {0, 1}) != 0) field.fail_unsupported("set it to 0");
 }
 
 }  // namespace sateen

@@ -17,7 +17,4 @@ Fabrics read_fabrics(const Field& table);
 // The fabric whose name `field` holds: one of the scene's, or else a preset.
 NamedFabric named_fabric(const Field& field, const Fabrics& fabrics);
 
-// Accepts a "restitution" that is left out or zero.
-void check_restitution(const Field& field);
-
 }  // namespace sateen

@@ -20,6 +20,7 @@ inline constexpr double kMaxCoordinate = 1e9;
 inline constexpr int kMaxClothVertices = 10'000'000;  // in one scene
 inline constexpr int kMaxFrames = 100'000'000;
 inline constexpr int kMaxSolverCount = 100'000;  // substeps or iterations
+inline constexpr int kMaxCollidersWithMass = 64;
 
 // The numbers that a key takes, both ends included.
 struct Limits {
@@ -29,6 +30,7 @@ struct Limits {
 inline constexpr Limits kCoordinate{-kMaxCoordinate, kMaxCoordinate};
 inline constexpr Limits kPositive{1e-9, kMaxCoordinate};
 inline constexpr Limits kZeroOrMore{0, kMaxCoordinate};
+inline constexpr Limits kRestitution{0, 1};
 inline constexpr Limits kStiffness{0, 1e15};
 inline constexpr Limits kPositiveStiffness{1e-9, 1e15};
 inline constexpr Limits kAirCoefficient{0, 100};

@@ -113,6 +113,7 @@ Json fabric_json(const Fabric& fabric) {
           {"thickness", fabric.thickness},
           {"compression", fabric.compression},
           {"friction", fabric.friction},
+          {"restitution", fabric.restitution},
           {"damping", fabric.damping},
           {"drag", fabric.drag},
           {"strain_limit", limit_json(fabric.strain_limit)},
@@ -184,6 +185,13 @@ Json collider_json(const Collider& collider, const std::string& label, MeshCopie
     entry["mesh"] = meshes.copy(collider.source, label);
   }
   entry["friction"] = collider.friction;
+  entry["restitution"] = collider.restitution;
+  entry["solid"] = collider.solid;
+  if (collider.mass > 0) {
+    entry["mass"] = collider.mass;
+    entry["velocity"] = vector_json(collider.velocity);
+    entry["spin"] = vector_json(collider.spin);
+  }
   add_placement(entry, collider.placement);
   return with_motion(std::move(entry), collider.motion);
 }

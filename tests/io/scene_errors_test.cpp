@@ -123,13 +123,6 @@ TEST(SceneErrors, FabricCannotDescendFromItself) {
   expect_refused("fabrics.denim.base=hessian", "base is \"hessian\"", "unknown name");
 }
 
-TEST(SceneErrors, WhatCannotBeSimulatedIsNotIgnored) {
-  for (const std::string setting : {"colliders.1.mass=1", "colliders.1.velocity=[1,0,0]", "colliders.0.restitution=0.5",
-                                    "fabrics.denim.restitution=0.5"}) {
-    expect_refused(setting, setting.substr(0, setting.find('=')), "not supported by this version");
-  }
-}
-
 TEST(SceneErrors, BadOverrideIsQuoted) {
   expect_refused("time.frames", "--set time.frames", "PATH=VALUE");
   expect_refused("time..frames=1", "--set time..frames=1", "single dots");

@@ -49,14 +49,15 @@ class Inventory {
   void add(const std::pair<const std::string, NamedFabric>& panel) { add_all(panel.first, panel.second.fabric); }
   void add(const Fabric& f) {
     add_all(f.density, f.stretch, f.shear, f.poisson, f.bending, f.thickness, f.compression, f.friction, f.damping,
-            f.drag, f.strain_limit, f.drag_coefficient, f.lift_coefficient, f.skin_coefficient);
+            f.drag, f.strain_limit, f.drag_coefficient, f.lift_coefficient, f.skin_coefficient, f.restitution);
   }
   void add(const Cloth& c) {
     add_all(c.name, c.source, c.start, c.fabric, c.panels, c.rest, c.rest_source, c.grain.value_or(Vec3d{}), c.velocity,
             c.placement, c.pins, c.links, c.leashes, c.backstops);
   }
   void add(const Collider& c) {
-    add_all(c.name, c.shape, c.normal, c.radius, c.length, c.size, c.source, c.friction, c.placement, c.motion);
+    add_all(c.name, c.shape, c.normal, c.radius, c.length, c.size, c.source, c.friction, c.placement, c.motion,
+            c.restitution, c.solid, c.mass, c.velocity, c.spin);
   }
 
   std::ostringstream out_;
@@ -78,6 +79,7 @@ TEST(WrittenScene, ReadsBackToTheSameBits) {
   expect_same_bits_after_writing(sample({"gravity.1=-0.0"}));
   expect_same_bits_after_writing(parse_scene(R"({"cloths": [{"sheet": {"size": 0.1}}]})", "."));
   expect_same_bits_after_writing(load_scene(sample_folder() / "../panels/scene.json"));
+  expect_same_bits_after_writing(load_scene(sample_folder() / "../free_bodies/scene.json"));
 }
 
 TEST(WrittenScene, KeepsEveryBitOfANormal) {
