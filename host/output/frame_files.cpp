@@ -4,7 +4,6 @@
 
 #include "host/io/obj.h"
 #include "host/output/layout.h"
-#include "host/scene/placement.h"
 
 namespace sateen {
 namespace {
@@ -21,10 +20,11 @@ std::vector<float> coordinates_of(std::span<const Vec3d> points) {
   return values;
 }
 
-std::vector<float> poses_at(const SceneDescription& scene, double time) {
+std::vector<float> poses_at(const SceneDescription& scene, double time, const std::vector<ColliderState>& simulated) {
+  const Moment moment{time, simulated};
   std::vector<float> values;
-  for (const Collider& collider : scene.colliders) {
-    const auto [turn, at] = pose_at(collider, time);
+  for (std::size_t collider = 0; collider < scene.colliders.size(); ++collider) {
+    const auto [turn, at] = moment.pose(scene, collider);
     for (const double value : {at.x, at.y, at.z, turn.w, turn.axis.x, turn.axis.y, turn.axis.z}) {
       values.push_back(static_cast<float>(value));
     }

@@ -1,6 +1,7 @@
 // The files that every result has, whichever command made it.
 #pragma once
 
+#include "host/output/moment.h"
 #include "host/output/npy.h"
 #include "host/scene/description.h"
 
@@ -19,8 +20,9 @@ void write_array(const std::filesystem::path& path, const std::vector<T>& values
 // x, y, z of each point.
 std::vector<float> coordinates_of(std::span<const Vec3d> points);
 
-// A row of colliders.npy.
-std::vector<float> poses_at(const SceneDescription& scene, double time);
+// A row of colliders.npy. Free bodies need the engine's colliders.
+std::vector<float> poses_at(const SceneDescription& scene, double time,
+                            const std::vector<ColliderState>& simulated = {});
 
 // Writes final.npy, triangles.npy and final.obj.
 void write_last_frame(const std::filesystem::path& folder, const Mesh& cloth);

@@ -6,7 +6,6 @@
 
 #include "host/check/crossings.h"
 #include "host/scene/deformation.h"
-#include "host/scene/placement.h"
 #include "host/scene/shapes.h"
 
 namespace sateen {
@@ -67,9 +66,10 @@ std::vector<RestEdge> rest_edges(const Cloth& cloth) {
   return edges;
 }
 
-int count_with_collider(const Mesh& cloth, const Collider& collider, double time) {
-  const Pose pose = pose_at(collider, time);
-  if (collider.shape != Shape::kPlane) return count_crossings(cloth, surface_at(collider, time));
+int count_with_collider(const Mesh& cloth, const Collider& collider, const Pose& pose, double time) {
+  if (!collider.solid) return 0;
+  if (collider.deformation) return count_crossings(cloth, surface_at(collider, time));
+  if (collider.shape != Shape::kPlane) return count_crossings(cloth, posed_surface(collider, pose));
   return count_behind_plane(cloth, pose.position, rotated(pose.rotation, collider.normal));
 }
 
@@ -118,10 +118,11 @@ Strain measure_strain(const SceneDescription& scene, const Mesh& cloth) {
   return {strains.back(), strains[(99 * strains.size() - 1) / 100], mean};
 }
 
-Crossings measure_crossings(const SceneDescription& scene, const Mesh& cloth, double time) {
+Crossings measure_crossings(const SceneDescription& scene, const Mesh& cloth, const Moment& moment) {
   Crossings crossings{count_crossings(cloth), {}};
-  for (const Collider& collider : scene.colliders) {
-    crossings.colliders.push_back(count_with_collider(cloth, collider, time));
+  for (std::size_t index = 0; index < scene.colliders.size(); ++index) {
+    crossings.colliders.push_back(
+        count_with_collider(cloth, scene.colliders[index], moment.pose(scene, index), moment.time));
   }
   return crossings;
 }

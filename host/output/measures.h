@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "host/scene/description.h"
+#include "host/output/moment.h"
 
 namespace sateen {
 
@@ -18,7 +18,7 @@ struct Strain {
 // Edges, as count_crossings counts them.
 struct Crossings {
   int self = 0;                // between cloths too
-  std::vector<int> colliders;  // in scene order
+  std::vector<int> colliders;  // in scene order; 0 for those that are not solid
 
   [[nodiscard]] int with_colliders() const;
 };
@@ -29,6 +29,6 @@ std::size_t vertex_count(const SceneDescription& scene);
 Mesh cloth_mesh(const SceneDescription& scene, std::span<const float> positions);
 
 Strain measure_strain(const SceneDescription& scene, const Mesh& cloth);
-Crossings measure_crossings(const SceneDescription& scene, const Mesh& cloth, double time);
+Crossings measure_crossings(const SceneDescription& scene, const Mesh& cloth, const Moment& moment);
 
 }  // namespace sateen

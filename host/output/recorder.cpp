@@ -16,11 +16,14 @@ Recorder::Recorder(std::shared_ptr<const SceneDescription> scene, const std::fil
   folder_.require_free({kFinalFile, kTrianglesFile, kObjFile, kReportFile});
 }
 
-void Recorder::add_frame(std::span<const float> positions) {
+void Recorder::add_frame(std::span<const float> positions, const std::vector<ColliderState>& colliders) {
   frames_.append(positions);
-  poses_.append(poses_at(*scene_, frame_count_ / scene_->time.fps));
+  poses_.append(poses_at(*scene_, frame_count_ / scene_->time.fps, colliders));
   last_frame_.assign(positions.begin(), positions.end());
-  if (frame_count_++ == 0) first_frame_ = last_frame_;
+  last_colliders_ = colliders;
+  if (frame_count_++ > 0) return;
+  first_frame_ = last_frame_;
+  first_colliders_ = colliders;
 }
 
 Recording Recorder::finish(const RunLog& log) {
@@ -29,7 +32,8 @@ Recording Recorder::finish(const RunLog& log) {
   const Mesh cloth = cloth_mesh(*scene_, last_frame_);
   write_last_frame(folder_.staging(), cloth);
 
-  Report report = measure(*scene_, cloth_mesh(*scene_, first_frame_), cloth, frame_count_ - 1);
+  Report report =
+      measure(*scene_, cloth_mesh(*scene_, first_frame_), cloth, frame_count_ - 1, first_colliders_, last_colliders_);
   judge(*scene_, log, report);
   report.files = folder_.staged_files();
   report.files.emplace_back(kReportFile);

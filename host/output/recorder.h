@@ -17,8 +17,8 @@ class Recorder {
   // Throws at once, and not after a long run, if the result could not be put in `folder`.
   Recorder(std::shared_ptr<const SceneDescription> scene, const std::filesystem::path& folder, bool overwrite);
 
-  // The first call gives frame 0.
-  void add_frame(std::span<const float> positions);
+  // The first call gives frame 0. Free bodies need `colliders`, as the engine has them.
+  void add_frame(std::span<const float> positions, const std::vector<ColliderState>& colliders = {});
   // Judges the last frame and publishes the result.
   Recording finish(const RunLog& log);
 
@@ -30,6 +30,8 @@ class Recorder {
   int frame_count_ = 0;
   std::vector<float> first_frame_;
   std::vector<float> last_frame_;
+  std::vector<ColliderState> first_colliders_;
+  std::vector<ColliderState> last_colliders_;
 };
 
 }  // namespace sateen

@@ -74,14 +74,15 @@ const char* status_of(const RunLog& log, bool crossed_collider, bool crossed_its
 
 }  // namespace
 
-Report measure(const SceneDescription& scene, const Mesh& first, const Mesh& last, int frames) {
+Report measure(const SceneDescription& scene, const Mesh& first, const Mesh& last, int frames,
+               const std::vector<ColliderState>& first_colliders, const std::vector<ColliderState>& last_colliders) {
   Report report;
   report.frames = frames;
   report.vertices = static_cast<int>(last.points.size());
   report.triangles = static_cast<int>(last.triangles.size());
   report.strain = measure_strain(scene, last);
-  report.first_crossings = measure_crossings(scene, first, 0);
-  report.last_crossings = measure_crossings(scene, last, frames / scene.time.fps);
+  report.first_crossings = measure_crossings(scene, first, {0, first_colliders});
+  report.last_crossings = measure_crossings(scene, last, {frames / scene.time.fps, last_colliders});
   return report;
 }
 

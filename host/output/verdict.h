@@ -4,8 +4,11 @@
 
 namespace sateen {
 
-// A report's counts, strain and crossings. `first` and `last` are all cloths as one mesh, `frames` apart.
-Report measure(const SceneDescription& scene, const Mesh& first, const Mesh& last, int frames);
+// A report's counts, strain and crossings. `first` and `last` are all cloths as one mesh, `frames` apart. Free bodies
+// need the engine's colliders in those two frames.
+Report measure(const SceneDescription& scene, const Mesh& first, const Mesh& last, int frames,
+               const std::vector<ColliderState>& first_colliders = {},
+               const std::vector<ColliderState>& last_colliders = {});
 
 // Sets a report's status and warnings from its crossings and the log.
 void judge(const SceneDescription& scene, const RunLog& log, Report& report);

@@ -116,6 +116,28 @@ TEST_F(Recorded, CollidersAreCheckedWhereTheyHaveMoved) {
   EXPECT_EQ(record({frame(), frame(), through_the_crate}).report.status, "ok");
 }
 
+TEST_F(Recorded, AFreeBodyIsWhereTheRunPutIt) {
+  overrides = {"colliders.1.motion=null", "colliders.1.mass=2"};
+  std::vector<ColliderState> colliders(2);
+  Recorder recorder(scene(), out, true);
+  colliders[1].pose.position = {10, 0, 0};
+  recorder.add_frame(frame(), colliders);
+  colliders[1].pose = {from_rotation_vector({0, 90, 0}), {6, 1.25, 0.25}};  // round a corner of the cloth
+  recorder.add_frame(frame(), colliders);
+  EXPECT_EQ(recorder.finish({}).report.status, "crossed_collider");
+  const Pose crate = Result(out).collider_poses(1)[1];
+  EXPECT_EQ(crate.position, (Vec3d{6, 1.25, 0.25}));
+  EXPECT_NEAR(crate.rotation.axis.y, std::numbers::sqrt2 / 2, 1e-7);
+}
+
+TEST_F(Recorded, ClothMayEndThroughAColliderThatIsNotSolid) {
+  overrides = {"colliders.0.solid=false"};
+  const Report report = record({frame(), frame(-1)}).report;
+  EXPECT_EQ(report.status, "ok");
+  EXPECT_THAT(report.last_crossings.colliders, ElementsAre(0, 0));
+  EXPECT_THAT(report.warnings, IsEmpty());
+}
+
 TEST_F(Recorded, ACrossedStartOrAConflictOnlyWarns) {
   const Report crossed = record({frame(-1), frame(-1)}).report;
   EXPECT_EQ(crossed.status, "ok");
