@@ -51,8 +51,9 @@ void check_cameras(const Cameras& cameras, const Snapshot& snapshot) {
   for (const Intrinsics& lens : cameras.lenses) {
     const double sum = lens.focal_x + lens.focal_y + lens.centre_x + lens.centre_y;
     if (std::isfinite(sum) && lens.focal_x > 0 && lens.focal_y > 0) continue;
-    throw Error(fmt::format("the camera's intrinsics are {}, {}, {}, {}; give finite fx, fy, cx, cy with fx, fy above 0",
-                            lens.focal_x, lens.focal_y, lens.centre_x, lens.centre_y));
+    throw Error(
+        fmt::format("the camera's intrinsics are {}, {}, {}, {}; give finite fx, fy, cx, cy with fx, fy above 0",
+                    lens.focal_x, lens.focal_y, lens.centre_x, lens.centre_y));
   }
 }
 

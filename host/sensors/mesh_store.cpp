@@ -33,7 +33,8 @@ bool MeshStore::ByContent::operator()(const Key& a, const Key& b) const {
   if (one.points.size() != other.points.size()) return one.points.size() < other.points.size();
   if (one.triangles != other.triangles) return one.triangles < other.triangles;
   const auto parts = [](const Vec3d& point) { return std::tuple(point.x, point.y, point.z); };
-  return a.first != MeshUse::kMoving && std::ranges::lexicographical_compare(one.points, other.points, {}, parts, parts);
+  return a.first != MeshUse::kMoving &&
+         std::ranges::lexicographical_compare(one.points, other.points, {}, parts, parts);
 }
 
 MeshView MeshStore::find(const std::shared_ptr<const Mesh>& mesh, MeshUse use) {

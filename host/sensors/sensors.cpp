@@ -75,22 +75,23 @@ class Sensors::Impl {
   PointClouds point_clouds(const Snapshot& snapshot, const Cameras& cameras, int count, std::uint64_t seed) {
     const std::size_t worlds = snapshot.worlds.size();
     PointClouds clouds{make_fresh<float>(device, 3 * worlds * count), make_fresh<int>(device, worlds)};
-    for_each_batch(snapshot, cameras, {cameras.width * cameras.height + count}, [&](SensorView view, std::size_t first) {
-      const int rows = batch_.worlds() * cameras.height;
-      view.image = canvas(cameras);
-      view.cloud = {count,
-                    seed,
-                    in_row_.zeroed(executor_, rows + 1),
-                    before_row_.reserve(executor_, rows + 1),
-                    clouds.points.get() + 3 * first * count,
-                    clouds.counts.get() + first};
-      executor_.prepare(rows + 1);
-      start(view);
-      draw(view.image);
-      launch(Kernel::count_cloth_pixels, rows);
-      executor_.scan(view.cloud.in_row, view.cloud.before_row, rows + 1);
-      launch(Kernel::pick_points, batch_.worlds() * count);
-    });
+    for_each_batch(snapshot, cameras, {cameras.width * cameras.height + count},
+                   [&](SensorView view, std::size_t first) {
+                     const int rows = batch_.worlds() * cameras.height;
+                     view.image = canvas(cameras);
+                     view.cloud = {count,
+                                   seed,
+                                   in_row_.zeroed(executor_, rows + 1),
+                                   before_row_.reserve(executor_, rows + 1),
+                                   clouds.points.get() + 3 * first * count,
+                                   clouds.counts.get() + first};
+                     executor_.prepare(rows + 1);
+                     start(view);
+                     draw(view.image);
+                     launch(Kernel::count_cloth_pixels, rows);
+                     executor_.scan(view.cloud.in_row, view.cloud.before_row, rows + 1);
+                     launch(Kernel::pick_points, batch_.worlds() * count);
+                   });
     return clouds;
   }
 

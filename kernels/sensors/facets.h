@@ -12,7 +12,9 @@ inline constexpr double kEdgeOn = 1e-6;
 
 SATEEN_FN bool is_in_range(double nearness) { return nearness >= 1 / kFarthest && nearness <= 1 / kNearest; }
 
-SATEEN_FN bool is_round(const Object& object) { return object.form == Form::kCapsule || object.form == Form::kCylinder; }
+SATEEN_FN bool is_round(const Object& object) {
+  return object.form == Form::kCapsule || object.form == Form::kCylinder;
+}
 
 struct Facet {
   const Object& object;
@@ -95,7 +97,8 @@ SATEEN_FN Frame frame_of(const Object& round, const Intrinsics& lens) {
 SATEEN_FN Frame frame_of(const SensorView& sensors, const Facet& facet) {
   if (facet.object.form == Form::kPlane) return {};
   const Intrinsics& lens = sensors.worlds[facet.object.world].lens;
-  const Frame tight = is_round(facet.object) ? frame_of(facet.object, lens) : frame_of(corners_of(sensors, facet), lens);
+  const Frame tight =
+      is_round(facet.object) ? frame_of(facet.object, lens) : frame_of(corners_of(sensors, facet), lens);
   return {tight.left - kOverlap, tight.right + kOverlap, tight.top - kOverlap, tight.bottom + kOverlap};
 }
 

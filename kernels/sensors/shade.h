@@ -5,9 +5,13 @@
 
 namespace sateen::sensing {
 
+// m: the step whose foot is darkened by half as much as that of a low one.
+inline constexpr float kTallStep = 0.015F;
+
 struct Patch {
   Vec3f normal;  // unit, on the camera's side
   Vec3f colour;
+  float rounding = 0;  // how far smoothing turned the normal, in radians
 };
 
 // A corner's normal is of no use at a crease, and faces the wrong way where the cloth folds back sharply.
@@ -24,9 +28,11 @@ SATEEN_FN Patch triangle_patch(const SensorView& sensors, const Facet& facet, co
   const float shares[3] = {dot(cross(b, c), flat), dot(cross(c, a), flat), dot(cross(a, b), flat)};
   Vec3f sum{};
   SATEEN_UNROLL
-  for (int k = 0; k < 3; ++k) sum += magnitude(shares[k]) * corner_normal(sensors.normals[vertex_at(sensors, facet, k)], flat);
+  for (int k = 0; k < 3; ++k)
+    sum += magnitude(shares[k]) * corner_normal(sensors.normals[vertex_at(sensors, facet, k)], flat);
   const bool front = dot(flat, vec_cast<float>(point)) < 0;
-  return {normalized(front ? sum : -sum), front ? facet.object.front : facet.object.back};
+  const Vec3f normal = normalized(sum);
+  return {front ? normal : -normal, front ? facet.object.front : facet.object.back, norm(normal - flat)};
 }
 
 SATEEN_FN Patch patch_at(const SensorView& sensors, const Facet& facet, const Vec3d& point) {
@@ -38,26 +44,27 @@ SATEEN_FN Patch patch_at(const SensorView& sensors, const Facet& facet, const Ve
 // The lamp's light wraps round, so that folds show on the far side too. The rest is from the sky and the camera.
 SATEEN_FN float light_on(const Viewpoint& world, const Vec3f& normal) {
   const float lamp = 0.5F + 0.5F * dot(normal, world.light);
-  return 0.3F + 0.62F * lamp * lamp + 0.06F * dot(normal, world.up) - 0.14F * normal.z;
+  return 0.36F + 0.6F * lamp * lamp + 0.05F * dot(normal, world.up) - 0.12F * normal.z;
 }
 
-// How far a pixel lies behind the line between two opposite neighbours, from 0 to 1. It is 0 on any plane.
-SATEEN_FN float hollow_at(const Word* fragment, int step, float steepness) {
-  const float bend = nearness_in(fragment[-step]) + nearness_in(fragment[step]) - 2 * nearness_in(*fragment);
-  const float slope = greater(bend, 0.0F) * steepness;
-  return slope / (slope + 0.5F);
+// How far a pixel lies behind the line between two opposite neighbours, in nearness. It is 0 on any plane.
+SATEEN_FN float hollow_at(const Word* fragment, int step) {
+  return nearness_in(fragment[-step]) + nearness_in(fragment[step]) - 2 * nearness_in(*fragment);
 }
 
-// Hollows are darker. That is what shows where one flat layer lies on another.
-SATEEN_FN float openness_at(const ImageView& image, const Viewpoint& world, Pixel pixel, float depth) {
+// It is darker at the foot of a step, which shows where one flat layer lies on another. The edges between smoothed
+// triangles are no steps, and neither is what hangs well above.
+SATEEN_FN float openness_at(const ImageView& image, const Viewpoint& world, Pixel pixel, const Patch& patch,
+                            float depth) {
   const Word* fragment = row_of(image, pixel.world, pixel.y) + pixel.x;
-  const int room_x = lesser(pixel.x, image.width - 1 - pixel.x);
-  const int room_y = lesser(pixel.y, image.height - 1 - pixel.y);
   const int reach = 1 + lesser(image.width, image.height) / 256;
-  const float steepness = depth * static_cast<float>(world.lens.focal_y) / static_cast<float>(reach);
-  const float across = hollow_at(fragment, lesser(reach, room_x), steepness);
-  const float down = hollow_at(fragment, lesser(reach, room_y) * image.width, steepness);
-  return 1 - 0.4F * greater(across, down);
+  const int across = lesser(reach, lesser(pixel.x, image.width - 1 - pixel.x));
+  const int down = lesser(reach, lesser(pixel.y, image.height - 1 - pixel.y)) * image.width;
+  const float height = greater(hollow_at(fragment, across), hollow_at(fragment, down)) * depth * depth;
+  const float run = static_cast<float>(reach * world.pitch_y) * depth;
+  const float step = height * magnitude(patch.normal.z) - 3 * patch.rounding * run;
+  if (step <= 0.01F * run) return 1;
+  return 1 - 0.45F * step / ((step + 0.5F * run) * (1 + step / kTallStep));
 }
 
 SATEEN_FN std::uint8_t to_byte(float value) {
@@ -86,7 +93,7 @@ SATEEN_FN void shade_pixels(const View& view, Pass /*pass*/, int index) {
   const float depth = 1 / nearness_in(fragment);
   const Facet facet = find_facet(sensors, facet_in(fragment), world.objects);
   const Patch patch = patch_at(sensors, facet, depth * ray_through(world, pixel.x, pixel.y));
-  const float light = light_on(world, patch.normal) * openness_at(sensors.image, world, pixel, depth);
+  const float light = light_on(world, patch.normal) * openness_at(sensors.image, world, pixel, patch, depth);
   write_pixel(sensors.image, index, light * patch.colour, depth, facet.owner - world.objects.first);
 }
 

@@ -111,7 +111,7 @@ TEST_P(Images, ShowRoundShapesAndPlanesExactly) {
       collider.placement = {1.5, turn, {0.02, 0.1, 0}};
       Studio studio = studio_of({scene_of({}, {collider})});
       // Along the axis, and then so close that the shape reaches behind the camera.
-      for (const Cameras& camera : {kAbove, camera_at({0, 0.4, -0.2}, 20, 32, 24, 14)}) {
+      for (const Cameras& camera : {kAbove, camera_at({0.1, 0.42, -0.15}, 25, 32, 24, 14)}) {
         expect_exact(collider, camera, studio.render(camera));
       }
     }
@@ -140,9 +140,8 @@ TEST_P(Images, SeeOutOfSolidsAndThroughTheBackOfAPlane) {
 
 TEST_P(Images, NumberClothsAndThenColliders) {
   // The first cloth lies in the floor.
-  const SceneDescription scene =
-      scene_of({square(3, 0.05, 0), cloth_of(grid_mesh({2, 2, 0.1}), {}, {0.2, 0.1, -0.05})},
-               {solid(Shape::kSphere, 0.05, 0, {-0.25, 0, 0}), floor()});
+  const SceneDescription scene = scene_of({square(3, 0.05, 0), cloth_of(grid_mesh({2, 2, 0.1}), {}, {0.2, 0.1, -0.05})},
+                                          {solid(Shape::kSphere, 0.05, 0, {-0.25, 0, 0}), floor()});
   const Picture picture = studio_of({scene_of({square(2, 1, 0)}), scene}).render(kAbove);
   const auto mask_at = [&](int x) { return picture.mask[33 * 33 + kMiddle + x]; };
   EXPECT_THAT((std::array{mask_at(0), mask_at(9), mask_at(-8), mask_at(15)}), ElementsAre(0, 1, 2, 3));

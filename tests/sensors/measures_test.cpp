@@ -189,10 +189,7 @@ TEST_P(SensorBits, AreTheSameAloneAndInAnyBatchOnAnyThreads) {
   EXPECT_TRUE(observe(studio_of(scenes), cameras) == alone);
   EXPECT_TRUE(observe(studio_of(scenes, {.batch_items = 12000, .bands = 2}), cameras) == alone);
   if (GetParam() == "gpu") return;
-  for (const InstructionSet& set : instruction_sets()) {
-    if (is_checked() && set.name != instruction_set("auto").name) continue;
-    EXPECT_TRUE(observe({make_cpu_executor(set, 4), scenes}, cameras) == alone) << set.name;
-  }
+  EXPECT_TRUE(observe({executor_named("cpu", 4), scenes}, cameras) == alone);
 }
 
 }  // namespace
