@@ -29,11 +29,11 @@ TEST(Version1Sample, KeepsItsFabrics) {
   const SceneDescription scene = sample();
   EXPECT_THAT(scene.cloths[0].fabric,
               testing::FieldsAre(0.4, ElementsAre(3000, 2000), 120, 0.25, ElementsAre(4e-5, 2e-5), 0.0008, 2e6, 0.6,
-                                 0.002, 0.1, 0.05, 1.2, 1.2, 0.02));
+                                 0.002, 0.1, 0.05, 1.2, 1.2, 0.02, 0));
   EXPECT_EQ(scene.cloths[1].fabric_name, "damp denim");
   EXPECT_THAT(scene.cloths[1].fabric,
               testing::FieldsAre(0.7, ElementsAre(3000, 2000), 120, 0.25, ElementsAre(1e-5, 1e-5), 0.0008, 2e6, 0.6,
-                                 0.002, 0.1, 0.05, 1.2, 1.2, 0.02));
+                                 0.002, 0.1, 0.05, 1.2, 1.2, 0.02, 0));
 }
 
 TEST(Version1Sample, KeepsItsCloths) {
@@ -94,7 +94,7 @@ TEST(SceneReader, FillsInTheDocumentedDefaults) {
   EXPECT_THAT(scene.time, testing::FieldsAre(60, 120, false));
   EXPECT_THAT(scene.solver, testing::FieldsAre(SelfContact::kCertified, Quality::kDefault, 0, 0, kUnlimited, 0, true));
   EXPECT_THAT(scene.cloths[0].fabric, testing::FieldsAre(0.2, ElementsAre(1000, 1000), 50, 0, ElementsAre(1e-5, 1e-5),
-                                                         0.001, 1e6, 0.4, 0, 0, kUnlimited, 1.2, 1.2, 0.02));
+                                                         0.001, 1e6, 0.4, 0, 0, kUnlimited, 1.2, 1.2, 0.02, 0));
   EXPECT_FALSE(scene.wind);
   EXPECT_THAT(scene.warnings, IsEmpty());
 }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <numbers>
 #include <random>
 #include <vector>
@@ -256,6 +257,27 @@ TEST(Manifold, RandomPairsGetTheirSignedDistance) {
       EXPECT_GT(found, gap - 2e-6 + 0.02 * std::min(gap, 0.0));
       EXPECT_TRUE(gap <= 0 || distance < 0 || between(near, second, 0.99 * gap).count == 0);
     }
+  }
+}
+
+// Faces, edges and axes that line up exactly are the usual start of a scene, and random poses never meet them.
+TEST(Manifold, PairsOnALatticeGetTheirSignedDistance) {
+  const std::vector<Body> bodies{capsule(0.25F, 0),       capsule(0.25F, 0.5F),  cylinder(0.5F, 0.25F),
+                                 box(0.25F, 0.5F, 0.25F), prism(0.5F, 0.25F, 6), large_triangle()};
+  Dice dice;
+  const auto steps = [&](double step) {
+    const Vec3d a = dice.vector(3.5);
+    return step * Vec3d{std::round(a.x), std::round(a.y), std::round(a.z)};
+  };
+  const auto turn = [&] {
+    const Vec3d a = steps(45);
+    return std::array{Vec3d{}, Vec3d{a.x, 0, 0}, Vec3d{0, a.y, 0}, Vec3d{0, 0, a.z}}[dice.engine() % 4];
+  };
+  for (int trial = 0; trial < 6000 && !HasFailure(); ++trial) {
+    SCOPED_TRACE(trial);
+    const Body first = bodies[trial % 5].at(steps(0.25), turn());
+    const Body second = bodies[trial / 5 % 6].at({}, turn());
+    expect_true_distance(first, second, between(first, second, 10), dice);
   }
 }
 
