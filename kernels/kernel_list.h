@@ -10,15 +10,18 @@
 
 #define SATEEN_KERNELS(WIDE, NARROW) \
   NARROW(pose_tracks)                \
+  NARROW(pose_movers)                \
   WIDE(predict_vertices)             \
   NARROW(advance_gusts)              \
   WIDE(blow_on_triangles)            \
   NARROW(blow_on_vertices)           \
   NARROW(pose_bodies)                \
   NARROW(hold_pins)                  \
+  NARROW(hold_grips)                 \
   WIDE(predict_triangles)            \
   NARROW(predict_ties)               \
   NARROW(survey_motion)              \
+  NARROW(feel_movers)                \
   NARROW(count_candidates)           \
   NARROW(fill_candidates)            \
   NARROW(accept_candidates)          \
@@ -35,6 +38,7 @@
   NARROW(remember_contacts)          \
   NARROW(count_contacts)             \
   NARROW(fill_contacts)              \
+  NARROW(find_supports)              \
   NARROW(note_ways)                  \
   NARROW(survey_clusters)            \
   NARROW(widen_clusters)             \
@@ -59,6 +63,10 @@
   WIDE(sum_bending)                  \
   NARROW(sum_pieces)                 \
   NARROW(solve_pieces)               \
+  NARROW(sum_reactions)              \
+  NARROW(solve_movers)               \
+  NARROW(follow_movers)              \
+  NARROW(carry_grips)                \
   NARROW(move_pieces)                \
   WIDE(sum_loads)                    \
   NARROW(sum_patches)                \
@@ -70,6 +78,8 @@
   NARROW(update_contact_duals)       \
   NARROW(update_layer_duals)         \
   WIDE(update_limit_duals)           \
+  NARROW(update_support_duals)       \
+  NARROW(gather_forces)              \
   NARROW(check_planes)               \
   NARROW(release_anchors)            \
   NARROW(survey_anchors)             \
@@ -80,11 +90,13 @@
   NARROW(part_layers)                \
   NARROW(end_round)                  \
   NARROW(note_dents)                 \
+  NARROW(commit_movers)              \
   WIDE(commit_vertices)              \
   NARROW(tick_clocks)                \
   NARROW(tally_chunks)               \
   NARROW(tally_bodies)               \
   NARROW(tally_worlds)               \
+  NARROW(write_observations)         \
   NARROW(write_positions)            \
   SATEEN_SENSOR_KERNELS(WIDE, NARROW)
 

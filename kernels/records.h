@@ -27,7 +27,10 @@ struct Groups {
 struct World {
   Range vertices;  // padded to whole blocks
   Range pieces;
-  Range colliders;
+  Range colliders;  // in the table: those that are solid, and do not deform
+  Range rigids;     // all of them
+  Range modes;
+  Range seats;
   Range buckets;   // of the particle grid: a power of two, or none without particles
   Range clusters;  // none unless its self-contact is certified, or a body deforms
   Range guides;    // the points that animations move: their first knot in BodyView::knots, and how many they are
@@ -37,6 +40,8 @@ struct World {
   int searching_clusters = 0;  // those of its cloth, which come before those of its bodies
   int first_node = 0;          // of the tree of clusters that those may meet
   int first_vicinity = 0;
+  int first_reaction = 0;
+  int first_matrix_entry = 0;
   int levels = 0;
   Vec3f gravity{};
   float speed_limit = kHuge;            // m/s
@@ -44,7 +49,6 @@ struct World {
   float bending_rate[kMaxLevels] = {};  // 1/s^2: a level's highest bending stiffness over mass
   float damping = 0;                    // s: the highest of its fabrics
   bool limited = false;                 // has a strain limit
-  bool shoved = false;                  // one collider may push cloth towards another
 };
 
 enum class Phase : std::uint8_t { kDone, kOpening, kOpened, kSolving };
@@ -65,7 +69,9 @@ struct Clock {
   int gaining = 0;  // some anchor came nearer in this round
   int struck = 0;   // some pair of layers would cross
   int stale = 0;    // some vertex has outrun its candidates
+  int shoved = 0;   // some collider's plane has kept a vertex from its trial
   Phase phase = Phase::kDone;
+  bool crowded = false;  // one collider may push cloth towards another
 };
 
 // Buffers whose length changes from substep to substep.
@@ -180,7 +186,9 @@ struct ColliderRecord {
   Range nodes;    // for a mesh
   Box box;
   float friction = 0;
+  float restitution = 0;
   int track = 0;
+  int rigid = 0;  // counted within its world
 };
 
 // One vertex as seen from one collider. Points are in the collider's frame.
@@ -226,6 +234,7 @@ struct Contact {
   ContactState state;
   PairKey key;
   int world;
+  float rebound;  // m/s: at which it is to open
 };
 
 // What a frame left in a chunk of vertices, or in a world.

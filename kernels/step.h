@@ -23,6 +23,7 @@ struct Plan {
   int rounds = 0;
   bool free_pieces = false;
   bool pinned_pieces = false;
+  bool movers = false;  // some collider is steered, free or watched
   std::array<bool, kMaxLevels> stiff_bending{};
 };
 
@@ -57,7 +58,7 @@ class Step {
       if (status.stale != 0) stage(Stage::kDetect, [&] { refresh_candidates(); });
       device_.replay("detect", 0, [&] { detect(); });
       device_.replay("relax", relax_variant(), [&] { relax(); });
-      device_.replay("commit", 0, [&] {
+      device_.replay("commit", static_cast<int>(plan_.movers), [&] {
         stage(Stage::kCertify, [&] { release_anchors(); });
         close_substep();
       });
@@ -73,19 +74,25 @@ class Step {
     launch(Kernel::tally_bodies, view_.bodies.chunk_count);
     launch(Kernel::tally_worlds, view_.world_count);
     launch(Kernel::write_positions, view_.vertices.count);
+    if (is_observed()) launch(Kernel::write_observations, view_.vertices.count);
   }
 
  private:
   void open_substep() {
-    stage(Stage::kPose, [&] { launch(Kernel::pose_tracks, view_.track_count); });
+    stage(Stage::kPose, [&] {
+      launch(Kernel::pose_tracks, view_.track_count);
+      if (plan_.movers) launch(Kernel::pose_movers, view_.rigid.count);
+    });
     stage(Stage::kPredict, [&] {
       launch(Kernel::predict_vertices, view_.vertices.count);
       if (view_.wind.airs != nullptr) blow();
       launch(Kernel::pose_bodies, view_.bodies.count);
       launch(Kernel::hold_pins, view_.pin_count);
+      if (has_grips()) launch(Kernel::hold_grips, view_.vertices.count);
       launch(Kernel::predict_ties, rows(kTieRows));
       launch(Kernel::predict_triangles, view_.triangles.count);
       if (has_colliders()) launch(Kernel::survey_motion, view_.vertices.count);
+      if (has_modes()) launch(Kernel::feel_movers, view_.vertices.count);
     });
   }
 
@@ -103,6 +110,7 @@ class Step {
         find_pairs({0, kBeforeDescent});
         make_contacts();
       }
+      if (has_seats()) launch(Kernel::find_supports, view_.rigid.count);
       if (has_layers()) {
         find_layer_pairs({0, kBeforeDescent});
         make_layer_contacts();
@@ -118,7 +126,7 @@ class Step {
         stage(Stage::kDetect, [&] { launch(Kernel::turn_layer_contacts, rows(kLayerRows), {iteration}); });
       }
       stage(Stage::kPatches, [&] {
-        if (plan_.free_pieces) update_pieces({iteration, kFreePieces});
+        if (plan_.free_pieces || has_modes()) update_pieces({iteration, kFreePieces});
         evaluate_bending({iteration, -1});
         for (int level = outline_.levels - 1; level >= 0; --level) update_patches({iteration, level});
       });
@@ -128,13 +136,17 @@ class Step {
       if (plan_.pinned_pieces && plan_.stiff_bending[0]) evaluate_bending({0, 0});
       update_pieces({0, kAllPieces});
     });
-    stage(Stage::kDuals, [&] { update_duals(0); });
+    stage(Stage::kDuals, [&] {
+      update_duals(0);
+      if (is_observed()) launch(Kernel::gather_forces, view_.vertices.count);
+    });
   }
 
   // Opening the next substep here lets one look at the status serve both.
   void close_substep() {
     stage(Stage::kCommit, [&] {
       launch(Kernel::note_dents, view_.bodies.count);
+      if (plan_.movers) launch(Kernel::commit_movers, view_.world_count);
       launch(Kernel::commit_vertices, view_.vertices.count);
       launch(Kernel::tick_clocks, view_.world_count);
     });
@@ -145,7 +157,16 @@ class Step {
     evaluate_rows(pass.iteration);
     launch(Kernel::sum_pieces, view_.pieces.chunk_count, pass);
     launch(Kernel::solve_pieces, view_.world_count, pass);
+    if (has_modes() || (is_observed() && plan_.movers && pass.index == kAllPieces)) update_movers(pass);
     launch(Kernel::move_pieces, view_.vertices.count, pass);
+  }
+
+  void update_movers(Pass pass) {
+    launch(Kernel::sum_reactions, view_.pieces.chunk_count, pass);
+    launch(Kernel::solve_movers, view_.world_count, pass);
+    if (!has_modes()) return;
+    launch(Kernel::follow_movers, rows(kContactRows), pass);
+    if (has_grips()) launch(Kernel::carry_grips, view_.vertices.count, pass);
   }
 
   void update_patches(Pass pass) {
@@ -172,6 +193,7 @@ class Step {
       const Kernel kernel = kRowKernels[kind].update_duals;
       if (kernel != Kernel::kCount) launch(kernel, rows(kind), {iteration});
     }
+    if (has_seats()) launch(Kernel::update_support_duals, view_.rigid.count, {iteration});
     if (outline_.has_limits) launch(Kernel::update_limit_duals, view_.triangles.count, {iteration});
   }
 
@@ -288,7 +310,7 @@ class Step {
         status = poll();
       }
     });
-    device_.replay("commit held", 0, [&] { close_substep(); });
+    device_.replay("commit held", static_cast<int>(plan_.movers), [&] { close_substep(); });
     return poll();
   }
 
@@ -349,6 +371,10 @@ class Step {
   [[nodiscard]] Extent layer_pairs() const { return {view_.layers.pairs.capacity, view_.layers.pairs.count}; }
   [[nodiscard]] bool has_colliders() const { return view_.colliders.count > 0; }
   [[nodiscard]] bool has_layers() const { return view_.layers.cluster_count > 0; }
+  [[nodiscard]] bool has_modes() const { return view_.rigid.mode_count > 0; }
+  [[nodiscard]] bool has_seats() const { return view_.rigid.seat_count > 0; }
+  [[nodiscard]] bool has_grips() const { return view_.rigid.grips != nullptr; }
+  [[nodiscard]] bool is_observed() const { return view_.forces.outputs != nullptr; }
   [[nodiscard]] bool is_certified() const { return has_colliders() || has_layers(); }
 
   Device& device_;

@@ -51,6 +51,12 @@ struct Tuning {
   float flesh_density = 2;      // kg/m^2
   float flesh_return = 0.5F;    // m/s
 
+  // Under a collider that gives way (stages/contact_rows.h), a row doubles its load within this share of its depth.
+  float firm_depth = 0.02F;
+  float firm_damping = 8;      // its dashpot, over the root of its stiffness times that collider's mass
+  float support_penalty = 32;  // between two colliders
+  float least_impact = 0.05F;  // m/s: nothing slower rebounds, so bounces come to an end
+
   // Lists reach this many substeps' motion ahead, plus a skin. None of these changes a bit.
   float lookahead = 5;
   float candidate_skin = 0.2F;  // share of the local edge length

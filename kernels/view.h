@@ -3,6 +3,7 @@
 
 #include "kernels/body_records.h"
 #include "kernels/layer_records.h"
+#include "kernels/rigid_records.h"
 #include "kernels/rows/point_row.h"
 #include "kernels/tuning.h"
 #include "kernels/wind_records.h"
@@ -19,6 +20,7 @@ struct VertexView {
   const float* radius;    // m, as a particle
   const float* stretch;   // N/m: its fabric's highest stiffness
   const float* span;      // m: its longest edge
+  const float* restitution;
   Groups neighbours;
 
   Float4* position;  // w: mass, kg
@@ -89,7 +91,7 @@ struct LevelView {
 
 struct PieceView {
   int chunk_count;
-  const Piece* pieces;
+  Piece* pieces;
   const Chunk* chunks;
   const int* entries;
   PackedBlock* sums;  // two per chunk: against the outside, and against other pieces
@@ -247,6 +249,8 @@ struct View {
   ContactView contact;
   LayerView layers;
   BodyView bodies;
+  RigidView rigid;
+  ForceView forces;
   const SensorView* sensors;  // all that the kernels of kernels/sensors read
 };
 

@@ -27,6 +27,7 @@ void add_slots(Model& model, int world, int count) {
   for (auto* array : {&arrays.position, &arrays.residue, &arrays.velocity, &arrays.surface}) array->resize(end);
   arrays.radius.resize(end);
   arrays.span.resize(end);
+  arrays.restitution.resize(end);
   arrays.stretch.resize(end);
   arrays.file_index.resize(end, -1);
   arrays.piece.resize(end, -1);

@@ -46,22 +46,22 @@ Box box_around(const Convex& shape) {
 
 }  // namespace
 
-void ColliderTable::add(const Collider& collider, int track) {
-  ColliderRecord record{{}, {}, {}, static_cast<float>(collider.friction), track};
+TableMesh ColliderTable::add(const Collider& collider, int track, int rigid) {
+  TableMesh facets;
   if (collider.shape == Shape::kBox) {
-    record.nodes = add_mesh(collider);
-  } else if (collider.shape == Shape::kHull || collider.shape == Shape::kMesh) {
-    Range& tree = trees_[{collider.source.mesh.get(), collider.shape, collider.placement.scale}];
-    if (tree.count == 0) tree = add_mesh(collider);
-    record.nodes = tree;
-  } else {
-    record.convex = convex_of(collider);
+    facets = add_mesh(collider);
+  } else if (has_facets(collider.shape)) {
+    TableMesh& known = trees_[{collider.source.mesh.get(), collider.shape, collider.placement.scale}];
+    if (known.nodes.count == 0) known = add_mesh(collider);
+    facets = known;
   }
-  record.box = record.nodes.count > 0 ? nodes[record.nodes.first].box : box_around(record.convex);
-  records.push_back(record);
+  const Convex convex = has_facets(collider.shape) ? Convex{} : convex_of(collider);
+  records.push_back({convex, facets.nodes, facets.nodes.count > 0 ? nodes[facets.nodes.first].box : box_around(convex),
+                     static_cast<float>(collider.friction), static_cast<float>(collider.restitution), track, rigid});
+  return facets;
 }
 
-Range ColliderTable::add_mesh(const Collider& collider) {
+TableMesh ColliderTable::add_mesh(const Collider& collider) {
   const Mesh mesh = welded(collider_surface(collider));
   if (mesh.triangles.empty()) {
     throw Error("no triangle of collider \"" + collider.name + "\" has any area; check its mesh, size and scale");
@@ -90,7 +90,7 @@ Range ColliderTable::add_mesh(const Collider& collider) {
   }
   const int first_node = static_cast<int>(nodes.size());
   add_nodes({first_face, static_cast<int>(mesh.triangles.size())});
-  return {first_node, static_cast<int>(nodes.size()) - first_node};
+  return {{first_node, static_cast<int>(nodes.size()) - first_node}, {first_point, count}, first_face};
 }
 
 // Halves the faces along the longest side of their box. The sort is stable, so the tree is the same with any library.

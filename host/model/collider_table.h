@@ -10,10 +10,17 @@
 
 namespace sateen {
 
+// Where a collider's mesh lies in the table. A smooth shape has none.
+struct TableMesh {
+  Range nodes;
+  Range points;
+  int first_face = 0;
+};
+
 class ColliderTable {
  public:
   // Worlds that use one mesh at one scale share its points and tree. Throws if a mesh has no area.
-  void add(const Collider& collider, int track);
+  TableMesh add(const Collider& collider, int track, int rigid);
 
   std::vector<ColliderRecord> records;
   std::vector<TreeNode> nodes;
@@ -23,10 +30,10 @@ class ColliderTable {
   Lists neighbours;
 
  private:
-  Range add_mesh(const Collider& collider);
+  TableMesh add_mesh(const Collider& collider);
   void add_nodes(Range range);
 
-  std::map<std::tuple<const Mesh*, Shape, double>, Range> trees_;
+  std::map<std::tuple<const Mesh*, Shape, double>, TableMesh> trees_;
 };
 
 }  // namespace sateen

@@ -83,6 +83,7 @@ void add_vertex(VertexArrays& arrays, const WorldParts& parts, int vertex) {
       pack(first_velocity(parts, vertex), static_cast<float>(fabric.drag + parts.scene.solver.drag));
   arrays.surface[slot] = pack(vec_cast<float>(Vec3d{fabric.thickness / 2, fabric.friction, fabric.compression}),
                               static_cast<float>(surface.area[vertex]));
+  arrays.restitution[slot] = static_cast<float>(fabric.restitution);
   arrays.stretch[slot] = static_cast<float>(stiffness_of(*surface.cloth[vertex], fabric));
   for (const int other : surface.neighbours[vertex]) {
     arrays.neighbours.items.push_back(parts.slot(other));
@@ -98,6 +99,7 @@ void add_vertices(Model& model, const WorldParts& parts) {
   arrays.radius.resize(end);
   arrays.stretch.resize(end);
   arrays.span.resize(end);
+  arrays.restitution.resize(end);
   arrays.block_world.resize(end / kBlock, parts.world);
   for (const int vertex : parts.layout.vertex) {
     if (vertex >= 0) add_vertex(arrays, parts, vertex);
@@ -140,24 +142,6 @@ void add_faces(Model& model, const WorldParts& parts) {
     for (int& wing : face.wings) wing = wing < 0 ? -1 : parts.slot(wing);
     face.world = parts.world;
     model.faces.push_back(face);
-  }
-}
-
-void add_colliders(Model& model, const WorldParts& parts) {
-  const std::vector<Collider>& colliders = parts.scene.colliders;
-  World& world = model.worlds.back();
-  world.colliders = {size_of(model.colliders.records),
-                     size_of(colliders) - size_of(model.facts.back().guides.bodies())};
-  world.first_vicinity = model.vicinity_count;
-  model.vicinity_count += world.colliders.count * world.vertices.count;
-  for (const Collider& collider : colliders) {
-    if (collider.deformation) {
-      model.facts.back().collider_boxes.push_back(empty_box());
-      continue;
-    }
-    model.colliders.add(collider, add_track(model.bindings, collider.motion, pose_of(collider.placement), parts.world));
-    model.facts.back().collider_boxes.push_back(model.colliders.records.back().box);
-    world.shoved |= colliders.size() > 1 && !collider.motion.keys.empty();
   }
 }
 
@@ -210,7 +194,49 @@ void note_facts(WorldFacts& facts, const WorldParts& parts) {
   }
 }
 
+// Ranges that start where the arrays now end.
+WorldPlace open_place(const Model& model) {
+  WorldPlace place;
+  place.slots.first = size_of(model.vertices.position);
+  place.triangles.first = size_of(model.triangles.slopes);
+  place.ties.first = size_of(model.bindings.ties);
+  place.faces.first = size_of(model.faces);
+  place.columns.first = model.rigid.column_count;
+  for (int level = 0; level < kMaxLevels; ++level) {
+    place.patches[level].first = level < size_of(model.levels) ? size_of(model.levels[level].patches) : 1;
+  }
+  return place;
+}
+
+std::uint64_t shape_of(const WorldPlace& place, const Surface& surface) {
+  std::uint64_t hash = 14695981039346656037U;  // FNV-1a, a word at a time
+  const auto add = [&](int word) { hash = (hash ^ static_cast<std::uint32_t>(word)) * 1099511628211U; };
+  add(place.slots.count);
+  add(place.ties.count);
+  std::ranges::for_each(place.slot_of, add);
+  for (const Triangle& triangle : surface.triangles) std::ranges::for_each(triangle, add);
+  return hash;
+}
+
+void close_place(Model& model, const WorldParts& parts) {
+  WorldPlace& place = model.places.back();
+  const WorldPlace next = open_place(model);
+  for (Range WorldPlace::* const range :
+       {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::ties, &WorldPlace::faces, &WorldPlace::columns}) {
+    (place.*range).count = (next.*range).first - (place.*range).first;
+  }
+  for (int level = 0; level < kMaxLevels; ++level) {
+    place.patches[level].count = next.patches[level].first - place.patches[level].first;
+  }
+  place.slot_of = parts.layout.slot;
+  for (const int slot : place.slot_of) {
+    place.piece_of.push_back(model.vertices.piece[parts.first_slot + slot] - model.worlds.back().pieces.first);
+  }
+  place.shape = shape_of(place, parts.surface);
+}
+
 void add_world(Model& model, const SceneDescription& scene, float pair_skin) {
+  model.places.push_back(open_place(model));
   model.worlds.emplace_back();
   model.facts.emplace_back().first_file_vertex = model.file_vertex_count;
   const WorldParts parts = parts_of(scene, model);
@@ -219,19 +245,18 @@ void add_world(Model& model, const SceneDescription& scene, float pair_skin) {
   note_facts(model.facts.back(), parts);
   model.facts.back().guides = Guides(scene);
   add_vertices(model, parts);
-  const int first_triangle = size_of(model.triangles.slopes);
   add_triangles(model, parts);
-  add_wind(model, parts, first_triangle);
+  add_wind(model, parts, model.places.back().triangles.first);
   add_pieces(model, parts);
   add_patches(model, parts);
   add_particles(model, parts, pair_skin);
   add_bindings(model, parts);
   add_colliders(model, parts);
   const bool certified = scene.solver.self_contact == SelfContact::kCertified;
-  const int first_face = size_of(model.faces);
   if (certified || !scene.colliders.empty()) add_faces(model, parts);
   add_bodies(model, parts);
-  if (certified || model.worlds.back().guides.count > 0) add_clusters(model, parts, first_face);
+  if (certified || model.worlds.back().guides.count > 0) add_clusters(model, parts, model.places.back().faces.first);
+  close_place(model, parts);
 }
 
 }  // namespace

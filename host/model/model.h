@@ -10,6 +10,7 @@
 #include "host/model/guides.h"
 #include "host/untangle/untangle.h"
 #include "kernels/layer_records.h"
+#include "kernels/rigid_records.h"
 #include "kernels/wind_records.h"
 
 namespace sateen {
@@ -17,7 +18,7 @@ namespace sateen {
 struct VertexArrays {
   std::vector<int> block_world, file_index, piece;
   std::vector<Float4> surface, position, residue, velocity;
-  std::vector<float> radius, stretch, span;
+  std::vector<float> radius, stretch, span, restitution;
   Lists neighbours;
 };
 
@@ -76,6 +77,29 @@ struct BodyArrays {
   int knot_count = 0;
 };
 
+struct RigidArrays {
+  std::vector<Rigid> rigids;
+  int column_count = 0;
+  int mode_count = 0;
+  int matrix_entries = 0;
+  int reaction_count = 0;
+  int seat_count = 0;
+};
+
+// Where a world lies in the arrays, beyond what its World says.
+struct WorldPlace {
+  Range slots;  // of its cloth and its bodies
+  Range triangles;
+  Range ties;
+  Range faces;
+  Range columns;
+  std::array<Range, kMaxLevels> patches{};
+  std::vector<int> slot_of;      // per vertex in file order, counted from its first slot
+  std::vector<int> piece_of;     // likewise, counted from its first piece
+  std::vector<int> first_faces;  // per collider in the table
+  std::uint64_t shape = 0;       // a hash: the state of one world fits another with the same
+};
+
 // What the host keeps knowing about a world, to choose its steps and to report on it.
 struct WorldFacts {
   int first_file_vertex = 0;
@@ -89,7 +113,7 @@ struct WorldFacts {
   double last_free = 0;
   Untangling untangling;
   std::vector<Vec3f> placed;        // frame 0, if untangling moved the cloth from there
-  std::vector<Box> collider_boxes;  // empty for one that deforms
+  std::vector<Box> collider_boxes;  // empty for one that deforms, or is not solid
   Guides guides;
   std::vector<std::string> warnings;
 };
@@ -97,6 +121,7 @@ struct WorldFacts {
 struct Model {
   std::vector<World> worlds;
   std::vector<WorldFacts> facts;
+  std::vector<WorldPlace> places;
   std::vector<std::vector<int>> colour_blocks;
   VertexArrays vertices;
   FanArrays fans;
@@ -108,6 +133,7 @@ struct Model {
   ColliderTable colliders;
   LayerArrays layers;
   BodyArrays bodies;
+  RigidArrays rigid;
   std::vector<Face> faces;  // of the worlds that have colliders or clusters
   int bucket_count = 0;
   int vicinity_count = 0;

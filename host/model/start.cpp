@@ -59,6 +59,7 @@ Untangling clear(const SceneDescription& scene, const Surface& surface, Mesh& cl
   const Bounds bounds(cloth.points);
   std::vector<const Collider*> others;
   for (const Collider& collider : scene.colliders) {
+    if (!collider.solid) continue;
     Mesh obstacle = has_facets(collider.shape) ? obstacle_of(collider, bounds) : Mesh{};
     if (bounds.meets(Bounds(obstacle.points))) {
       options.obstacles.push_back(std::move(obstacle));

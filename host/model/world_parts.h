@@ -33,6 +33,8 @@ void add_wind(Model& model, const WorldParts& parts, int first_triangle);
 void add_pieces(Model& model, const WorldParts& parts);
 void add_patches(Model& model, const WorldParts& parts);
 void add_bindings(Model& model, const WorldParts& parts);
+// After the pieces.
+void add_colliders(Model& model, const WorldParts& parts);
 // After all else that is per vertex, and after the cloth's faces.
 void add_bodies(Model& model, const WorldParts& parts);
 // The world's faces are the model's last.

@@ -65,10 +65,9 @@ T* DeviceMemory::upload(const std::vector<T>& values) {
 Groups DeviceMemory::upload(const Lists& lists) { return {upload(lists.first), upload(lists.items)}; }
 
 template <class T>
-T* DeviceMemory::state(std::size_t count, const std::vector<T>& initial) {
+T* DeviceMemory::state(std::size_t count) {
   T* live = scratch<T>(count);
-  const auto bytes = std::as_bytes(std::span(initial));
-  if (count > 0) state_.push_back({live, scratch<T>(count), count * sizeof(T), {bytes.begin(), bytes.end()}});
+  if (count > 0) state_.push_back({live, scratch<T>(count), count * sizeof(T)});
   return live;
 }
 
@@ -97,10 +96,10 @@ void DeviceMemory::resize_state(T*& array, std::size_t from, std::size_t to) {
   auto* saved = static_cast<T*>(entry.saved);
   resize(saved, from, to);
   resize(array, from, to);
-  entry = {array, saved, to * sizeof(T), {}};
+  entry = {array, saved, to * sizeof(T)};
 }
 
-DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning& tuning, int capacity)
+DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning& tuning, int capacity, bool observed)
     : executor_(executor) {
   view_.tuning = tuning;
   view_.world_count = size_of(model.worlds);
@@ -121,6 +120,8 @@ DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning&
   add_colliders(model);
   add_layers(model.layers);
   add_bodies(model.bodies);
+  add_rigids(model.rigid, observed);
+  if (observed) add_forces(model.file_vertex_count);
 
   const int first_size = padded(capacity > 0 ? capacity : view_.vertices.count / 4);
   if (model.bucket_count > 0) resize_list(kParticleList, first_size);
@@ -133,8 +134,8 @@ DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning&
     resize_list(kLayerPairList, first_size);
     resize_list(kLayerContactList, padded(capacity > 0 ? capacity : view_.layers.cluster_count));
   }
+  reserve_for_fabrics(model.triangles);
   prepare();
-  reset();
 }
 
 void DeviceMemory::add_vertices(const VertexArrays& arrays, int file_vertices) {
@@ -147,10 +148,11 @@ void DeviceMemory::add_vertices(const VertexArrays& arrays, int file_vertices) {
                     .radius = upload(arrays.radius),
                     .stretch = upload(arrays.stretch),
                     .span = upload(arrays.span),
+                    .restitution = upload(arrays.restitution),
                     .neighbours = upload(arrays.neighbours),
-                    .position = state(count, arrays.position),
-                    .residue = state(count, arrays.residue),
-                    .velocity = state(count, arrays.velocity),
+                    .position = state<Float4>(count),
+                    .residue = state<Float4>(count),
+                    .velocity = state<Float4>(count),
                     .target = scratch<Float4>(count),
                     .trial = scratch<Float4>(count),
                     .anchor = scratch<Float4>(count),
@@ -164,9 +166,6 @@ void DeviceMemory::add_vertices(const VertexArrays& arrays, int file_vertices) {
 
 void DeviceMemory::add_triangles(const TriangleArrays& arrays, const FanArrays& fans) {
   const std::size_t count = arrays.slopes.size();
-  const auto any = [&](auto test) { return std::ranges::any_of(arrays.fabric, test) ? count : 0; };
-  const std::size_t damped = any([](const Float4& fabric) { return fabric.x > 0; });
-  const std::size_t limited = any([](const Float4& fabric) { return fabric.y > 0; });
   view_.triangles = {.count = size_of(arrays.slopes),
                      .block_world = upload(arrays.block_world),
                      .stencil = upload(joined(arrays.stencil)),
@@ -177,10 +176,10 @@ void DeviceMemory::add_triangles(const TriangleArrays& arrays, const FanArrays& 
                      .plate_cross = upload(arrays.plate_cross),
                      .rest_angles = upload(arrays.rest_angles),
                      .wing_areas = upload(arrays.wing_areas),
-                     .start_strain = scratch<Float4>(damped),
+                     .start_strain = nullptr,
                      .start_angles = scratch<Float4>(count),
-                     .limit_multiplier = state<Float4>(limited),
-                     .limit_bound = scratch<Float4>(limited),
+                     .limit_multiplier = nullptr,
+                     .limit_bound = nullptr,
                      .corner_forces = nullptr,
                      .stiffness = nullptr,
                      .hinge_forces = scratch<Float4>(6 * count)};
@@ -326,6 +325,73 @@ void DeviceMemory::add_bodies(const BodyArrays& arrays) {
                   .tallies = scratch<Tally>(arrays.chunks.size())};
 }
 
+void DeviceMemory::add_rigids(const RigidArrays& arrays, bool observed) {
+  const std::size_t count = arrays.rigids.size();
+  const std::size_t vertices = view_.vertices.count;
+  const bool reacting = count > 0 && (observed || arrays.mode_count > 0);
+  view_.rigid = {.count = size_of(arrays.rigids),
+                 .mode_count = arrays.mode_count,
+                 .seat_count = arrays.seat_count,
+                 .impulse_parts = 0,
+                 .rigids = upload(arrays.rigids),
+                 .movers = scratch<Mover>(count),
+                 .strides = scratch<Stride>(count),
+                 .columns = scratch<Screw>(arrays.column_count),
+                 .modes = cache<ModeState>(arrays.mode_count),
+                 .sides = scratch<double>(arrays.mode_count),
+                 .matrices = scratch<double>(arrays.matrix_entries),
+                 .reactions = scratch<Reaction>(reacting ? arrays.reaction_count : 0),
+                 .totals = scratch<Reaction>(count),
+                 .seats = state<Seat>(arrays.seat_count),
+                 .last_seats = scratch<Seat>(arrays.seat_count),
+                 .impulses = nullptr,
+                 .pressing = scratch<float>(arrays.mode_count > 0 ? vertices : 0),
+                 .shovers = cache<int>(reacting ? vertices : 0),
+                 .grips = nullptr};
+}
+
+void DeviceMemory::add_forces(int file_vertices) {
+  view_.forces = {state<Float4>(view_.vertices.count), state<Float4>(view_.vertices.count),
+                  scratch<float>(9 * static_cast<std::size_t>(file_vertices)), file_vertices};
+}
+
+void DeviceMemory::reserve_for_fabrics(const TriangleArrays& arrays) {
+  TriangleView& triangles = view_.triangles;
+  const auto any = [&](float Float4::* value) {
+    return std::ranges::any_of(arrays.fabric, [&](const Float4& fabric) { return fabric.*value > 0; });
+  };
+  if (triangles.start_strain == nullptr && any(&Float4::x)) {
+    triangles.start_strain = scratch<Float4>(triangles.count);
+    prepare();
+  }
+  if (triangles.limit_bound == nullptr && any(&Float4::y)) {
+    triangles.limit_multiplier = state<Float4>(triangles.count);
+    triangles.limit_bound = scratch<Float4>(triangles.count);
+    prepare();
+  }
+}
+
+void DeviceMemory::reserve_grips() {
+  if (view_.rigid.grips != nullptr) return;
+  view_.rigid.grips = scratch<Float4>(view_.vertices.count);
+  prepare();
+}
+
+void DeviceMemory::reserve_impulses(int parts) {
+  RigidView& rigid = view_.rigid;
+  if (rigid.count == 0 || parts == rigid.impulse_parts) return;
+  executor_.release(rigid.impulses);
+  rigid.impulses = scratch<Screw>(static_cast<std::size_t>(rigid.count) * (parts + 1));
+  rigid.impulse_parts = parts;
+  prepare();
+}
+
+void DeviceMemory::reserve_contacts(List list, int count) {
+  if (count <= view_.rows[list == kContactList ? kContactRows : kLayerRows].capacity) return;
+  resize_list(list, with_headroom(count));
+  prepare();
+}
+
 void DeviceMemory::resize_layer_list(List list, int capacity) {
   LayerView& layers = view_.layers;
   const std::size_t to = capacity;
@@ -412,14 +478,6 @@ void DeviceMemory::save() {
 
 void DeviceMemory::restore() {
   for (const StateArray& array : state_) executor_.copy(array.live, array.saved, array.bytes);
-  forget_caches();
-}
-
-void DeviceMemory::reset() {
-  for (const StateArray& array : state_) {
-    executor_.zero(array.live, array.bytes);
-    executor_.upload(array.live, array.initial.data(), array.initial.size());
-  }
   forget_caches();
 }
 

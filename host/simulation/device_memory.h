@@ -11,7 +11,7 @@ namespace sateen {
 class DeviceMemory {
  public:
   // `capacity` is the first size of the lists that grow; 0 sizes them from the model.
-  DeviceMemory(Executor& executor, const Model& model, const Tuning& tuning, int capacity);
+  DeviceMemory(Executor& executor, const Model& model, const Tuning& tuning, int capacity, bool observed);
 
   [[nodiscard]] const View& view() const { return view_; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
@@ -19,10 +19,17 @@ class DeviceMemory {
   // The state is all that one frame hands to the next.
   void save();
   void restore();
-  void reset();
+  // After the state was written to. No cache changes a bit.
+  void forget_caches();
 
   // Makes room in the lists that were full. The state is then as saved.
   void grow(const Status& status);
+  // Keeps the contents of the contacts with colliders, or between layers.
+  void reserve_contacts(List list, int count);
+  // Each adds arrays that few worlds need, unless they are there.
+  void reserve_for_fabrics(const TriangleArrays& arrays);
+  void reserve_grips();
+  void reserve_impulses(int parts);
   // Keeps the present candidates.
   void reserve_candidates(int count);
 
@@ -31,7 +38,6 @@ class DeviceMemory {
     void* live;
     void* saved;
     std::size_t bytes;
-    std::vector<std::byte> initial;  // empty for zeros
   };
   struct Span {
     void* memory;
@@ -43,7 +49,7 @@ class DeviceMemory {
   template <class T>
   T* upload(const std::vector<T>& values);
   template <class T>
-  T* state(std::size_t count, const std::vector<T>& initial = {});
+  T* state(std::size_t count);
   // Scratch that must be zero when a frame starts afresh.
   template <class T>
   T* cache(std::size_t count);
@@ -61,10 +67,11 @@ class DeviceMemory {
   void add_colliders(const Model& model);
   void add_layers(const LayerArrays& arrays);
   void add_bodies(const BodyArrays& arrays);
+  void add_rigids(const RigidArrays& arrays, bool observed);
+  void add_forces(int file_vertices);
   void resize_layer_list(List list, int capacity);
   void resize_rows(RowView& rows, int capacity);
   void resize_list(List list, int capacity);
-  void forget_caches();
   void prepare();
 
   Executor& executor_;

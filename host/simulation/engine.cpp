@@ -2,23 +2,23 @@
 
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "cuda/device.h"
 #include "host/cpu/cpu_executor.h"
 #include "host/cpu/thread_count.h"
 #include "host/scene/deformation.h"
 #include "host/simulation/device_choice.h"
-#include "host/simulation/world_group.h"
+#include "host/simulation/engine_impl.h"
 #include "sateen/error.h"
 
 namespace sateen {
 namespace {
 
-std::vector<int> offsets_of(const std::vector<std::shared_ptr<const SceneDescription>>& scenes) {
+std::vector<int> offsets_of(Engine::Scenes scenes) {
   if (scenes.empty()) throw Error("a simulation needs at least one scene");
   std::vector<int> offsets{0};
   std::int64_t total = 0;
@@ -32,73 +32,111 @@ std::vector<int> offsets_of(const std::vector<std::shared_ptr<const SceneDescrip
 
 }  // namespace
 
-// A GPU steps all worlds as one group. The CPU gives each world a group of its own, which one thread can keep in its
-// cache, and shares a world among threads only if it is a large part of the work.
-struct Engine::Impl {
-  Impl(const std::vector<std::shared_ptr<const SceneDescription>>& scenes, const EngineOptions& options)
-      : offsets(offsets_of(scenes)),
-        positions(std::make_shared<std::vector<float>>(3 * static_cast<std::size_t>(offsets.back()))),
-        gpu(options.make_executor ? std::nullopt : choose_gpu(options.device)),
-        threads(thread_count(options.threads)),
-        arena(threads),
-        groups(gpu || options.make_executor || options.pack_worlds ? 1 : scenes.size()) {
-    const std::size_t each = scenes.size() / groups.size();
-    for_each_group([&](std::size_t index) {
-      const std::size_t first = offsets[index * each];
-      const std::size_t count = offsets[(index + 1) * each] - first;
-      groups[index] =
-          std::make_unique<WorldGroup>(std::span(scenes).subspan(index * each, each), executor_for(count, options),
-                                       options, std::span(*positions).subspan(3 * first, 3 * count));
-    });
-    on_cpu = !gpu && !options.make_executor;
-    simd = on_cpu ? instruction_set(options.simd).name : "";
+void check_indices(Engine::Indices indices, int count, const char* noun) {
+  std::vector<int> sorted(indices.begin(), indices.end());
+  std::ranges::sort(sorted);
+  if (!sorted.empty() && (sorted.front() < 0 || sorted.back() >= count)) {
+    const int wrong = sorted.front() < 0 ? sorted.front() : sorted.back();
+    throw Error(fmt::format("there is no {} {}; {}", noun, wrong,
+                            count > 0 ? fmt::format("use 0 to {}", count - 1) : "the scenes have none"));
   }
-
-  [[nodiscard]] std::unique_ptr<Executor> executor_for(std::size_t vertices, const EngineOptions& options) const {
-    if (options.make_executor) return options.make_executor();
-    if (gpu) return make_cuda_executor({*gpu, options.graphs, options.time_stages});
-    const bool large = vertices * threads > static_cast<std::size_t>(offsets.back());
-    return make_cpu_executor(instruction_set(options.simd), large ? threads : 1);
+  if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end()) {
+    throw Error(fmt::format("{} {} is listed twice; list each once", noun, *twice));
   }
+}
 
-  template <class Work>
-  void for_each_group(const Work& work) {
-    arena.execute([&] {
-      if (groups.size() == 1) {
-        work(0);
-        return;
-      }
-      // Isolated, so that a thread waiting within one world does not start on another.
-      tbb::parallel_for(std::size_t{0}, groups.size(),
-                        [&](std::size_t index) { tbb::this_task_arena::isolate([&] { work(index); }); });
-    });
+void check_count(std::size_t given, std::size_t needed, const char* what) {
+  if (given != needed) throw Error(fmt::format("{} {} were given; give {}", given, what, needed));
+}
+
+Engine::Impl::Impl(Scenes all, EngineOptions chosen)
+    : options(std::move(chosen)),
+      offsets(offsets_of(all)),
+      positions(std::make_shared<std::vector<float>>(3 * static_cast<std::size_t>(offsets.back()))),
+      gpu(options.make_executor ? std::nullopt : choose_gpu(options.device)),
+      threads(thread_count(options.threads)),
+      arena(threads) {
+  if (options.observed) share_arrays();
+  build(all);
+}
+
+std::vector<int> Engine::Impl::all_worlds() const {
+  std::vector<int> worlds(scenes.size());
+  std::iota(worlds.begin(), worlds.end(), 0);
+  return worlds;
+}
+
+std::unique_ptr<Executor> Engine::Impl::executor_with(int cpu_threads) const {
+  if (options.make_executor) return options.make_executor();
+  if (gpu) return make_cuda_executor({*gpu, options.graphs, options.time_stages});
+  return make_cpu_executor(instruction_set(options.simd), cpu_threads);
+}
+
+// They belong to an executor of their own, which lives as long as any of them does.
+void Engine::Impl::share_arrays() {
+  const std::shared_ptr<Executor> owner = executor_with(1);
+  for (std::shared_ptr<float>& array : arrays) {
+    array = {owner, static_cast<float*>(owner->allocate(positions->size() * sizeof(float)))};
   }
+  // A download waits until they are zeroed, which other executors' copies must follow.
+  owner->download(positions->data(), arrays.back().get(), sizeof(float));
+}
 
-  std::vector<int> offsets;
-  std::shared_ptr<std::vector<float>> positions;
-  std::optional<int> gpu;
-  int threads;
-  tbb::task_arena arena;
-  std::vector<std::unique_ptr<WorldGroup>> groups;
-  bool on_cpu = false;
-  std::string simd;
-};
+void Engine::Impl::build(Scenes all) {
+  std::vector<std::shared_ptr<const SceneDescription>> carried(all.size());
+  std::ranges::transform(all, carried.begin(), carried_to_blend);
+  std::vector<std::unique_ptr<WorldGroup>> built(is_packed() ? 1 : all.size());
+  const std::size_t each = all.size() / built.size();
+  for_each(built.size(), [&](std::size_t index) {
+    const std::size_t first = offsets[index * each];
+    const std::size_t count = offsets[(index + 1) * each] - first;
+    Outlets outlets{std::span(*positions).subspan(3 * first, 3 * count)};
+    for (std::size_t k = 0; options.observed && k < arrays.size(); ++k) outlets.arrays[k] = arrays[k].get() + 3 * first;
+    const bool large = count * threads > static_cast<std::size_t>(offsets.back());
+    built[index] = std::make_unique<WorldGroup>(std::span(carried).subspan(index * each, each),
+                                                executor_with(large ? threads : 1), options, outlets);
+    built[index]->record_impulses(impulse_parts);
+  });
+  groups = std::move(built);
+  scenes = {all.begin(), all.end()};
+  collider_offsets = {0};
+  for (const auto& scene : scenes) {
+    collider_offsets.push_back(collider_offsets.back() + static_cast<int>(scene->colliders.size()));
+  }
+}
+
+void Engine::Impl::for_each(std::size_t count, const std::function<void(std::size_t)>& work) {
+  arena.execute([&] {
+    if (count == 1) {
+      work(0);
+      return;
+    }
+    // Isolated, so that a thread waiting within one world does not start on another.
+    tbb::parallel_for(std::size_t{0}, count,
+                      [&](std::size_t index) { tbb::this_task_arena::isolate([&] { work(index); }); });
+  });
+}
+
+void Engine::Impl::for_each_share(Indices worlds, const std::function<void(const Share&)>& work) {
+  std::vector<Share> shares;
+  for (int place = 0; place < std::ssize(worlds); ++place) {
+    if (shares.empty() || !is_packed()) shares.push_back({&group_of(worlds[place]), {}, {}});
+    shares.back().worlds.push_back(member(worlds[place]));
+    shares.back().places.push_back(place);
+  }
+  for_each(shares.size(), [&](std::size_t index) { work(shares[index]); });
+}
 
 Engine::Engine(const std::vector<std::shared_ptr<const SceneDescription>>& scenes, const EngineOptions& options) {
   if (options.threads < 0) throw Error(fmt::format("{} threads were asked for; use 0 for all", options.threads));
-  std::vector<std::shared_ptr<const SceneDescription>> carried(scenes.size());
-  std::ranges::transform(scenes, carried.begin(), carried_to_blend);
-  impl_ = std::make_unique<Impl>(carried, options);
+  impl_ = std::make_unique<Impl>(scenes, options);
+  reset();
 }
 
 Engine::~Engine() = default;
 
 void Engine::step() {
-  impl_->for_each_group([&](std::size_t index) { impl_->groups[index]->step(); });
-}
-
-void Engine::reset() {
-  impl_->for_each_group([&](std::size_t index) { (*impl_->groups[index]).reset(); });
+  impl_->for_each(impl_->groups.size(), [&](std::size_t index) { impl_->groups[index]->step(); });
 }
 
 std::shared_ptr<const std::vector<float>> Engine::positions() const { return impl_->positions; }
@@ -106,10 +144,23 @@ std::shared_ptr<const std::vector<float>> Engine::positions() const { return imp
 std::span<const int> Engine::offsets() const { return impl_->offsets; }
 
 const WorldReport& Engine::report(int world) const {
-  const int count = static_cast<int>(impl_->offsets.size()) - 1;
-  if (world < 0 || world >= count) throw Error(fmt::format("there is no world {}; use 0 to {}", world, count - 1));
-  return impl_->groups.size() == 1 ? impl_->groups[0]->report(world) : impl_->groups[world]->report(0);
+  check_indices({&world, 1}, impl_->size(), "world");
+  return impl_->group_of(world).report(impl_->member(world));
 }
+
+const std::shared_ptr<const SceneDescription>& Engine::scene(int world) const {
+  check_indices({&world, 1}, impl_->size(), "world");
+  return impl_->scenes[world];
+}
+
+SharedArray Engine::array(Output output) const {
+  if (!impl_->options.observed) throw Error("this engine keeps no arrays to share; make it with `observed`");
+  return {impl_->arrays[static_cast<std::size_t>(output)], impl_->gpu.value_or(-1)};
+}
+
+std::unique_ptr<Executor> Engine::make_executor() const { return impl_->executor_with(impl_->threads); }
+
+void Engine::with_threads(const std::function<void()>& work) const { impl_->arena.execute(work); }
 
 std::vector<StageTime> Engine::stage_times() const {
   std::vector<StageTime> times;
@@ -123,8 +174,9 @@ std::vector<StageTime> Engine::stage_times() const {
 }
 
 std::string Engine::device() const {
-  if (!impl_->on_cpu) return impl_->groups[0]->executor().description();
-  return fmt::format("cpu ({}, {} thread{})", impl_->simd, impl_->threads, impl_->threads == 1 ? "" : "s");
+  if (!impl_->is_on_cpu()) return impl_->groups[0]->executor().description();
+  return fmt::format("cpu ({}, {} thread{})", instruction_set(impl_->options.simd).name, impl_->threads,
+                     impl_->threads == 1 ? "" : "s");
 }
 
 std::size_t Engine::memory() const {

@@ -24,7 +24,7 @@ struct EngineOptions {
   bool fixed_work = false;      // substeps never follow the motion, and the certificate takes one round
   bool time_stages = false;     // on a GPU too, where it costs a wait per stage; the CPU always times them
   bool pack_worlds = false;     // on the CPU too, step all worlds as one set of arrays
-  bool observed = false;      // keeps velocities, forces and wrenches for array() and colliders(); it changes no bit
+  bool observed = false;        // keeps velocities, forces and wrenches for array() and colliders(); it changes no bit
   int pair_capacity = 0;        // first size of the pair buffers; 0 sizes them from the meshes
   Tuning tuning;
   std::function<std::unique_ptr<Executor>()> make_executor;  // if set, it takes the place of the device
@@ -113,7 +113,7 @@ class Engine {
   // One scene per world: a copy of its own with more colliders at the end. The state stays, and so do all arrays.
   void add_colliders(Scenes scenes);
 
-  // All but positions need EngineOptions::observed. Forces are in N on each vertex, averaged over the last frame.
+  // It needs EngineOptions::observed. Forces are in N on each vertex, averaged over the last frame.
   [[nodiscard]] SharedArray array(Output output) const;
   // The first collider of each world, and then the total.
   [[nodiscard]] std::span<const int> collider_offsets() const;

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "host/scene/placement.h"
-
 namespace sateen {
 namespace {
 
@@ -59,14 +57,33 @@ double speed_near(const Motion& motion, const Box& cloth, double extent, double 
   return top_speed(motion, radius, start, start + duration);
 }
 
-double collider_speed(const Collider& collider, const Box& own, const Box& cloth, double start, double duration) {
-  const double extent = farthest(own, {}) + norm(collider.placement.translate - collider.motion.pivot);
-  return speed_near(collider.motion, cloth, extent, start, duration);
+double collider_speed(const Outlook& outlook, int index) {
+  const Collider& collider = outlook.scene.colliders[index];
+  const Box& cloth = outlook.last.box;
+  // One that is not solid moves only what it holds, which may be anywhere.
+  const double own = collider.solid ? farthest(outlook.facts.collider_boxes[index], {}) : kUnlimited;
+  if (outlook.movers.is_keyed(index)) {
+    const double extent = own + norm(collider.placement.translate - collider.motion.pivot);
+    return speed_near(collider.motion, cloth, extent, outlook.time, 1 / outlook.scene.time.fps);
+  }
+  const Rates rates = outlook.movers.rates(outlook.scene, index);
+  const Vec3d origin = outlook.movers.state(outlook.scene, index, outlook.time).pose.position;
+  return rates.speed + rates.spin * std::min(own, farthest(cloth, origin));
+}
+
+// rad/s
+double collider_spin(const Outlook& outlook, int index) {
+  if (!outlook.movers.is_keyed(index)) return outlook.movers.rates(outlook.scene, index).spin;
+  return top_speed(outlook.scene.colliders[index].motion, 1, outlook.time, outlook.time + 1 / outlook.scene.time.fps,
+                   0);
 }
 
 // At most the distance between a collider and the cloth.
-double distance_between(const Collider& collider, const Box& own, const Box& cloth, double time) {
-  const Pose pose = pose_at(collider, time);
+double distance_to_cloth(const Outlook& outlook, int index) {
+  const Collider& collider = outlook.scene.colliders[index];
+  const Box& own = outlook.facts.collider_boxes[index];
+  const Box& cloth = outlook.last.box;
+  const Pose pose = outlook.movers.state(outlook.scene, index, outlook.time).pose;
   const Mat3<double> rotation = to_matrix(pose.rotation);
   Box local = empty_box();
   double height = kUnlimited;
@@ -89,13 +106,19 @@ void for_each_cloth_motion(const SceneDescription& scene, const Visit& visit) {
   }
 }
 
-double binding_speed(const SceneDescription& scene, const Tally& last, double time) {
+double binding_speed(const Outlook& outlook) {
   double speed = 0;
-  for_each_cloth_motion(scene, [&](const Motion& motion, double release) {
-    if (time < release) speed = std::max(speed, speed_near(motion, last.box, kUnlimited, time, 1 / scene.time.fps));
+  for_each_cloth_motion(outlook.scene, [&](const Motion& motion, double release) {
+    if (outlook.time >= release) return;
+    speed = std::max(speed, speed_near(motion, outlook.last.box, kUnlimited, outlook.time, 1 / outlook.scene.time.fps));
   });
+  for (int index = 0; index < outlook.movers.size(); ++index) {
+    if (outlook.movers.holds_cloth(index)) speed = std::max(speed, collider_speed(outlook, index));
+  }
   return speed;
 }
+
+bool is_in_table(const Collider& collider) { return collider.solid && !collider.deformation; }
 
 }  // namespace
 
@@ -113,36 +136,30 @@ bool is_too_stiff(const SceneDescription& scene, const WorldFacts& facts) {
   return facts.wave_speed / facts.edge > 4 * kMostEdgesPerWave * scene.time.fps * steady_pace(scene, facts).substeps;
 }
 
-int substeps_for_impact(const SceneDescription& scene, const WorldFacts& facts, const Tally& last, const Sweep& sweep,
-                        double time) {
+int substeps_for_impact(const Outlook& outlook) {
+  const auto& [scene, facts, last, sweep, movers, time] = outlook;
   const double duration = 1 / scene.time.fps;
   const double bulk = std::min<double>(last.top_speed, kTopOverMean * std::sqrt(2 * last.energy / facts.mass));
   const double own = std::min(scene.solver.speed_limit, bulk + norm(scene.gravity) * duration);
-  const double cloth_speed = std::max(own, binding_speed(scene, last, time));
+  const double cloth_speed = std::max(own, binding_speed(outlook));
   const bool near_body = within(sweep.box, last.box, static_cast<float>(cloth_speed * duration + facts.edge));
   double closing = !sweep.knots.empty() && near_body ? cloth_speed + sweep.speed : 0;
   double spin = 0;
-  for (std::size_t index = 0; index < scene.colliders.size(); ++index) {
-    const Collider& collider = scene.colliders[index];
-    if (collider.deformation) continue;
-    const Box& box = facts.collider_boxes[index];
-    spin = std::max(spin, top_speed(collider.motion, 1, time, time + duration, 0));
-    const double speed = cloth_speed + collider_speed(collider, box, last.box, time, duration);
-    if (distance_between(collider, box, last.box, time) < speed * duration + facts.edge)
-      closing = std::max(closing, speed);
+  for (int index = 0; index < movers.size(); ++index) {
+    if (!is_in_table(scene.colliders[index])) continue;
+    spin = std::max(spin, collider_spin(outlook, index));
+    const double speed = cloth_speed + collider_speed(outlook, index);
+    if (distance_to_cloth(outlook, index) < speed * duration + facts.edge) closing = std::max(closing, speed);
   }
   const double by_poke = std::sqrt(facts.wave_speed * closing / (2 * kPokeSpeed));
   return whole_substeps(std::max(std::max(closing / kEdgesPerSubstep, by_poke) / facts.edge, spin / kRadiansPerSubstep),
                         scene);
 }
 
-double driving_speed(const SceneDescription& scene, const WorldFacts& facts, const Tally& last, const Sweep& sweep,
-                     double time) {
-  double speed = std::max({binding_speed(scene, last, time), wind_speed(scene), sweep.speed});
-  for (std::size_t index = 0; index < scene.colliders.size(); ++index) {
-    if (scene.colliders[index].deformation) continue;
-    speed = std::max(
-        speed, collider_speed(scene.colliders[index], facts.collider_boxes[index], last.box, time, 1 / scene.time.fps));
+double driving_speed(const Outlook& outlook) {
+  double speed = std::max({binding_speed(outlook), wind_speed(outlook.scene), outlook.sweep.speed});
+  for (int index = 0; index < outlook.movers.size(); ++index) {
+    if (is_in_table(outlook.scene.colliders[index])) speed = std::max(speed, collider_speed(outlook, index));
   }
   return speed;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/model/model.h"
+#include "host/simulation/movers.h"
 
 namespace sateen {
 
@@ -16,13 +17,21 @@ Pace steady_pace(const SceneDescription& scene, const WorldFacts& facts);
 // Whether that leaves stretch waves so far ahead of the sweeps that the result is in doubt.
 bool is_too_stiff(const SceneDescription& scene, const WorldFacts& facts);
 
-// More substeps for a frame that starts at `time`, if cloth and a collider may meet fast in it.
-int substeps_for_impact(const SceneDescription& scene, const WorldFacts& facts, const Tally& last, const Sweep& sweep,
-                        double time);
+// What is known of a frame before it is stepped.
+struct Outlook {
+  const SceneDescription& scene;
+  const WorldFacts& facts;
+  const Tally& last;
+  const Sweep& sweep;
+  const Movers& movers;
+  double time;  // s: its start
+};
 
-// m/s: the fastest that any collider, pin or target moves near the cloth in that frame.
-double driving_speed(const SceneDescription& scene, const WorldFacts& facts, const Tally& last, const Sweep& sweep,
-                     double time);
+// More substeps, if cloth and a collider may meet fast in it.
+int substeps_for_impact(const Outlook& outlook);
+
+// m/s: the fastest that any collider, pin or target moves near the cloth in it.
+double driving_speed(const Outlook& outlook);
 
 // s: when the last motion or release is over.
 double last_event(const SceneDescription& scene);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/simulation/transfer.h"
 #include "kernels/stages/access.h"
 
 namespace sateen {
@@ -22,33 +23,28 @@ Outline outline_of(const Model& model) {
 }  // namespace
 
 WorldGroup::WorldGroup(Scenes scenes, std::unique_ptr<Executor> executor, const EngineOptions& options,
-                       std::span<float> positions)
-    : WorldGroup(scenes, build_model(scenes, options.tuning.pair_skin), std::move(executor), options, positions) {}
+                       const Outlets& outlets)
+    : WorldGroup(scenes, build_model(scenes, options.tuning.pair_skin), std::move(executor), options, outlets) {}
 
 WorldGroup::WorldGroup(Scenes scenes, Model model, std::unique_ptr<Executor> executor, const EngineOptions& options,
-                       std::span<float> positions)
+                       const Outlets& outlets)
     : executor_(std::move(executor)),
-      memory_(*executor_, model, options.tuning, options.pair_capacity),
+      memory_(*executor_, model, options.tuning, options.pair_capacity, options.observed),
       outline_(outline_of(model)),
-      worlds_(std::move(model.worlds)),
       tallies_(scenes.size()),
-      positions_(positions),
-      rounds_(options.fixed_work ? 1 : options.tuning.rounds) {
-  for (std::size_t world = 0; world < scenes.size(); ++world) {
-    progress_.emplace_back(scenes[world], std::move(model.facts[world]), worlds_[world].levels, options);
+      outlets_(outlets),
+      rounds_(options.fixed_work ? 1 : options.tuning.rounds),
+      observed_(options.observed) {
+  for (int index = 0; index < std::ssize(scenes); ++index) {
+    const World& world = model.worlds[index];
+    const auto pieces = std::span(model.pieces.pieces).subspan(world.pieces.first, world.pieces.count);
+    members_.push_back({world,
+                        model.places[index],
+                        {scenes[index], std::move(model.facts[index]), world.levels, options},
+                        first_state(model, index),
+                        {pieces.begin(), pieces.end()},
+                        {}});
   }
-  reset();
-}
-
-void WorldGroup::reset() {
-  memory_.reset();
-  const Plan none;
-  Step(*executor_, memory_, outline_, none).tally();
-  download_tallies();
-  download_positions();
-  for (std::size_t world = 0; world < progress_.size(); ++world) progress_[world].reset(tallies_[world]);
-  while (std::ranges::any_of(progress_, &WorldProgress::is_blending)) step();
-  for (WorldProgress& progress : progress_) progress.start(positions_.data());
 }
 
 // Worlds are independent and repeatable, so when one needs its frame again, the others come to the same bits again.
@@ -57,17 +53,18 @@ void WorldGroup::step() {
   upload_knots();
   while (!attempt_frame()) {
   }
-  download_positions();
-  for (std::size_t world = 0; world < progress_.size(); ++world) {
-    progress_[world].finish_frame(tallies_[world], positions_.data());
+  publish();
+  for (std::size_t world = 0; world < members_.size(); ++world) {
+    Member& member = members_[world];
+    member.progress.finish_frame(tallies_[world], movers_of(member), outlets_.positions.data());
+    if (!observed_) member.progress.show_as_placed(outlets_.positions.data());
+    if (observed_ && member.world.body_chunks.count > 0) sum_body_wrenches(member);
   }
 }
 
 void WorldGroup::upload_knots() {
-  for (std::size_t world = 0; world < progress_.size(); ++world) {
-    const std::span<const Float4> knots = progress_[world].sweep().knots;
-    if (knots.empty()) continue;
-    executor_->upload(memory_.view().bodies.knots + worlds_[world].guides.first, knots.data(), knots.size_bytes());
+  for (const Member& member : members_) {
+    upload_at(*executor_, memory_.view().bodies.knots, member.world.guides.first, member.progress.sweep().knots);
   }
 }
 
@@ -75,19 +72,39 @@ Plan WorldGroup::plan_frame() {
   Plan plan;
   plan.rounds = rounds_;
   std::vector<Clock> clocks;
-  clocks.reserve(progress_.size());
-  for (std::size_t world = 0; world < progress_.size(); ++world) {
-    const Clock& clock = clocks.emplace_back(progress_[world].clock());
+  clocks.reserve(members_.size());
+  for (const Member& member : members_) {
+    const Clock& clock = clocks.emplace_back(member.progress.clock());
     plan.substeps = std::max(plan.substeps, clock.substeps);
     plan.iterations = std::max(plan.iterations, clock.iterations);
-    plan.free_pieces |= progress_[world].has_free_piece();
-    plan.pinned_pieces |= progress_[world].has_pinned_piece();
+    plan.free_pieces |= member.progress.has_free_piece();
+    plan.pinned_pieces |= member.progress.has_pinned_piece();
+    plan.movers |= member.world.rigids.count > 0 && (observed_ || !member.progress.movers().are_keyed());
     for (int level = 0; level < kMaxLevels; ++level) {
-      plan.stiff_bending[level] |= bends_stiffly(worlds_[world], level, clock.h, memory_.view().tuning);
+      plan.stiff_bending[level] |= bends_stiffly(member.world, level, clock.h, memory_.view().tuning);
     }
   }
-  executor_->upload(memory_.view().clocks, clocks.data(), clocks.size() * sizeof(Clock));
+  upload_at(*executor_, memory_.view().clocks, 0, clocks);
+  movers_.clear();
+  if (plan.movers) upload_movers(clocks);
   return plan;
+}
+
+void WorldGroup::upload_movers(std::span<const Clock> clocks) {
+  const RigidView& rigid = memory_.view().rigid;
+  std::vector<Screw> columns;
+  for (std::size_t world = 0; world < members_.size(); ++world) {
+    const WorldProgress& progress = members_[world].progress;
+    progress.movers().write(progress.scene(), clocks[world], progress.track_time(), movers_, columns);
+  }
+  upload_at(*executor_, rigid.movers, 0, movers_);
+  upload_at(*executor_, rigid.columns, 0, columns);
+  if (rigid.impulse_parts > 0) executor_->zero(rigid.impulses, sizeof(Screw) * rigid.count * (rigid.impulse_parts + 1));
+}
+
+std::span<const Mover> WorldGroup::movers_of(const Member& member) const {
+  if (movers_.empty()) return {};
+  return std::span(movers_).subspan(member.world.rigids.first, member.world.rigids.count);
 }
 
 bool WorldGroup::attempt_frame() {
@@ -98,8 +115,11 @@ bool WorldGroup::attempt_frame() {
     return false;
   }
   download_tallies();
+  if (plan.movers) movers_ = downloaded(*executor_, memory_.view().rigid.movers, {0, memory_.view().rigid.count});
   bool sound = true;
-  for (std::size_t world = 0; world < progress_.size(); ++world) sound &= progress_[world].judge(tallies_[world]);
+  for (std::size_t world = 0; world < members_.size(); ++world) {
+    sound &= members_[world].progress.judge(tallies_[world], movers_of(members_[world]));
+  }
   if (!sound) memory_.restore();
   return sound;
 }
@@ -108,8 +128,16 @@ void WorldGroup::download_tallies() {
   executor_->download(tallies_.data(), memory_.view().tallies, tallies_.size() * sizeof(Tally));
 }
 
-void WorldGroup::download_positions() {
-  executor_->download(positions_.data(), memory_.view().vertices.output, positions_.size_bytes());
+// The download comes last, and so waits for the copies.
+void WorldGroup::publish() {
+  const View& view = memory_.view();
+  const std::span<float> positions = outlets_.positions;
+  for (std::size_t index = 0; index < outlets_.arrays.size(); ++index) {
+    if (outlets_.arrays[index] == nullptr) continue;
+    const float* from = index == 0 ? view.vertices.output : view.forces.outputs + (index - 1) * positions.size();
+    executor_->copy(outlets_.arrays[index], from, positions.size_bytes());
+  }
+  executor_->download(positions.data(), view.vertices.output, positions.size_bytes());
 }
 
 }  // namespace sateen

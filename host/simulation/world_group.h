@@ -5,47 +5,97 @@
 #include <span>
 #include <vector>
 
-#include "host/simulation/device_memory.h"
-#include "host/simulation/world_progress.h"
+#include "host/simulation/world_state.h"
 #include "kernels/step.h"
 
 namespace sateen {
 
+// Where a group writes its vertices, in file order.
+struct Outlets {
+  std::span<float> positions;                                             // on the host
+  std::array<float*, static_cast<std::size_t>(Output::kCount)> arrays{};  // in its executor's memory, or null
+};
+
+// Worlds, and their colliders and vertices, are counted within the group. The engine has checked all arguments.
 class WorldGroup {
  public:
-  using Scenes = std::span<const std::shared_ptr<const SceneDescription>>;
+  using Scenes = Engine::Scenes;
+  using Indices = Engine::Indices;
 
-  // `positions` is where the group writes its vertices, in file order.
-  WorldGroup(Scenes scenes, std::unique_ptr<Executor> executor, const EngineOptions& options,
-             std::span<float> positions);
+  // It holds no state until a reset or a restore.
+  WorldGroup(Scenes scenes, std::unique_ptr<Executor> executor, const EngineOptions& options, const Outlets& outlets);
 
   void step();
-  void reset();
 
-  [[nodiscard]] const WorldReport& report(int world) const { return progress_[world].report(); }
+  // world_group_state.cpp
+  void reset(Indices worlds);
+  [[nodiscard]] std::vector<WorldState> save(Indices worlds) const;
+  void restore(Indices worlds, std::span<const WorldState* const> states);
+  // Each of `values` is x, y, z for the vertices of one world.
+  void set_positions(Indices worlds, std::span<const float* const> values);
+  void set_velocities(Indices worlds, std::span<const float* const> values);
+  // To be followed by refresh(), or by a restore.
+  void set_materials(int world, const std::shared_ptr<const SceneDescription>& scene);
+  void refresh(Indices worlds);
+
+  // world_group_steering.cpp
+  [[nodiscard]] ColliderState collider(int world, int index) const;
+  void steer(int world, int collider, const Course& course);
+  void place(int world, int collider, const ColliderState& state);
+  // Per vertex: its collider, or -1. Empty if no vertex has one.
+  [[nodiscard]] const std::vector<int>& holders(int world) const { return members_[world].holders; }
+  // Vertices with a collider in `holders` follow it. Those in `anew` do so from where they are now.
+  void hold(int world, std::vector<int> holders, Indices anew);
+  void record_impulses(int parts) { memory_.reserve_impulses(parts); }
+  [[nodiscard]] std::vector<Screw> impulses() const;
+
+  [[nodiscard]] const WorldReport& report(int world) const { return members_[world].progress.report(); }
+  [[nodiscard]] std::uint64_t shape(int world) const { return members_[world].place.shape; }
   [[nodiscard]] const Executor& executor() const { return *executor_; }
   [[nodiscard]] std::size_t bytes() const { return memory_.bytes(); }
 
  private:
+  struct Member {
+    World world;
+    WorldPlace place;
+    WorldProgress progress;
+    DeviceState first;
+    std::vector<Piece> pieces;  // with the scene's own pins
+    std::vector<int> holders;
+  };
+
   WorldGroup(Scenes scenes, Model model, std::unique_ptr<Executor> executor, const EngineOptions& options,
-             std::span<float> positions);
+             const Outlets& outlets);
 
   void upload_knots();
-  // Uploads the clocks.
+  // Uploads the clocks and the movers.
   Plan plan_frame();
+  void upload_movers(std::span<const Clock> clocks);
   // Whether the frame stands. If not, the state is back at its start.
   bool attempt_frame();
+  [[nodiscard]] std::span<const Mover> movers_of(const Member& member) const;
   void download_tallies();
-  void download_positions();
+  void publish();
+
+  [[nodiscard]] std::vector<Site> sites(Indices worlds) const;
+  void write(Indices worlds, std::span<const DeviceState* const> states);
+  void rewrite(Indices worlds, const std::function<void(std::size_t, DeviceState&)>& edit);
+  void tally();
+  void blend(Indices worlds);
+
+  void set_holders(int world, std::vector<int> holders);
+  void hold_anew(int world, std::optional<int> collider);
+  void sum_body_wrenches(Member& member);
 
   std::unique_ptr<Executor> executor_;
   DeviceMemory memory_;
   Outline outline_;
-  std::vector<World> worlds_;
-  std::vector<WorldProgress> progress_;
+  std::vector<Member> members_;
   std::vector<Tally> tallies_;
-  std::span<float> positions_;
+  std::vector<Mover> movers_;  // of the last attempt; empty if it needed none
+  Outlets outlets_;
   int rounds_;
+  bool observed_;
 };
 
 }  // namespace sateen

@@ -17,6 +17,17 @@ constexpr double kResolvedEdges = 5;  // sweeps keep up with a stretch wave that
 constexpr int kListedConflicts = 16;
 // An over-relaxed error changes sign with each iteration, and from x + h v more than a third of that grows.
 constexpr float kSingleIterationRelaxation = 1.25F;
+constexpr double kSpinRadius = 0.1;  // m: at which a collider's spin counts as a speed
+
+// m/s, and not finite if any is not.
+double top_speed(std::span<const Mover> movers) {
+  double top = 0;
+  for (const Mover& mover : movers) {
+    const double speed = norm(mover.velocity.linear) + kSpinRadius * norm(mover.velocity.angular);
+    if (mover.drive != Drive::kKeyed) top = std::isfinite(speed) ? std::max(top, speed) : kUnlimited;
+  }
+  return top;
+}
 
 }  // namespace
 
@@ -28,46 +39,76 @@ WorldProgress::WorldProgress(std::shared_ptr<const SceneDescription> scene, Worl
       follows_motion_(!options.fixed_work && scene_->solver.substeps == 0),
       tuning_(options.tuning) {}
 
-void WorldProgress::reset(const Tally& tally) {
-  report_ = {};
-  report_.untangling = facts_.untangling;
-  report_.colours = facts_.colours;
-  report_.patch_levels = levels_;
-  report_.warnings = facts_.warnings;
+void WorldProgress::list_warnings() {
+  history_.report.warnings = facts_.warnings;
   if (is_too_stiff(*scene_, facts_)) {
-    report_.warnings.emplace_back(
+    history_.report.warnings.emplace_back(
         "a fabric is too stiff for its mesh at this many substeps, and may move too slowly or shake; "
         "lower its stretch, use a coarser mesh, or set more solver.substeps");
   }
-  report_.top_speed = tally.top_speed;
-  report_.kinetic_energy = tally.energy;
-  last_ = tally;
-  attempt_ = 0;
-  quiet_frames_ = 0;
-  drifted_ = {};
-  report_.frames = -blend_frames(*scene_);
-  started_ = false;
-  sweep_ = facts_.guides.sweep(report_.frames);
-  const Pace first = pace();
-  report_.substeps = first.substeps;
-  report_.iterations = first.iterations;
 }
 
-void WorldProgress::start(float* positions) {
-  started_ = true;
-  report_.frames = 0;
-  if (blend_frames(*scene_) > 0) return;
+void WorldProgress::reset(const Tally& tally) {
+  History fresh;
+  fresh.movers = Movers(*scene_);
+  fresh.report.untangling = facts_.untangling;
+  fresh.report.colours = facts_.colours;
+  fresh.report.patch_levels = levels_;
+  fresh.report.frames = -blend_frames(*scene_);
+  restore(fresh);
+  list_warnings();
+  disturb(tally);
+  history_.untouched = fresh.report.frames == 0;
+  const Pace first = pace();
+  history_.report.substeps = first.substeps;
+  history_.report.iterations = first.iterations;
+}
+
+void WorldProgress::restore(const History& history) {
+  history_ = history;
+  history_.movers.extend(*scene_);
+  attempt_ = 0;
+  sweep_ = facts_.guides.sweep(report().frames);
+}
+
+void WorldProgress::disturb(const Tally& tally) {
+  history_.report.top_speed = tally.top_speed;
+  history_.report.kinetic_energy = tally.energy;
+  history_.report.at_rest = false;
+  history_.last = tally;
+  history_.quiet_frames = 0;
+  history_.untouched = false;
+}
+
+void WorldProgress::set_materials(std::shared_ptr<const SceneDescription> scene, WorldFacts facts) {
+  facts.first_file_vertex = facts_.first_file_vertex;
+  scene_ = std::move(scene);
+  facts_ = std::move(facts);
+  list_warnings();
+}
+
+void WorldProgress::show_as_placed(float* positions) const {
+  if (!history_.untouched) return;
   float* next = positions + 3 * std::int64_t{facts_.first_file_vertex};
   for (const Vec3f& point : facts_.placed) next = std::ranges::copy(std::array{point.x, point.y, point.z}, next).out;
 }
 
 Pace WorldProgress::pace() const {
   Pace pace = steady_pace(*scene_, facts_);
-  if (follows_motion_) {
-    pace.substeps = std::max(pace.substeps, substeps_for_impact(*scene_, facts_, last_, sweep_, std::max(time(), 0.0)));
-  }
+  if (follows_motion_) pace.substeps = std::max(pace.substeps, substeps_for_impact(outlook()));
   pace.substeps <<= attempt_;
   return pace;
+}
+
+bool WorldProgress::is_crowded() const {
+  int solids = 0;
+  bool moving = false;
+  for (int index = 0; index < movers().size(); ++index) {
+    const Collider& collider = scene_->colliders[index];
+    solids += static_cast<int>(collider.solid);
+    moving |= collider.solid && !collider.deformation && (!movers().is_keyed(index) || !collider.motion.keys.empty());
+  }
+  return solids > 1 && moving;
 }
 
 Clock WorldProgress::clock() const {
@@ -82,11 +123,12 @@ Clock WorldProgress::clock() const {
   const double edges = facts_.wave_speed * clock.step / (kResolvedEdges * facts_.edge);
   const double unresolved = edges * edges * edges * edges;
   clock.flutter = static_cast<float>(tuning_.flutter * unresolved / (1 + unresolved) / (clock.step * clock.step));
-  clock.origin = vec_cast<float>(drifted_);
+  clock.origin = vec_cast<float>(history_.drifted);
   clock.drift = vec_cast<float>(drift());
   clock.substeps = chosen.substeps;
   clock.iterations = chosen.iterations;
   clock.phase = Phase::kOpening;
+  clock.crowded = is_crowded();
   return clock;
 }
 
@@ -94,63 +136,70 @@ bool WorldProgress::has_free_piece() const { return facts_.first_free <= time() 
 
 bool WorldProgress::has_jumped(const Tally& tally) const {
   const auto mean_speed = [&](double energy) { return std::sqrt(2 * energy / facts_.mass); };
-  const double explained = mean_speed(last_.energy) + norm(scene_->gravity) / scene_->time.fps +
-                           driving_speed(*scene_, facts_, last_, sweep_, std::max(time(), 0.0));
+  const double explained =
+      mean_speed(history_.last.energy) + norm(scene_->gravity) / scene_->time.fps + driving_speed(outlook());
   return mean_speed(tally.energy) > kJumpFactor * explained + kJumpAllowance;
 }
 
-bool WorldProgress::judge(const Tally& tally) {
+bool WorldProgress::judge(const Tally& tally, std::span<const Mover> movers) {
   if (is_idle()) return true;
-  const bool finite = std::isfinite(tally.energy);
+  const bool finite = std::isfinite(tally.energy) && std::isfinite(top_speed(movers));
   // A jump that stays the same with half the step is real, as when stretched cloth is let go.
   const bool confirmed = attempt_ > 0 && tally.energy < 4 * doubted_energy_ && doubted_energy_ < 4 * tally.energy;
   if (finite && (confirmed || !has_jumped(tally))) return true;
   doubted_energy_ = tally.energy;
   if (attempt_ == kMostRetries) {
-    report_.status = finite ? WorldStatus::kUnstable : WorldStatus::kNonFinite;
+    history_.report.status = finite ? WorldStatus::kUnstable : WorldStatus::kNonFinite;
   } else {
     ++attempt_;
-    ++report_.retries;
+    ++history_.report.retries;
   }
   return false;
 }
 
-void WorldProgress::finish_frame(const Tally& tally, const float* positions) {
+void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> movers, const float* positions) {
   if (is_idle()) return;
   const Pace taken = pace();
-  report_.substeps = taken.substeps;
-  report_.iterations = taken.iterations;
-  report_.most_substeps = std::max(report_.most_substeps, taken.substeps);
-  report_.vertex_updates += std::int64_t{facts_.vertex_count} * taken.substeps * taken.iterations;
-  report_.contacts = tally.contacts;
-  report_.layer_contacts = tally.layer_contacts;
-  report_.particle_pairs = tally.particle_pairs;
-  report_.top_speed = tally.top_speed;
-  report_.kinetic_energy = tally.energy;
-  report_.contact_force = vec_cast<double>(tally.contact_force);
-  report_.held_back = std::max<double>(report_.held_back, tally.held_back);
-  ++report_.frames;
-  sweep_ = facts_.guides.sweep(report_.frames);
-  note_rest(tally);
-  report_.conflict_frames += static_cast<int>(tally.conflict >= 0 || tally.tangle >= 0);
+  WorldReport& report = history_.report;
+  report.substeps = taken.substeps;
+  report.iterations = taken.iterations;
+  report.most_substeps = std::max(report.most_substeps, taken.substeps);
+  report.vertex_updates += std::int64_t{facts_.vertex_count} * taken.substeps * taken.iterations;
+  report.contacts = tally.contacts;
+  report.layer_contacts = tally.layer_contacts;
+  report.particle_pairs = tally.particle_pairs;
+  report.top_speed = tally.top_speed;
+  report.kinetic_energy = tally.energy;
+  report.contact_force = vec_cast<double>(tally.contact_force);
+  report.held_back = std::max<double>(report.held_back, tally.held_back);
+  ++report.frames;
+  sweep_ = facts_.guides.sweep(report.frames);
+  note_rest(tally, movers);
+  report.conflict_frames += static_cast<int>(tally.conflict >= 0 || tally.tangle >= 0);
   note_conflict(tally.conflict, false, positions);
   note_conflict(tally.tangle, true, positions);
-  drifted_ += (1 / scene_->time.fps) * drift();
-  last_ = tally;
+  history_.drifted += (1 / scene_->time.fps) * drift();
+  history_.last = tally;
+  history_.untouched = false;
+  history_.movers.read(*scene_, movers);
   attempt_ = 0;
 }
 
-void WorldProgress::note_rest(const Tally& tally) {
-  quiet_frames_ = tally.top_speed < kRestSpeed && time() > last_event(*scene_) ? quiet_frames_ + 1 : 0;
-  report_.at_rest = quiet_frames_ >= std::max(2.0, kRestTime * scene_->time.fps);
+void WorldProgress::note_rest(const Tally& tally, std::span<const Mover> movers) {
+  const bool quiet = std::max<double>(tally.top_speed, top_speed(movers)) < kRestSpeed && time() > last_event(*scene_);
+  history_.quiet_frames = quiet ? history_.quiet_frames + 1 : 0;
+  history_.report.at_rest = history_.quiet_frames >= std::max(2.0, kRestTime * scene_->time.fps);
 }
 
 void WorldProgress::note_conflict(int vertex, bool with_cloth, const float* positions) {
-  if (vertex < 0 || std::ranges::count(report_.conflicts, with_cloth, &Conflict::with_cloth) >= kListedConflicts)
+  if (vertex < 0 ||
+      std::ranges::count(history_.report.conflicts, with_cloth, &Conflict::with_cloth) >= kListedConflicts)
     return;
   const float* point = positions + 3 * std::int64_t{vertex};
-  report_.conflicts.push_back(
-      {std::max(report_.frames, 0), vertex - facts_.first_file_vertex, {point[0], point[1], point[2]}, with_cloth});
+  history_.report.conflicts.push_back({std::max(history_.report.frames, 0),
+                                       vertex - facts_.first_file_vertex,
+                                       {point[0], point[1], point[2]},
+                                       with_cloth});
 }
 
 }  // namespace sateen

@@ -8,6 +8,16 @@
 
 namespace sateen {
 
+// What the host hands from one frame to the next.
+struct History {
+  WorldReport report;
+  Tally last;
+  Movers movers;
+  Vec3d drifted{};  // m: the way of the centre of mass, near enough
+  int quiet_frames = 0;
+  bool untouched = false;  // it is at frame 0, as placed
+};
+
 class WorldProgress {
  public:
   WorldProgress(std::shared_ptr<const SceneDescription> scene, WorldFacts facts, int levels,
@@ -15,32 +25,50 @@ class WorldProgress {
 
   // `tally` is of the first frame.
   void reset(const Tally& tally);
+  void restore(const History& history);
+  // After its vertices were given other positions, velocities or masses.
+  void disturb(const Tally& tally);
+  void set_materials(std::shared_ptr<const SceneDescription> scene, WorldFacts facts);
 
-  // The frames of a blend count up to 0. A world that is through with its own waits for the others.
-  [[nodiscard]] bool is_blending() const { return report_.frames < 0 && report_.status == WorldStatus::kOk; }
-  // After all blends. Without one of its own, cloth that was untangled is put back in `positions` as it was placed.
-  void start(float* positions);
+  // The frames of a blend count up to 0. Meanwhile the other worlds wait.
+  [[nodiscard]] bool is_blending() const { return report().frames < 0 && report().status == WorldStatus::kOk; }
+  void set_waiting(bool waiting) { waiting_ = waiting; }
+  void end_blend() { history_.report.frames = 0; }
+  // Frame 0 shows cloth as it was placed, before it was untangled. This puts that in the positions of all worlds.
+  void show_as_placed(float* positions) const;
 
   // What its guides do in the coming frame.
   [[nodiscard]] const Sweep& sweep() const { return sweep_; }
   // For the next attempt at the frame. A world that has failed, or waits, has no substeps.
   [[nodiscard]] Clock clock() const;
   [[nodiscard]] bool has_free_piece() const;
-  [[nodiscard]] bool has_pinned_piece() const { return time() < facts_.last_free; }
-  // Whether an attempt is sound. If not, the next has more substeps, or the world has failed.
-  bool judge(const Tally& tally);
-  // `positions` are those of all worlds that the tally's indices count.
-  void finish_frame(const Tally& tally, const float* positions);
+  [[nodiscard]] bool has_pinned_piece() const { return time() < facts_.last_free || movers().hold_cloth(); }
 
-  [[nodiscard]] const WorldReport& report() const { return report_; }
+  // Whether an attempt is sound. If not, the next has more substeps, or the world has failed. `movers` is empty if the
+  // frame was stepped without them.
+  bool judge(const Tally& tally, std::span<const Mover> movers);
+  // `positions` are those of all worlds that the tally's indices count.
+  void finish_frame(const Tally& tally, std::span<const Mover> movers, const float* positions);
+
+  [[nodiscard]] bool is_idle() const { return report().status != WorldStatus::kOk || waiting_; }
+  // s; tracks wait through a blend.
+  [[nodiscard]] double track_time() const { return std::max(time(), 0.0); }
+  [[nodiscard]] const SceneDescription& scene() const { return *scene_; }
+  [[nodiscard]] const WorldFacts& facts() const { return facts_; }
+  [[nodiscard]] const History& history() const { return history_; }
+  [[nodiscard]] const WorldReport& report() const { return history_.report; }
+  [[nodiscard]] const Movers& movers() const { return history_.movers; }
+  [[nodiscard]] Movers& movers() { return history_.movers; }
 
  private:
-  [[nodiscard]] bool is_idle() const { return report_.status != WorldStatus::kOk || (!started_ && !is_blending()); }
-  [[nodiscard]] double time() const { return report_.frames / scene_->time.fps; }
-  [[nodiscard]] Vec3d drift() const { return (1 / facts_.mass) * vec_cast<double>(last_.momentum); }
+  [[nodiscard]] double time() const { return report().frames / scene_->time.fps; }
+  [[nodiscard]] Vec3d drift() const { return (1 / facts_.mass) * vec_cast<double>(history_.last.momentum); }
+  [[nodiscard]] Outlook outlook() const { return {*scene_, facts_, history_.last, sweep_, movers(), track_time()}; }
   [[nodiscard]] Pace pace() const;
+  [[nodiscard]] bool is_crowded() const;
   [[nodiscard]] bool has_jumped(const Tally& tally) const;
-  void note_rest(const Tally& tally);
+  void list_warnings();
+  void note_rest(const Tally& tally, std::span<const Mover> movers);
   void note_conflict(int vertex, bool with_cloth, const float* positions);
 
   std::shared_ptr<const SceneDescription> scene_;
@@ -48,14 +76,12 @@ class WorldProgress {
   int levels_;
   bool follows_motion_;
   Tuning tuning_;
-  WorldReport report_;
-  Tally last_;
+
+  History history_;
   Sweep sweep_;
-  bool started_ = false;  // every blend is over
-  Vec3d drifted_{};       // m: the way of the centre of mass, near enough
+  bool waiting_ = false;
   int attempt_ = 0;
   float doubted_energy_ = 0;  // J, of the attempt before
-  int quiet_frames_ = 0;
 };
 
 }  // namespace sateen

@@ -32,6 +32,15 @@ SATEEN_FN Quaternion operator*(const Quaternion& a, const Quaternion& b) {
   return {a.w * b.w - dot(a.axis, b.axis), a.w * b.axis + b.w * a.axis + cross(a.axis, b.axis)};
 }
 
+SATEEN_FN Quaternion inverse(const Quaternion& q) { return {q.w, -q.axis}; }
+
+SATEEN_FN Quaternion normalized(const Quaternion& q) {
+  const double scale = 1 / root(q.w * q.w + dot(q.axis, q.axis));
+  return {scale * q.w, scale * q.axis};
+}
+
+inline constexpr double kDegreesPerRadian = 180 / 3.14159265358979323846;
+
 // Sine and cosine come from their series, as library versions differ between host and device in the last bit.
 SATEEN_FN Quaternion from_rotation_vector(const Vec3d& degrees) {
   const double angle = norm(degrees);

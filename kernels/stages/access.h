@@ -39,6 +39,12 @@ SATEEN_FN void raise(int& flag) {
 #endif
 }
 
+SATEEN_FN void write_xyz(float* array, std::int64_t index, const Float4& value) {
+  array[3 * index] = value.x;
+  array[3 * index + 1] = value.y;
+  array[3 * index + 2] = value.z;
+}
+
 // A position in its two parts, whose differences keep their precision far from the origin.
 template <class Real>
 struct Point {

@@ -3,16 +3,19 @@
 // rest take rounds.
 #pragma once
 
+#include "kernels/stages/rigid_access.h"
 #include "kernels/stages/vicinity.h"
 
 namespace sateen {
 
 // Pairs were listed out to a whole margin beyond the allowance, so half of that may be used as well.
-SATEEN_FN bool is_within_reach(const View& view, const World& world, int vertex, const Vec3f& offset) {
+// Before the rounds, vicinities know only where the colliders were predicted to go.
+SATEEN_FN bool is_within_reach(const View& view, const World& world, int vertex, const Vec3f& offset,
+                               bool predicted = false) {
   bool inside = true;
   for (int collider = 0; collider < world.colliders.count; ++collider) {
     const Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
-    const Vec3f way = offset - xyz(vicinity.base);
+    const Vec3f way = (predicted ? less_yield(view, world, collider, vertex, offset) : offset) - xyz(vicinity.base);
     const float reach = vicinity.from.w + 0.5F * margin_of(view, vertex);
     // A non-finite trial passes, so that the frame's tally finds it.
     inside &= !(dot(way, way) > reach * reach);
@@ -30,9 +33,13 @@ SATEEN_FN void check_planes(const View& view, Pass /*pass*/, int index) {
   SATEEN_UNROLL
   for (int k = 0; k < 4; ++k) {
     const int vertex = view.contact.pair_vertices[index].at[k];
-    if (vertex >= 0 && dot(xyz(pair.normal), xyz(view.vertices.trial[vertex])) < part(pair.bounds, k)) {
-      raise(view.contact.blocked[vertex]);
+    if (vertex < 0) continue;
+    Vec3f trial = xyz(view.vertices.trial[vertex]);
+    if (view.rigid.mode_count > 0) {
+      const int collider = view.contact.candidates[pair.candidate].key.collider;
+      trial = less_yield(view, view.worlds[world_of_vertex(view, vertex)], collider, vertex, trial);
     }
+    if (dot(xyz(pair.normal), trial) < part(pair.bounds, k)) raise(view.contact.blocked[vertex]);
   }
 }
 
@@ -45,8 +52,9 @@ SATEEN_FN void release_anchors(const View& view, Pass /*pass*/, int vertex) {
   }
   if (view.worlds[world].colliders.count == 0) return;
   const Vec3f trial = xyz(view.vertices.trial[vertex]);
-  const bool held = view.contact.blocked[vertex] != 0 ||
-                    (view.vertices.piece[vertex] >= 0 && !is_within_reach(view, view.worlds[world], vertex, trial));
+  const bool held =
+      view.contact.blocked[vertex] != 0 ||
+      (view.vertices.piece[vertex] >= 0 && !is_within_reach(view, view.worlds[world], vertex, trial, true));
   view.contact.blocked[vertex] = 0;
   view.vertices.anchor[vertex] = pack(trial, held ? kCarried : kArrived);
   if (held) hold_world(view, world);
@@ -163,6 +171,18 @@ SATEEN_FN Advance advanced_in_lock(const View& view, const World& world, int ver
   return advance;
 }
 
+// The collider that is most in a free vertex's way takes the reaction (stages/movers.h).
+SATEEN_FN void note_shover(const View& view, int world, int vertex) {
+  const Float4& trial = view.vertices.trial[vertex];
+  if (view.rigid.shovers == nullptr || trial.w == 0) return;
+  const Planes planes{view.contact, vertex};
+  const Breach breach = worst_breach(planes, xyz(trial));
+  if (breach.plane < 0) return;
+  const int collider = view.contact.candidates[planes.pair(breach.plane).candidate].key.collider;
+  view.rigid.shovers[vertex] = 1 + collider_of(view, view.worlds[world], collider).rigid;
+  raise(view.clocks[world].shoved);
+}
+
 // One round for a held vertex.
 SATEEN_FN void advance_anchors(const View& view, Pass pass, int vertex) {
   const int world = world_of_vertex(view, vertex);
@@ -178,6 +198,7 @@ SATEEN_FN void advance_anchors(const View& view, Pass pass, int vertex) {
   const float gain = anchor.w == kCarried ? kHuge : norm(xyz(trial - anchor)) - left;
   const bool goes_on = left > 0.1F * margin && gain > 0.05F * margin && pass.iteration != kLastRounds;
   anchor = pack(advance.offset, goes_on ? kUnderway : kStopped);
+  note_shover(view, world, vertex);
   const bool driven_in = !goes_on && trial.w == 0 && is_conflict(view, {view.contact, vertex}, xyz(trial));
   if (advance.conflict || driven_in) vertices.conflict[vertex] = 1;
   if (goes_on) {

@@ -3,6 +3,7 @@
 
 #include "kernels/rows/contact.h"
 #include "kernels/stages/point_rows.h"
+#include "kernels/stages/rigid_access.h"
 
 namespace sateen {
 
@@ -36,6 +37,43 @@ SATEEN_FN void damp(ContactState& contact, float ratio) {
   contact.origin.w -= shift;
   contact.law.w -= shift;
   contact.law.x *= 1 + ratio;
+}
+
+// Cloth under a collider that gives way must hand on forces that are far beyond its own inertia, and within a substep
+// or two. So there a penalty follows its load closely, and at every dual update.
+SATEEN_FN void firm_up(ContactState& contact, const Tuning& tuning) {
+  const float depth = tuning.firm_depth * contact.law.w;
+  contact.law.y = greater(contact.law.y, contact.multiplier.w / depth);
+  contact.law.z = greater(contact.law.z, norm(xyz(contact.multiplier)) / depth);
+}
+
+// That collider would also ring on the spring, by an amount that depends on the substep. A dashpot well past the
+// critical one takes that away, and leaves all rebound to the restitution.
+SATEEN_FN void bear(ContactState& contact, float mass, const Tuning& tuning, float h) {
+  if (mass == 0) return;
+  firm_up(contact, tuning);
+  damp(contact, tuning.firm_damping * root(mass / contact.law.x) / h);
+}
+
+struct Impact {
+  float restitution;
+  float rebound;      // m/s, as handed on with the load
+  float penetration;  // m, at the substep's start
+  float closing;      // m, as predicted for the substep
+  float h;
+  float least_speed;
+};
+
+// Newton's law, as a row: one that was struck is held to opening at its rebound speed until it is clear. Returns that
+// speed, to be handed on.
+SATEEN_FN float rebound(ContactState& contact, const Impact& impact) {
+  if (contact.multiplier.w == 0) {
+    return impact.closing > impact.least_speed * impact.h ? impact.restitution * impact.closing / impact.h : 0;
+  }
+  const float opening = impact.rebound * impact.h;
+  if (opening == 0 || impact.penetration < -0.5F * opening) return 0;
+  contact.origin.w = opening + lesser(contact.multiplier.w / contact.law.x, contact.law.w);
+  return impact.rebound;
 }
 
 // Their rows join no vertex's sums.
@@ -88,6 +126,7 @@ SATEEN_FN void update_contact_dual(const View& view, Pass pass, const RowView& r
   // A sweep that left the row far from solved says little about its force.
   const float most = contact.multiplier.w + kDualReach * contact.law.y * contact.law.w;
   contact.multiplier = pack(response.friction, lesser(response.pressure, most));
+  if (pressing_on(view, rows.vertices[row].at[0]) > 0) firm_up(contact, view.tuning);
 }
 
 }  // namespace sateen

@@ -63,7 +63,8 @@ SATEEN_FN void make_contact(const View& view, const Face& face, const Pair& pair
                                  {},
                                  {stiffness, 0, 0, (1 - view.tuning.wall) * margin}},
                                 key,
-                                face.world};
+                                face.world,
+                                0};
 }
 
 // The same pair if it still has a row. Otherwise the contact has slid to another feature, and the row that faces most
@@ -94,9 +95,17 @@ SATEEN_FN void settle_contact(const View& view, int row) {
   const float stretch = view.vertices.stretch[vertex];
   const int* layered = view.layers.first_contact;
   const bool under_layers = layered != nullptr && layered[vertex] != layered[vertex + 1];
+  const float h = view.clocks[contact.world].h;
+  const float penetration = contact.state.origin.w;
   settle(contact.state, tuning.contact_penalty * inertia + tuning.contact_stretch * stretch,
-         tuning.friction_penalty * inertia, tuning, view.clocks[contact.world].h,
-         under_layers ? tuning.slight_error : 0);
+         tuning.friction_penalty * inertia, tuning, h, under_layers ? tuning.slight_error : 0);
+  bear(contact.state, pressing_on(view, vertex), tuning, h);
+  const float restitution = greater(view.vertices.restitution[vertex],
+                                    collider_of(view, view.worlds[contact.world], contact.key.collider).restitution);
+  if (restitution == 0) return;
+  const LoadedContact<float> loaded = load_contact<float>(view, rows, view.contact.contacts, row);
+  contact.rebound = rebound(contact.state, {restitution, contact.rebound, penetration,
+                                            -dot(loaded.row.normal, loaded.motion), h, tuning.least_impact});
 }
 
 SATEEN_FN void fill_contacts(const View& view, Pass /*pass*/, int index) {
@@ -115,7 +124,9 @@ SATEEN_FN void fill_contacts(const View& view, Pass /*pass*/, int index) {
   for (int i = last.first; i < last.first + last.count; ++i) {
     const Contact& before = contact.last_contacts[i];
     const int heir = before.state.multiplier.w > 0 ? heir_of(before, contact.contacts, run) : -1;
-    if (heir >= 0) contact.contacts[heir].state.multiplier += before.state.multiplier;
+    if (heir < 0) continue;
+    contact.contacts[heir].state.multiplier += before.state.multiplier;
+    contact.contacts[heir].rebound = before.rebound;
   }
   for (int row = run.first; row < run.first + run.count; ++row) settle_contact(view, row);
 }

@@ -14,11 +14,10 @@ SATEEN_FN bool takes_part(const Piece& piece, const Clock& clock, Pass pass) {
 }
 
 // The forces within cloth sum to zero, so what pins do to the free vertices is minus what the cloth does to the pins.
-SATEEN_FN void add_reaction(PackedBlock& sum, const View& view, const World& world, int pin) {
+SATEEN_FN Block<float> pin_reaction(const View& view, const World& world, int pin, const Vec3f& bending) {
   const Float4* trial = view.vertices.trial;
   const Point<float> centre = gather_point<float>(view, trial, &pin);
-  const Float4& bending = view.vertices.bending[pin];
-  Block<float> reaction{-xyz(bending), {}};
+  Block<float> reaction{-bending, {}};
   const Range slots = view.fans.slots[pin / kBlock];
   for (int k = 0, slot = slots.first + pin % kBlock; k < slots.count; ++k, slot += kBlock) {
     const float free = trial[view.fans.next[slot]].w + trial[view.fans.last[slot]].w;
@@ -26,9 +25,7 @@ SATEEN_FN void add_reaction(PackedBlock& sum, const View& view, const World& wor
     const Block<float> corner = fan_block(view, world, centre, slot);
     reaction += {-corner.force, (3 - free) * corner.stiffness};
   }
-  PackedBlock packed;
-  store_block(&packed, reaction);
-  sum += packed;
+  return reaction;
 }
 
 // A vertex's inertia as a block, with the bending stiffness that holds it to pins.
@@ -48,7 +45,9 @@ SATEEN_FN void sum_pieces(const View& view, Pass pass, int index) {
   for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
     const int vertex = pieces.entries[i];
     if (view.vertices.trial[vertex].w == 0) {
-      add_reaction(sum.outside, view, view.worlds[chunk.world], vertex);
+      PackedBlock reaction;
+      store_block(&reaction, pin_reaction(view, view.worlds[chunk.world], vertex, xyz(view.vertices.bending[vertex])));
+      sum.outside += reaction;
       continue;
     }
     add_inertia(sum.outside, view.vertices, vertex, pinned ? view.vertices.clamping[vertex] : 0);

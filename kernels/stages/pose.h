@@ -10,21 +10,24 @@ SATEEN_FN Pose pose_on(const View& view, const Track& track, double time) {
   return moved(track.placed, track.pivot, key_at(view.keys + track.keys.first, track.keys.count, time > 0 ? time : 0));
 }
 
+SATEEN_FN Frame frame_between(const Pose& start, const Pose& end) {
+  const Mat3<double> from = to_matrix(start.rotation);
+  const Mat3<double> to = to_matrix(end.rotation);
+  const Vec3f origin = vec_cast<float>(start.position);
+  return {end,
+          mat_cast<float>(from),
+          mat_cast<float>(Mat3<double>{to.x - from.x, to.y - from.y, to.z - from.z}),
+          origin,
+          vec_cast<float>(start.position - vec_cast<double>(origin)),
+          vec_cast<float>(end.position - start.position)};
+}
+
 SATEEN_FN void pose_tracks(const View& view, Pass /*pass*/, int index) {
   const Track& track = view.tracks[index];
   const Clock& clock = view.clocks[track.world];
   if (!is_opening(clock) || (track.keys.count == 0 && clock.substep > 0)) return;
-  const Pose start = pose_on(view, track, time_at(clock, clock.substep));
-  const Pose end = pose_on(view, track, time_at(clock, clock.substep + 1));
-  const Mat3<double> from = to_matrix(start.rotation);
-  const Mat3<double> to = to_matrix(end.rotation);
-  const Vec3f origin = vec_cast<float>(start.position);
-  view.frames[index] = {end,
-                        mat_cast<float>(from),
-                        mat_cast<float>(Mat3<double>{to.x - from.x, to.y - from.y, to.z - from.z}),
-                        origin,
-                        vec_cast<float>(start.position - vec_cast<double>(origin)),
-                        vec_cast<float>(end.position - start.position)};
+  view.frames[index] = frame_between(pose_on(view, track, time_at(clock, clock.substep)),
+                                     pose_on(view, track, time_at(clock, clock.substep + 1)));
 }
 
 // Where a guide ends the substep, as an offset of a vertex of its world.

@@ -111,12 +111,7 @@ SATEEN_FN void tally_worlds(const View& view, Pass /*pass*/, int world) {
 
 SATEEN_FN void write_positions(const View& view, Pass /*pass*/, int vertex) {
   const int index = view.vertices.file_index[vertex];
-  if (index < 0) return;
-  const Float4& position = view.vertices.position[vertex];
-  float* output = view.vertices.output + 3 * static_cast<std::int64_t>(index);
-  output[0] = position.x;
-  output[1] = position.y;
-  output[2] = position.z;
+  if (index >= 0) write_xyz(view.vertices.output, index, view.vertices.position[vertex]);
 }
 
 }  // namespace sateen

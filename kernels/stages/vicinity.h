@@ -105,7 +105,7 @@ SATEEN_FN void survey_anchors(const View& view, Pass pass, int vertex) {
   if (!is_detecting(view.clocks[index], pass) || vertices.piece[vertex] < 0) return;
   const World& world = view.worlds[index];
   const Float4& anchor = vertices.anchor[vertex];
-  const float shove = anchor.w == kCarried && world.shoved ? shove_of(view, world, vertex) : 0;
+  const float shove = anchor.w == kCarried && view.clocks[index].crowded ? shove_of(view, world, vertex) : 0;
   for (int collider = 0; collider < world.colliders.count; ++collider) {
     const Frame& frame = frame_of(view, world, collider);
     Vicinity& vicinity = vicinity_of(view, world, collider, vertex);

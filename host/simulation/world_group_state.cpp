@@ -1,0 +1,142 @@
+// How a group's worlds are saved, put back, and changed between frames.
+#include <algorithm>
+
+#include "host/simulation/materials.h"
+#include "host/simulation/world_group.h"
+
+namespace sateen {
+namespace {
+
+void set_xyz(std::vector<Float4>& records, const WorldPlace& place, const float* values) {
+  for (const int slot : place.slot_of) {
+    records[slot] = {values[0], values[1], values[2], records[slot].w};
+    values += 3;
+  }
+}
+
+std::vector<int> holders_in(const DeviceState& state, const WorldPlace& place) {
+  std::vector<int> holders;
+  if (state.grips.empty()) return holders;
+  for (const int slot : place.slot_of) holders.push_back(static_cast<int>(state.grips[slot].w) - 1);
+  return holders;
+}
+
+}  // namespace
+
+std::vector<Site> WorldGroup::sites(Indices worlds) const {
+  std::vector<Site> all;
+  for (const int world : worlds) all.push_back({world, members_[world].world, members_[world].place});
+  return all;
+}
+
+void WorldGroup::write(Indices worlds, std::span<const DeviceState* const> states) {
+  write_states(*executor_, memory_, sites(worlds), states);
+  for (std::size_t k = 0; k < worlds.size(); ++k) {
+    set_holders(worlds[k], holders_in(*states[k], members_[worlds[k]].place));
+  }
+}
+
+void WorldGroup::tally() {
+  const Plan none;
+  Step(*executor_, memory_, outline_, none).tally();
+  download_tallies();
+  publish();
+  // A program that sets positions from what it reads must read the true ones.
+  for (const Member& member : members_) {
+    if (!observed_) member.progress.show_as_placed(outlets_.positions.data());
+  }
+}
+
+void WorldGroup::refresh(Indices worlds) {
+  memory_.forget_caches();
+  tally();
+  for (const int world : worlds) members_[world].progress.disturb(tallies_[world]);
+}
+
+void WorldGroup::blend(Indices worlds) {
+  const auto is_blending = [&](int world) { return members_[world].progress.is_blending(); };
+  while (std::ranges::any_of(worlds, is_blending)) {
+    for (Member& member : members_) member.progress.set_waiting(!member.progress.is_blending());
+    step();
+  }
+  for (Member& member : members_) member.progress.set_waiting(false);
+  for (const int world : worlds) members_[world].progress.end_blend();
+}
+
+void WorldGroup::reset(Indices worlds) {
+  std::vector<const DeviceState*> states;
+  for (const int world : worlds) states.push_back(&members_[world].first);
+  write(worlds, states);
+  tally();
+  for (const int world : worlds) {
+    members_[world].progress.reset(tallies_[world]);
+    if (!observed_) members_[world].progress.show_as_placed(outlets_.positions.data());
+  }
+  blend(worlds);
+}
+
+std::vector<WorldState> WorldGroup::save(Indices worlds) const {
+  std::vector<DeviceState> arrays = read_states(*executor_, memory_.view(), sites(worlds));
+  std::vector<WorldState> states;
+  for (std::size_t k = 0; k < worlds.size(); ++k) {
+    const Member& member = members_[worlds[k]];
+    states.push_back({nullptr, member.place.shape, std::move(arrays[k]), member.progress.history()});
+  }
+  return states;
+}
+
+void WorldGroup::restore(Indices worlds, std::span<const WorldState* const> states) {
+  std::vector<const DeviceState*> arrays;
+  for (std::size_t k = 0; k < worlds.size(); ++k) {
+    members_[worlds[k]].progress.restore(states[k]->history);
+    arrays.push_back(&states[k]->device);
+  }
+  write(worlds, arrays);
+  tally();
+}
+
+void WorldGroup::rewrite(Indices worlds, const std::function<void(std::size_t, DeviceState&)>& edit) {
+  std::vector<DeviceState> states = read_states(*executor_, memory_.view(), sites(worlds));
+  std::vector<const DeviceState*> edited;
+  for (std::size_t k = 0; k < worlds.size(); ++k) {
+    edit(k, states[k]);
+    edited.push_back(&states[k]);
+  }
+  write(worlds, edited);
+  refresh(worlds);
+}
+
+void WorldGroup::set_positions(Indices worlds, std::span<const float* const> values) {
+  rewrite(worlds, [&](std::size_t k, DeviceState& state) {
+    const WorldPlace& place = members_[worlds[k]].place;
+    set_xyz(state.position, place, values[k]);
+    for (const int slot : place.slot_of) state.residue[slot] = {};
+    state.contacts = {};
+    state.layer_contacts = {};
+    state.limit_multipliers.clear();
+    state.tie_states.clear();
+  });
+  for (const int world : worlds) hold_anew(world, std::nullopt);
+}
+
+void WorldGroup::set_velocities(Indices worlds, std::span<const float* const> values) {
+  rewrite(worlds, [&](std::size_t k, DeviceState& state) {
+    const WorldPlace& place = members_[worlds[k]].place;
+    set_xyz(state.velocity, place, values[k]);
+    // A vertex that nothing uses has no mass, and stays.
+    for (const int slot : place.slot_of) {
+      if (state.position[slot].w == 0) state.velocity[slot] = only_w(state.velocity[slot]);
+    }
+  });
+}
+
+void WorldGroup::set_materials(int world, const std::shared_ptr<const SceneDescription>& scene) {
+  Member& member = members_[world];
+  Model fresh = build_model({&scene, 1}, memory_.view().tuning.pair_skin);
+  write_materials(*executor_, memory_, member.world, {world, member.world, member.place}, fresh);
+  outline_.has_limits |= member.world.limited;
+  member.first = first_state(fresh, 0);
+  member.progress.set_materials(scene, std::move(fresh.facts[0]));
+}
+
+}  // namespace sateen

@@ -1,0 +1,153 @@
+// Opens and closes a substep for colliders that are steered or free, and for the vertices that they hold.
+#pragma once
+
+#include "kernels/stages/rigid_access.h"
+#include "kernels/stages/vicinity.h"
+
+namespace sateen {
+
+// Layers this many margins deep under a collider still carry it firmly.
+inline constexpr float kPressedMargins = 32;
+
+SATEEN_FN Vec3d angular_momentum(const Rigid& body, const Quaternion& rotation, const Vec3d& spin) {
+  const Vec3d own = transposed_times(body.axes, rotated(inverse(rotation), spin));
+  return rotated(rotation, body.axes * Vec3d{own.x * body.moments.x, own.y * body.moments.y, own.z * body.moments.z});
+}
+
+SATEEN_FN Vec3d spin_with(const Rigid& body, const Quaternion& rotation, const Vec3d& momentum) {
+  const Vec3d own = transposed_times(body.axes, rotated(inverse(rotation), momentum));
+  return rotated(rotation, body.axes * Vec3d{own.x / body.moments.x, own.y / body.moments.y, own.z / body.moments.z});
+}
+
+// The spin half way through the substep, which keeps the energy of a tumbling body.
+SATEEN_FN Vec3d middle_spin(const Rigid& body, const Mover& mover, double h) {
+  const Vec3d momentum = angular_momentum(body, mover.pose.rotation, mover.velocity.angular);
+  Vec3d spin = mover.velocity.angular;
+  for (int k = 0; k < 2; ++k)
+    spin = spin_with(body, displaced(mover.pose, {}, {{}, 0.5 * h * spin}).rotation, momentum);
+  return spin;
+}
+
+SATEEN_FN void set_body_modes(const Rigid& body, const Quaternion& rotation, Screw* columns) {
+  const double shift = 1 / root(body.mass);
+  columns[0] = {{shift, 0, 0}, {}};
+  columns[1] = {{0, shift, 0}, {}};
+  columns[2] = {{0, 0, shift}, {}};
+  columns[3] = {{}, (1 / root(body.moments.x)) * rotated(rotation, body.axes.x)};
+  columns[4] = {{}, (1 / root(body.moments.y)) * rotated(rotation, body.axes.y)};
+  columns[5] = {{}, (1 / root(body.moments.z)) * rotated(rotation, body.axes.z)};
+}
+
+// The predicted way includes the acceleration, so the modes' inertia aims at no yield.
+SATEEN_FN void pose_movers(const View& view, Pass /*pass*/, int index) {
+  const Rigid& rigid = view.rigid.rigids[index];
+  const Clock& clock = view.clocks[rigid.world];
+  if (!is_opening(clock)) return;
+  const Mover& mover = view.rigid.movers[index];
+  Frame& frame = view.frames[rigid.track];
+  Screw way = clock.step * (mover.velocity + clock.step * mover.acceleration);
+  if (mover.drive == Drive::kFree) {
+    way.angular = clock.step * middle_spin(rigid, mover, clock.step);
+    set_body_modes(rigid, mover.pose.rotation, view.rigid.columns + rigid.first_column);
+  }
+  if (mover.drive == Drive::kKeyed) {
+    way = {frame.end.position - mover.pose.position, turn_of(mover.pose, frame.end)};
+  } else {
+    frame = frame_between(mover.pose, displaced(mover.pose, rigid.centre, way));
+  }
+  const double mobility = mobility_at(view, rigid, {});
+  const float mass = mobility > 0 ? static_cast<float>(lesser(3 / mobility, 1e6)) : 0;
+  view.rigid.strides[index] = {way, {}, {}, {}, transformed(frame.end, rigid.centre), mass};
+}
+
+// To the other stages, a vertex that a collider holds is a pin.
+SATEEN_FN void hold_grips(const View& view, Pass /*pass*/, int vertex) {
+  const int world = world_of_vertex(view, vertex);
+  const int holder = holder_of(view, vertex);
+  if (holder < 0 || !is_opening(view.clocks[world])) return;
+  const int track = view.rigid.rigids[view.worlds[world].rigids.first + holder].track;
+  view.vertices.trial[vertex] =
+      pack(offset_to(view, track, vec_cast<double>(xyz(view.rigid.grips[vertex])), vertex), 0);
+}
+
+SATEEN_FN void feel_movers(const View& view, Pass /*pass*/, int vertex) {
+  const int index = world_of_vertex(view, vertex);
+  const World& world = view.worlds[index];
+  if (world.modes.count == 0 || !is_opening(view.clocks[index]) || view.vertices.piece[vertex] < 0) return;
+  const float near = view.vertices.span[vertex] + kPressedMargins * margin_of(view, vertex);
+  float mass = 0;
+  for (int collider = 0; collider < world.colliders.count; ++collider) {
+    const Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
+    if (within(collider_of(view, world, collider).box, box_around(xyz(vicinity.start)), near + vicinity.from.w)) {
+      mass = greater(mass, stride_of(view, world, collider).mass);
+    }
+  }
+  view.rigid.pressing[vertex] = mass;
+}
+
+// The momentum that the certificate gave to vertices comes from the colliders whose planes moved them. It is a kick
+// after the fact, so a collider that is lighter than that cloth takes only as much as would bring it along.
+SATEEN_FN void take_shoves(const View& view, const World& world, double h, double* kicks) {
+  for (int collider = 0; collider < world.rigids.count; ++collider) {
+    const Rigid& rigid = view.rigid.rigids[world.rigids.first + collider];
+    Stride& stride = view.rigid.strides[world.rigids.first + collider];
+    Screw impulse{};
+    double lightness = 1;
+    for (int vertex = world.vertices.first; vertex < world.vertices.first + world.vertices.count; ++vertex) {
+      if (view.rigid.shovers[vertex] != collider + 1) continue;
+      view.rigid.shovers[vertex] = 0;
+      const Float4& anchor = view.vertices.anchor[vertex];
+      const double mass = view.vertices.position[vertex].w;
+      const Vec3d arm = arm_to(view, vertex, xyz(anchor), stride.centre);
+      impulse += acting_at((mass / h) * vec_cast<double>(xyz(view.vertices.trial[vertex] - anchor)), arm);
+      lightness += mass * mobility_at(view, rigid, arm);
+    }
+    stride.wrench += (1 / (h * lightness)) * impulse;
+    add_to_modes(view, rigid, (1 / lightness) * impulse, kicks);
+  }
+}
+
+// Shared between the two nearest marks, which keeps its sum and its mean time.
+SATEEN_FN void record_impulse(const View& view, const Clock& clock, int index, const Screw& impulse) {
+  const int parts = view.rigid.impulse_parts;
+  const double place = static_cast<double>(clock.substep) * parts / clock.substeps;
+  const int mark = static_cast<int>(place);
+  Screw* impulses = view.rigid.impulses + static_cast<std::int64_t>(index) * (parts + 1);
+  impulses[mark] += (mark + 1 - place) * impulse;
+  impulses[mark + 1] += (place - mark) * impulse;
+}
+
+SATEEN_FN void commit_mover(const View& view, const Clock& clock, int index, const double* kicks) {
+  const Rigid& rigid = view.rigid.rigids[index];
+  const Stride& stride = view.rigid.strides[index];
+  Mover& mover = view.rigid.movers[index];
+  const Pose& end = view.frames[rigid.track].end;
+  const Screw gain = (1 / clock.step) * stride.yield + motion_by_modes(view, rigid, kicks);
+  Screw velocity = (1 / clock.step) * stride.way + gain;
+  if (mover.drive == Drive::kFree) {
+    const Vec3d momentum = angular_momentum(rigid, mover.pose.rotation, mover.velocity.angular + gain.angular);
+    velocity.angular = spin_with(rigid, end.rotation, momentum);
+  }
+  const Screw wrench =
+      acting_at(stride.wrench.linear, rotated(end.rotation, rigid.centre)) + Screw{{}, stride.wrench.angular};
+  mover.pose = end;
+  mover.velocity = velocity;
+  mover.impulse += clock.step * wrench;
+  if (view.rigid.impulse_parts > 0) record_impulse(view, clock, index, clock.step * (wrench - mover.expected));
+}
+
+SATEEN_FN void commit_movers(const View& view, Pass /*pass*/, int index) {
+  Clock& clock = view.clocks[index];
+  if (!is_closing(clock)) return;
+  const World& world = view.worlds[index];
+  double* kicks = view.rigid.sides + world.modes.first;
+  for (int mode = 0; mode < world.modes.count; ++mode) {
+    kicks[mode] = 0;
+    view.rigid.modes[world.modes.first + mode].yield = 0;
+  }
+  if (clock.shoved != 0) take_shoves(view, world, clock.step, kicks);
+  clock.shoved = 0;
+  for (int i = 0; i < world.rigids.count; ++i) commit_mover(view, clock, world.rigids.first + i, kicks);
+}
+
+}  // namespace sateen

@@ -1,0 +1,105 @@
+// What cloth does to colliders, summed from the same evaluation of the rows as the uniform patches, and what a
+// collider's nudge does to those rows in turn.
+#pragma once
+
+#include "kernels/stages/pieces.h"
+#include "kernels/stages/rigid_access.h"
+
+namespace sateen {
+
+// Without modes, only the wrench at the substep's end is of use.
+SATEEN_FN bool is_reacting(const View& view, int world, Pass pass) {
+  return is_relaxing(view.clocks[world], pass) && (pass.index == kAllPieces || view.worlds[world].modes.count > 0);
+}
+
+// One for each collider of the world.
+SATEEN_FN Reaction* reactions_of(const View& view, const World& world, int chunk) {
+  const int first_chunk = view.pieces.pieces[world.pieces.first].chunks.first;
+  return view.rigid.reactions + world.first_reaction + (chunk - first_chunk) * world.rigids.count;
+}
+
+SATEEN_FN Reaction& touched(Reaction& reaction) {
+  if (reaction.touched == 0) reaction = {{}, {}, 1};
+  return reaction;
+}
+
+// To the collider's point that a contact row rests on.
+SATEEN_FN Vec3d arm_of_row(const View& view, int row, const Stride& stride) {
+  const RowView& rows = view.rows[kContactRows];
+  const int* corners = rows.vertices[row].at;
+  const Float4* position = view.vertices.position;
+  const Float4 offset = rows.weights[row].y * (position[corners[1]] - position[corners[0]]) +
+                        rows.weights[row].z * (position[corners[2]] - position[corners[0]]) +
+                        view.contact.contacts[row].state.origin;
+  return arm_to(view, corners[0], xyz(offset), stride.centre);
+}
+
+SATEEN_FN void add_contact_reactions(const View& view, const World& world, int vertex, Reaction* reactions) {
+  const RowView& rows = view.rows[kContactRows];
+  if (rows.capacity == 0) return;
+  for (int i = rows.by_vertex.first[vertex]; i < rows.by_vertex.first[vertex + 1]; ++i) {
+    const int row = rows.by_vertex.items[i] / 4;
+    const float weight = part(rows.weights[row], rows.by_vertex.items[i] % 4);
+    const Block<float> block = unpacked(rows.results[row].block);
+    if (block.stiffness.diagonal == Vec3f{}) continue;
+    const int rigid = view.colliders.records[world.colliders.first + view.contact.contacts[row].key.collider].rigid;
+    Reaction& reaction = touched(reactions[rigid]);
+    add_at(view.vertices.trial[vertex].w > 0 ? reaction.shared : reaction.own,
+           {-weight * block.force, weight * block.stiffness},
+           vec_cast<float>(arm_of_row(view, row, view.rigid.strides[world.rigids.first + rigid])));
+  }
+}
+
+// What a pinned vertex hands on to its pin, apart from the pull of the cloth.
+SATEEN_FN Block<float> load_on_pin(const View& view, int vertex) {
+  VertexSum sum;
+  add_inertia(sum.block, view.vertices, vertex, 0);
+  sum_rows(view, vertex, sum);
+  return unpacked(sum.block);
+}
+
+SATEEN_FN void add_grip_reaction(const View& view, const World& world, Pass pass, int vertex, Reaction* reactions) {
+  const int holder = holder_of(view, vertex);
+  if (holder < 0) return;
+  // A substep's first pass comes before its first evaluation of bending.
+  const bool bent = pass.iteration > 0 || pass.index == kAllPieces;
+  const Block<float> pull = pin_reaction(view, world, vertex, bent ? xyz(view.vertices.bending[vertex]) : Vec3f{});
+  const Vec3d& centre = view.rigid.strides[world.rigids.first + holder].centre;
+  const Vec3f arm = vec_cast<float>(arm_to(view, vertex, xyz(view.vertices.trial[vertex]), centre));
+  Reaction& reaction = touched(reactions[holder]);
+  add_at(reaction.shared, {-pull.force, pull.stiffness}, arm);
+  add_at(reaction.own, load_on_pin(view, vertex), arm);
+}
+
+SATEEN_FN void sum_reactions(const View& view, Pass pass, int index) {
+  const Chunk& chunk = view.pieces.chunks[index];
+  const World& world = view.worlds[chunk.world];
+  if (world.rigids.count == 0 || !is_reacting(view, chunk.world, pass)) return;
+  Reaction* reactions = reactions_of(view, world, index);
+  for (int i = 0; i < world.rigids.count; ++i) reactions[i].touched = 0;
+  for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
+    add_contact_reactions(view, world, view.pieces.entries[i], reactions);
+    add_grip_reaction(view, world, pass, view.pieces.entries[i], reactions);
+  }
+}
+
+SATEEN_FN void follow_movers(const View& view, Pass pass, int row) {
+  Contact& contact = view.contact.contacts[row];
+  const World& world = view.worlds[contact.world];
+  if (world.modes.count == 0 || !is_relaxing(view.clocks[contact.world], pass)) return;
+  const Stride& stride = stride_of(view, world, contact.key.collider);
+  if (stride.mass == 0) return;
+  contact.state.origin += pack(vec_cast<float>(motion_at(stride.nudge, arm_of_row(view, row, stride))));
+}
+
+SATEEN_FN void carry_grips(const View& view, Pass pass, int vertex) {
+  const int index = world_of_vertex(view, vertex);
+  const World& world = view.worlds[index];
+  const int holder = holder_of(view, vertex);
+  if (holder < 0 || world.modes.count == 0 || !is_relaxing(view.clocks[index], pass)) return;
+  const Stride& stride = view.rigid.strides[world.rigids.first + holder];
+  Float4& trial = view.vertices.trial[vertex];
+  trial += pack(vec_cast<float>(motion_at(stride.nudge, arm_to(view, vertex, xyz(trial), stride.centre))));
+}
+
+}  // namespace sateen
