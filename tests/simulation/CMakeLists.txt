@@ -18,3 +18,4 @@ sateen_test(simulation_test
     stability_test.cpp
     wind_test.cpp
   LINK sateen_test_support sateen_checked_cuda)
+sateen_test(steering_test SOURCES free_bodies_test.cpp steering_test.cpp LINK sateen_test_support sateen_checked_cuda)

@@ -1,0 +1,81 @@
+"""How some geoms of a model move with its joints, and how forces on them reach those."""
+
+import mujoco
+import numpy as np
+
+from sateen._arguments import Indices, Reals
+from sateen.mujoco._shapes import own_axes
+
+
+def _joints_moving(model: mujoco.MjModel, body: int) -> Reals:
+    """1 for each degree of freedom between the body and the world."""
+    moving = np.zeros(model.nv)
+    while body:
+        moving[model.body_dofadr[body] :][: model.body_dofnum[body]] = 1
+        body = model.body_parentid[body]
+    return moving
+
+
+class Linkage:
+    """Wrenches and motions are of the geoms' origins, in world axes. `data` must have its kinematics up to date."""
+
+    def __init__(self, model: mujoco.MjModel, geoms: Indices) -> None:
+        self.model = model
+        self.geoms = geoms
+        self._bodies = model.geom_bodyid[geoms]
+        self._axes = own_axes(model, geoms)
+        self._moving = np.array([_joints_moving(model, body) for body in self._bodies])
+        trees = model.body_treeid[self._bodies]
+        # A tree's degrees of freedom become the modes that all its geoms share.
+        self._trees = [(trees == tree, np.flatnonzero(model.dof_treeid == tree)) for tree in np.unique(trees[trees >= 0])]
+        self.first_modes = np.zeros(len(geoms), dtype=np.int32)
+        self.mode_counts = np.zeros(len(geoms), dtype=np.int32)
+        first = 0
+        for members, joints in self._trees:
+            self.first_modes[members], self.mode_counts[members] = first, len(joints)
+            first += len(joints)
+
+    def poses(self, data: mujoco.MjData) -> Reals:
+        """(geoms, 7), as colliders."""
+        poses = np.empty((len(self.geoms), 7))
+        poses[:, :3] = data.geom_xpos[self.geoms]
+        for pose, rotation in zip(poses, data.geom_xmat[self.geoms].reshape(-1, 3, 3) @ self._axes, strict=True):
+            mujoco.mju_mat2Quat(pose[3:], rotation.ravel())
+        return poses
+
+    def jacobians(self, data: mujoco.MjData) -> Reals:
+        """(geoms, degrees of freedom, 6): the shift and the turn that each makes."""
+        arms = data.geom_xpos[self.geoms] - data.subtree_com[self.model.body_rootid[self._bodies]]
+        turns = data.cdof[:, :3] * self._moving[:, :, None]
+        shifts = data.cdof[:, 3:] * self._moving[:, :, None] + np.cross(turns, arms[:, None])
+        return np.concatenate([shifts, turns], axis=2)
+
+    def modes(self, data: mujoco.MjData) -> Reals:
+        """(all mode counts, 6), geom after geom: the same in coordinates of unit mass."""
+        jacobians = self.jacobians(data)
+        mobility = self._through_mass(data, np.eye(self.model.nv))
+        for _, joints in self._trees:
+            jacobians[:, joints] = np.linalg.cholesky(mobility[np.ix_(joints, joints)]).T @ jacobians[:, joints]
+        own = np.zeros(jacobians.shape[:2], dtype=bool)
+        for members, joints in self._trees:
+            own[np.ix_(members, joints)] = True
+        return jacobians[own]
+
+    def on_bodies(self, data: mujoco.MjData, wrenches: Reals) -> Reals:
+        """In the form of xfrc_applied."""
+        about_centres = wrenches.copy()
+        about_centres[:, 3:] += np.cross(data.geom_xpos[self.geoms] - data.xipos[self._bodies], wrenches[:, :3])
+        applied = np.zeros((self.model.nbody, 6))
+        np.add.at(applied, self._bodies, about_centres)
+        return applied
+
+    def kick(self, data: mujoco.MjData, impulses: Reals) -> Reals:
+        """The change of qvel."""
+        on_joints = np.einsum("gjk,gk->j", self.jacobians(data), impulses)
+        return np.asarray(self._through_mass(data, on_joints[None])[0])
+
+    def _through_mass(self, data: mujoco.MjData, forces: Reals) -> Reals:
+        accelerations = np.empty_like(forces)
+        if self.model.nv:
+            mujoco.mj_solveM(self.model, data, accelerations, forces)
+        return accelerations
