@@ -14,7 +14,7 @@ namespace sateen::cli {
 namespace {
 
 void simulate(Engine& engine, const Time& time, Recorder& recorder, RunLog& log) {
-  recorder.add_frame(*engine.positions());
+  recorder.add_frame(*engine.positions(), engine.colliders());
   Progress progress(time.frames);
   for (int frame = 0; frame < time.frames; ++frame) {
     log.interrupted = stop_requested();
@@ -24,7 +24,7 @@ void simulate(Engine& engine, const Time& time, Recorder& recorder, RunLog& log)
     const WorldReport& world = engine.report(0);
     if (world.status != WorldStatus::kOk) return;
     log.frame_seconds.push_back(stopwatch.wall());
-    recorder.add_frame(*engine.positions());
+    recorder.add_frame(*engine.positions(), engine.colliders());
     progress.count_frame();
     if (time.stop_at_rest && world.at_rest) return;
   }
