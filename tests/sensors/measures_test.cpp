@@ -3,8 +3,6 @@
 
 #include <algorithm>
 #include <numbers>
-#include <numeric>
-#include <set>
 
 #include "host/scene/shapes.h"
 #include "sateen/error.h"
@@ -153,8 +151,8 @@ struct Everything {
 };
 
 Everything observe(Studio studio, const Cameras& cameras) {
-  std::vector<int> vertices;
-  for (std::size_t i = 0; i < 60 * studio.snapshot.worlds.size(); ++i) vertices.push_back(static_cast<int>(i % 60));
+  std::vector<int> vertices(60 * studio.snapshot.worlds.size());
+  for (int i = 0; i < std::ssize(vertices); ++i) vertices[i] = i % 60;
   return {studio.render(cameras), studio.cloud(cameras, 100, 7), studio.keys(cameras, vertices), studio.areas()};
 }
 
