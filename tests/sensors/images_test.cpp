@@ -182,6 +182,23 @@ TEST_P(Images, NoticeNewCollidersAndKeepTheOldColours) {
   EXPECT_THAT(colour_at(after, 0), ElementsAre(0, testing::Gt(150), 0));
 }
 
+TEST_P(Images, FollowARunningEngine) {
+  Collider lift = box({0.2, 0.2, 0.2}, {0.4, 0, 0});
+  lift.motion = slide({0, 1, 0}, 0, 1);
+  const std::vector<std::shared_ptr<const SceneDescription>> scenes{
+      std::make_shared<SceneDescription>(scene_of({square(2, 0.1, 0)}, {floor()})),
+      std::make_shared<SceneDescription>(scene_of({square(3, 0.1, 0.5)}, {lift}))};
+  setup.options.observed = true;
+  Engine engine(scenes, setup.options);
+  for (int frame = 0; frame < 3; ++frame) engine.step();
+  Studio studio(engine.make_executor(), {});
+  studio.snapshot = snapshot_of(engine);
+  const Picture picture = studio.render(kAbove);
+  EXPECT_NEAR(picture.depth[33 * 33 + kMiddle], 1 - engine.positions()->at(3 * 8 + 1), 1e-6);
+  EXPECT_GT(picture.depth[33 * 33 + kMiddle], 0.51);
+  EXPECT_NEAR(picture.depth[33 * 33 + kMiddle + 15], 0.85, 1e-6);
+}
+
 TEST_P(Images, TellAClothsSidesApartWhateverItsWinding) {
   Mesh mesh = make_sheet({{2, 2}, 0.2}, Axis::kY);
   for (std::size_t i = 0; i < mesh.triangles.size(); i += 3) std::swap(mesh.triangles[i][0], mesh.triangles[i][1]);
