@@ -37,6 +37,8 @@ struct Mover {
   Screw acceleration{};
   Screw expected{};  // the wrench that the acceleration already includes
   Screw impulse{};   // taken in this frame, about its origin
+  Screw load{};      // of cloth on it along their normals, in the last substep
+  Screw unstruck{};  // its velocity before that load last shot up
   Drive drive = Drive::kKeyed;
 };
 
@@ -47,6 +49,7 @@ struct Stride {
   Screw nudge;   // the latest change of the yield
   Screw wrench;  // on it
   Vec3d centre;  // at the predicted end
+  Screw blow;    // the change of its load
   float mass;    // kg, as its modes feel it; 0 without any
 };
 
@@ -54,7 +57,9 @@ struct Stride {
 struct Reaction {
   RigidBlock shared;  // through free vertices, so it also changes when they move
   RigidBlock own;     // through pinned ones
-  int touched;        // otherwise the blocks are not set
+  Screw load;         // along the normals alone
+  float restitution;  // the highest of the rows that press
+  int touched;        // otherwise nothing here is set
 };
 
 // A point at which a free body meets another collider.

@@ -35,7 +35,7 @@ void Movers::extend(const SceneDescription& scene) {
     if (collider.mode_count > 0) mover.drive = Drive::kSteered;
     if (collider.mass == 0) continue;
     mover.drive = Drive::kFree;
-    mover.velocity = {collider.velocity, (1 / kDegreesPerRadian) * collider.spin};
+    mover.velocity = mover.unstruck = {collider.velocity, (1 / kDegreesPerRadian) * collider.spin};
   }
 }
 
@@ -78,7 +78,7 @@ void Movers::place(int collider, const ColliderState& state) {
   Entry& entry = entries_[collider];
   entry.course.reset();
   entry.mover.pose = state.pose;
-  entry.mover.velocity = {state.velocity, state.spin};
+  entry.mover.velocity = entry.mover.unstruck = {state.velocity, state.spin};
   if (entry.mover.drive != Drive::kFree) entry.mover.drive = Drive::kSteered;
 }
 
@@ -95,7 +95,8 @@ void Movers::write(const SceneDescription& scene, const Clock& clock, double tim
     const Entry& entry = entries_[index];
     const Collider& collider = scene.colliders[index];
     const Drive drive = entry.mover.drive;
-    Mover& mover = movers.emplace_back(Mover{.pose = entry.mover.pose, .drive = drive});
+    Mover& mover = movers.emplace_back(
+        Mover{.pose = entry.mover.pose, .load = entry.mover.load, .unstruck = entry.mover.unstruck, .drive = drive});
     const std::size_t first = columns.size();
     columns.resize(first + (drive == Drive::kFree ? kBodyModes : collider.mode_count));
     if (drive == Drive::kKeyed) mover.pose = pose_at(collider, time);

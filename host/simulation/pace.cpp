@@ -21,6 +21,8 @@ constexpr double kMostEdgesPerWave = 24;  // that a stretch wave may cross in a 
 constexpr double kRadiansPerSubstep = 0.1;
 // Wind carries ripples along the cloth, and its force lags a substep behind them.
 constexpr double kEdgesPerWindStep = 1;
+// How far a body may move into cloth that is backed: it takes two substeps to build up the force that stops it.
+constexpr double kThicknessesPerSubstep = 0.25;
 constexpr double kMostSubstepsPerSecond = 30'000;
 
 int whole_substeps(double per_second, const SceneDescription& scene) {
@@ -118,6 +120,17 @@ double binding_speed(const Outlook& outlook) {
   return speed;
 }
 
+double least_thickness(const SceneDescription& scene) {
+  double least = kUnlimited;
+  for (const Cloth& cloth : scene.cloths) {
+    least = std::min(least, cloth.fabric.thickness);
+    for (const auto& [group, panel] : cloth.panels) least = std::min(least, panel.fabric.thickness);
+  }
+  return least;
+}
+
+bool gives_way(const Collider& collider) { return collider.mass > 0 || collider.mode_count > 0; }
+
 bool is_in_table(const Collider& collider) { return collider.solid && !collider.deformation; }
 
 }  // namespace
@@ -145,14 +158,18 @@ int substeps_for_impact(const Outlook& outlook) {
   const bool near_body = within(sweep.box, last.box, static_cast<float>(cloth_speed * duration + facts.edge));
   double closing = !sweep.knots.empty() && near_body ? cloth_speed + sweep.speed : 0;
   double spin = 0;
+  double crushing = 0;
   for (int index = 0; index < movers.size(); ++index) {
     if (!is_in_table(scene.colliders[index])) continue;
     spin = std::max(spin, collider_spin(outlook, index));
     const double speed = cloth_speed + collider_speed(outlook, index);
-    if (distance_to_cloth(outlook, index) < speed * duration + facts.edge) closing = std::max(closing, speed);
+    if (distance_to_cloth(outlook, index) >= speed * duration + facts.edge) continue;
+    closing = std::max(closing, speed);
+    if (gives_way(scene.colliders[index])) crushing = std::max(crushing, movers.rates(scene, index).speed);
   }
   const double by_poke = std::sqrt(facts.wave_speed * closing / (2 * kPokeSpeed));
-  return whole_substeps(std::max(std::max(closing / kEdgesPerSubstep, by_poke) / facts.edge, spin / kRadiansPerSubstep),
+  return whole_substeps(std::max({std::max(closing / kEdgesPerSubstep, by_poke) / facts.edge, spin / kRadiansPerSubstep,
+                                  crushing / (kThicknessesPerSubstep * least_thickness(scene))}),
                         scene);
 }
 

@@ -48,9 +48,11 @@ SATEEN_FN void firm_up(ContactState& contact, const Tuning& tuning) {
 }
 
 // That collider would also ring on the spring, by an amount that depends on the substep. A dashpot well past the
-// critical one takes that away, and leaves all rebound to the restitution.
-SATEEN_FN void bear(ContactState& contact, float mass, const Tuning& tuning, float h) {
+// critical one takes that away, and leaves all rebound to the restitution (stages/kicks.h). Easing would take the
+// dashpot's force for an error, so it is undone up to the wall.
+SATEEN_FN void bear(ContactState& contact, float penetration, float mass, const Tuning& tuning, float h) {
   if (mass == 0) return;
+  contact.origin.w = lesser(penetration, greater(contact.origin.w, contact.law.w));
   firm_up(contact, tuning);
   damp(contact, tuning.firm_damping * root(mass / contact.law.x) / h);
 }

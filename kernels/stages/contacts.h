@@ -38,6 +38,12 @@ SATEEN_FN float area_share(const View& view, const World& world, PairKey key, in
   return 0.25F * lesser(area, view.colliders.points[point].w);
 }
 
+// A weight dents the vertex under it, and then touches all edges and faces around it right beside that vertex. Those
+// rows stand for no area of their own.
+SATEEN_FN float share_apart(const Float4& weights) {
+  return clamped(4 * (1 - greater(weights.x, greater(weights.y, weights.z))), 0.01F, 1.F);
+}
+
 SATEEN_FN void make_contact(const View& view, const Face& face, const Pair& pair, int row) {
   const RowView& rows = view.rows[kContactRows];
   const World& world = view.worlds[face.world];
@@ -57,7 +63,8 @@ SATEEN_FN void make_contact(const View& view, const Face& face, const Pair& pair
                        weights.z * xyz(vicinity_of(view, world, key.collider, corners.z).base);
   const Float4& surface = view.vertices.surface[corners.x];
   const float margin = surface.x;
-  const float stiffness = surface.z * area_share(view, world, key, corners.x) / margin;
+  float stiffness = surface.z * area_share(view, world, key, corners.x) / margin;
+  if (key.cloth_feature >= kFirstEdge && pressing_on(view, corners.x) > 0) stiffness *= share_apart(weights);
   view.contact.contacts[row] = {{pack(normal, root(surface.y * collider_of(view, world, key.collider).friction)),
                                  pack(origin, margin - pair.row_normal.w),
                                  {},
@@ -99,10 +106,10 @@ SATEEN_FN void settle_contact(const View& view, int row) {
   const float penetration = contact.state.origin.w;
   settle(contact.state, tuning.contact_penalty * inertia + tuning.contact_stretch * stretch,
          tuning.friction_penalty * inertia, tuning, h, under_layers ? tuning.slight_error : 0);
-  bear(contact.state, pressing_on(view, vertex), tuning, h);
+  bear(contact.state, penetration, pressing_on(view, vertex), tuning, h);
   const float restitution = greater(view.vertices.restitution[vertex],
                                     collider_of(view, view.worlds[contact.world], contact.key.collider).restitution);
-  if (restitution == 0) return;
+  if (restitution == 0 || pressing_on(view, vertex) > 0) return;
   const LoadedContact<float> loaded = load_contact<float>(view, rows, view.contact.contacts, row);
   contact.rebound = rebound(contact.state, {restitution, contact.rebound, penetration,
                                             -dot(loaded.row.normal, loaded.motion), h, tuning.least_impact});

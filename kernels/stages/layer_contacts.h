@@ -137,8 +137,10 @@ SATEEN_FN void settle_layer_contact(const View& view, int pair, int row) {
          tuning.slight_error);
   // A spring that is much softer than its penalty needs no easing, which would take its dashpot's force for an error.
   contact.origin.w += greater(1 - 4 * contact.law.x / contact.law.y, 0.F) * (penetration - contact.origin.w);
-  damp(contact, 0.5F * (view.layers.rest[vertices.at[0]].w + view.layers.rest[vertices.at[3]].w) / h);
-  bear(contact, pressing_on(view, vertices.at[0]), tuning, h);
+  const float pressing = pressing_on(view, vertices.at[0]);
+  if (pressing == 0)
+    damp(contact, 0.5F * (view.layers.rest[vertices.at[0]].w + view.layers.rest[vertices.at[3]].w) / h);
+  bear(contact, penetration, pressing, tuning, h);
   contact.origin.w += behind;
 }
 

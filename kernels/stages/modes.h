@@ -36,6 +36,8 @@ SATEEN_FN void total_reactions(const ModeSolver& solver, Range pieces) {
       if (reaction.touched == 0) continue;
       touched(total).shared += reaction.shared;
       total.own += reaction.own;
+      total.load += reaction.load;
+      total.restitution = greater(total.restitution, reaction.restitution);
     }
   }
 }
@@ -199,7 +201,8 @@ SATEEN_FN bool has_several_free_pieces(const ModeSolver& solver) {
   return all_free;
 }
 
-// After solve_pieces, whose moves it adds to. The last pass of a substep puts the colliders' frames where they end.
+// After solve_pieces, whose moves it adds to. The last pass of a substep puts the colliders' frames where they end,
+// and leaves the totals of all pieces.
 SATEEN_FN void solve_movers(const View& view, Pass pass, int index) {
   const World& world = view.worlds[index];
   if (world.rigids.count == 0 || !is_reacting(view, index, pass)) return;
@@ -209,7 +212,10 @@ SATEEN_FN void solve_movers(const View& view, Pass pass, int index) {
   for (int i = 0; i < world.rigids.count; ++i) solver.stride(i).nudge = {};
   if (system.size > 0) descend_modes(solver, 1);
   if (system.size > 0 && has_several_free_pieces(solver)) descend_modes(solver, world.pieces.count);
-  if (pass.index == kAllPieces) predict_wrenches(solver);
+  if (pass.index == kAllPieces) {
+    predict_wrenches(solver);
+    total_reactions(solver, world.pieces);
+  }
   for (int i = 0; i < world.rigids.count; ++i) {
     const Rigid& rigid = solver.rigid(i);
     solver.stride(i).yield += solver.stride(i).nudge;

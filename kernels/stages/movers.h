@@ -1,7 +1,7 @@
 // Opens and closes a substep for colliders that are steered or free, and for the vertices that they hold.
 #pragma once
 
-#include "kernels/stages/rigid_access.h"
+#include "kernels/stages/kicks.h"
 #include "kernels/stages/vicinity.h"
 
 namespace sateen {
@@ -57,7 +57,7 @@ SATEEN_FN void pose_movers(const View& view, Pass /*pass*/, int index) {
   }
   const double mobility = mobility_at(view, rigid, {});
   const float mass = mobility > 0 ? static_cast<float>(lesser(3 / mobility, 1e6)) : 0;
-  view.rigid.strides[index] = {way, {}, {}, {}, transformed(frame.end, rigid.centre), mass};
+  view.rigid.strides[index] = {way, {}, {}, {}, transformed(frame.end, rigid.centre), {}, mass};
 }
 
 // To the other stages, a vertex that a collider holds is a pin.
@@ -85,28 +85,6 @@ SATEEN_FN void feel_movers(const View& view, Pass /*pass*/, int vertex) {
   view.rigid.pressing[vertex] = mass;
 }
 
-// The momentum that the certificate gave to vertices comes from the colliders whose planes moved them. It is a kick
-// after the fact, so a collider that is lighter than that cloth takes only as much as would bring it along.
-SATEEN_FN void take_shoves(const View& view, const World& world, double h, double* kicks) {
-  for (int collider = 0; collider < world.rigids.count; ++collider) {
-    const Rigid& rigid = view.rigid.rigids[world.rigids.first + collider];
-    Stride& stride = view.rigid.strides[world.rigids.first + collider];
-    Screw impulse{};
-    double lightness = 1;
-    for (int vertex = world.vertices.first; vertex < world.vertices.first + world.vertices.count; ++vertex) {
-      if (view.rigid.shovers[vertex] != collider + 1) continue;
-      view.rigid.shovers[vertex] = 0;
-      const Float4& anchor = view.vertices.anchor[vertex];
-      const double mass = view.vertices.position[vertex].w;
-      const Vec3d arm = arm_to(view, vertex, xyz(anchor), stride.centre);
-      impulse += acting_at((mass / h) * vec_cast<double>(xyz(view.vertices.trial[vertex] - anchor)), arm);
-      lightness += mass * mobility_at(view, rigid, arm);
-    }
-    stride.wrench += (1 / (h * lightness)) * impulse;
-    add_to_modes(view, rigid, (1 / lightness) * impulse, kicks);
-  }
-}
-
 // Shared between the two nearest marks, which keeps its sum and its mean time.
 SATEEN_FN void record_impulse(const View& view, const Clock& clock, int index, const Screw& impulse) {
   const int parts = view.rigid.impulse_parts;
@@ -123,7 +101,7 @@ SATEEN_FN void commit_mover(const View& view, const Clock& clock, int index, con
   Mover& mover = view.rigid.movers[index];
   const Pose& end = view.frames[rigid.track].end;
   const Screw gain = (1 / clock.step) * stride.yield + motion_by_modes(view, rigid, kicks);
-  Screw velocity = (1 / clock.step) * stride.way + gain;
+  Screw velocity = velocity_after(view, index, clock.step, kicks);
   if (mover.drive == Drive::kFree) {
     const Vec3d momentum = angular_momentum(rigid, mover.pose.rotation, mover.velocity.angular + gain.angular);
     velocity.angular = spin_with(rigid, end.rotation, momentum);
@@ -147,6 +125,7 @@ SATEEN_FN void commit_movers(const View& view, Pass /*pass*/, int index) {
   }
   if (clock.shoved != 0) take_shoves(view, world, clock.step, kicks);
   clock.shoved = 0;
+  if (world.modes.count > 0) take_blows(view, world, clock.step, kicks);
   for (int i = 0; i < world.rigids.count; ++i) commit_mover(view, clock, world.rigids.first + i, kicks);
 }
 

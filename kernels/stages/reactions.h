@@ -19,7 +19,7 @@ SATEEN_FN Reaction* reactions_of(const View& view, const World& world, int chunk
 }
 
 SATEEN_FN Reaction& touched(Reaction& reaction) {
-  if (reaction.touched == 0) reaction = {{}, {}, 1};
+  if (reaction.touched == 0) reaction = {{}, {}, {}, 0, 1};
   return reaction;
 }
 
@@ -42,11 +42,16 @@ SATEEN_FN void add_contact_reactions(const View& view, const World& world, int v
     const float weight = part(rows.weights[row], rows.by_vertex.items[i] % 4);
     const Block<float> block = unpacked(rows.results[row].block);
     if (block.stiffness.diagonal == Vec3f{}) continue;
-    const int rigid = view.colliders.records[world.colliders.first + view.contact.contacts[row].key.collider].rigid;
-    Reaction& reaction = touched(reactions[rigid]);
+    const ColliderRecord& record =
+        view.colliders.records[world.colliders.first + view.contact.contacts[row].key.collider];
+    const Vec3d arm = arm_of_row(view, row, view.rigid.strides[world.rigids.first + record.rigid]);
+    const Stop<float> stop = stop_of(rows.results[row]);
+    Reaction& reaction = touched(reactions[record.rigid]);
+    reaction.load += acting_at(vec_cast<double>((-weight * greater(stop.pressure, 0.F)) * stop.normal), arm);
+    reaction.restitution =
+        greater(reaction.restitution, greater(record.restitution, view.vertices.restitution[vertex]));
     add_at(view.vertices.trial[vertex].w > 0 ? reaction.shared : reaction.own,
-           {-weight * block.force, weight * block.stiffness},
-           vec_cast<float>(arm_of_row(view, row, view.rigid.strides[world.rigids.first + rigid])));
+           {-weight * block.force, weight * block.stiffness}, vec_cast<float>(arm));
   }
 }
 

@@ -67,6 +67,17 @@ SATEEN_FN double mobility_along(const View& view, const Rigid& rigid, const Scre
   return mobility;
 }
 
+// The same for two that are pushed at once, and may share their modes.
+SATEEN_FN double mobility_between(const View& view, const Rigid& first, const Screw& on_first, const Rigid& second,
+                                  const Screw& on_second) {
+  double mobility = mobility_along(view, first, on_first) + mobility_along(view, second, on_second);
+  for (int k = 0; first.modes.first == second.modes.first && k < lesser(first.modes.count, second.modes.count); ++k) {
+    mobility += 2 * dot(view.rigid.columns[first.first_column + k], on_first) *
+                dot(view.rigid.columns[second.first_column + k], on_second);
+  }
+  return greater(mobility, 0.0);
+}
+
 // The same to a force in any direction, at most.
 SATEEN_FN double mobility_at(const View& view, const Rigid& rigid, const Vec3d& arm) {
   return mobility_along(view, rigid, acting_at({1, 0, 0}, arm)) +

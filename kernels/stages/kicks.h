@@ -1,0 +1,105 @@
+// Changes of the colliders' velocities after the descent. `kicks` holds them for a world's modes.
+#pragma once
+
+#include "kernels/stages/rigid_access.h"
+
+namespace sateen {
+
+// A load that gains this share of itself in one substep is a blow.
+inline constexpr double kSteepRise = 0.25;
+// Once a blow has taken this share of the closing speed, it is between two colliders and not just with cloth.
+inline constexpr double kTellingBlow = 0.2;
+
+// The momentum that the certificate gave to vertices comes from the colliders whose planes moved them. It is a kick
+// after the fact, so a collider that is lighter than that cloth takes only as much as would bring it along.
+SATEEN_FN void take_shoves(const View& view, const World& world, double h, double* kicks) {
+  for (int collider = 0; collider < world.rigids.count; ++collider) {
+    const Rigid& rigid = view.rigid.rigids[world.rigids.first + collider];
+    Stride& stride = view.rigid.strides[world.rigids.first + collider];
+    Screw impulse{};
+    double lightness = 1;
+    for (int vertex = world.vertices.first; vertex < world.vertices.first + world.vertices.count; ++vertex) {
+      if (view.rigid.shovers[vertex] != collider + 1) continue;
+      view.rigid.shovers[vertex] = 0;
+      const Float4& anchor = view.vertices.anchor[vertex];
+      const double mass = view.vertices.position[vertex].w;
+      const Vec3d arm = arm_to(view, vertex, xyz(anchor), stride.centre);
+      impulse += acting_at((mass / h) * vec_cast<double>(xyz(view.vertices.trial[vertex] - anchor)), arm);
+      lightness += mass * mobility_at(view, rigid, arm);
+    }
+    stride.wrench += (1 / (h * lightness)) * impulse;
+    add_to_modes(view, rigid, (1 / lightness) * impulse, kicks);
+  }
+}
+
+SATEEN_FN Screw velocity_after(const View& view, int index, double h, const double* kicks) {
+  const Stride& stride = view.rigid.strides[index];
+  return (1 / h) * (stride.way + stride.yield) + motion_by_modes(view, view.rigid.rigids[index], kicks);
+}
+
+SATEEN_FN void note_blow(const View& view, int index) {
+  const Reaction& total = view.rigid.totals[index];
+  Mover& mover = view.rigid.movers[index];
+  const Screw load = total.touched != 0 ? total.load : Screw{};
+  view.rigid.strides[index].blow = load - mover.load;
+  mover.load = load;
+}
+
+SATEEN_FN bool is_struck(const View& view, int index) {
+  const Vec3d& load = view.rigid.movers[index].load.linear;
+  return dot(view.rigid.strides[index].blow.linear, load) > kSteepRise * dot(load, load);
+}
+
+// The collider that takes most of a blow on the other side of the cloth, or -1.
+SATEEN_FN int backing_of(const View& view, const World& world, int index) {
+  const Vec3d& blow = view.rigid.strides[index].blow.linear;
+  int backing = -1;
+  double most = kSteepRise * dot(blow, blow);
+  for (int other = world.rigids.first; other < world.rigids.first + world.rigids.count; ++other) {
+    const double taken = -dot(view.rigid.strides[other].blow.linear, blow);
+    if (taken <= most || view.rigid.totals[other].touched == 0) continue;
+    backing = other;
+    most = taken;
+  }
+  return backing;
+}
+
+// Newton's law between two colliders with cloth between them. The rows there only stop them, since how far so stiff a
+// chain overshoots depends on the substep. The kick is equal and opposite, and leaves the cloth as it is.
+SATEEN_FN void rebound_through_cloth(const View& view, const World& world, int index, double h, double* kicks) {
+  const int other = backing_of(view, world, index);
+  if (other < 0) return;
+  const RigidView& all = view.rigid;
+  const double restitution = greater(all.totals[index].restitution, all.totals[other].restitution);
+  const Screw push = (1 / norm(all.strides[index].blow.linear)) * all.strides[index].blow;
+  const Screw back =
+      -1.0 * (push + Screw{{}, cross(all.strides[index].centre - all.strides[other].centre, push.linear)});
+  const Screw others_before =
+      all.rigids[other].modes.count > 0 ? all.movers[other].unstruck : velocity_after(view, other, h, kicks);
+  const double closed = -dot(push, all.movers[index].unstruck) - dot(back, others_before);
+  const double opening =
+      dot(push, velocity_after(view, index, h, kicks)) + dot(back, velocity_after(view, other, h, kicks));
+  const double lacking = restitution * closed - opening;
+  if (restitution == 0 || closed < view.tuning.least_impact || opening < (kTellingBlow - 1) * closed || lacking <= 0)
+    return;
+  const double mobility = mobility_between(view, all.rigids[index], push, all.rigids[other], back);
+  if (mobility == 0) return;
+  add_to_modes(view, all.rigids[index], (lacking / mobility) * push, kicks);
+  add_to_modes(view, all.rigids[other], (lacking / mobility) * back, kicks);
+  all.strides[index].wrench += (lacking / (mobility * h)) * push;
+  all.strides[other].wrench += (lacking / (mobility * h)) * back;
+}
+
+SATEEN_FN void take_blows(const View& view, const World& world, double h, double* kicks) {
+  const int end = world.rigids.first + world.rigids.count;
+  for (int index = world.rigids.first; index < end; ++index) note_blow(view, index);
+  for (int index = world.rigids.first; index < end; ++index) {
+    if (view.rigid.strides[index].mass > 0 && is_struck(view, index))
+      rebound_through_cloth(view, world, index, h, kicks);
+  }
+  for (int index = world.rigids.first; index < end; ++index) {
+    if (!is_struck(view, index)) view.rigid.movers[index].unstruck = velocity_after(view, index, h, kicks);
+  }
+}
+
+}  // namespace sateen
