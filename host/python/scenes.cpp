@@ -13,6 +13,7 @@
 #include "host/io/json_text.h"
 #include "host/io/scene_reader.h"
 #include "host/python/arrays.h"
+#include "host/scene/placement.h"
 #include "sateen/error.h"
 
 namespace sateen::python {
@@ -79,6 +80,15 @@ void add_colliders(const BoundEngine& core, const std::string& text, const Bound
   });
 }
 
+nb::object points_of(const BoundScene& scene) {
+  std::vector<double> values;
+  for (const Cloth& cloth : scene.description->cloths) {
+    for (const Vec3d& point : placed_points(cloth)) append(values, point);
+  }
+  const std::size_t count = values.size() / 3;
+  return to_numpy(std::move(values), {count, 3});
+}
+
 nb::object triangles_of(const BoundScene& scene) {
   std::vector<int> corners;
   int first = 0;
@@ -134,6 +144,7 @@ void bind_scenes(nb::module_& module) {
       .def_prop_ro("cloth_names", [](Scene scene) { return list_of(scene.description->cloths, &Cloth::name); })
       .def_prop_ro("collider_names", [](Scene scene) { return list_of(scene.description->colliders, &Collider::name); })
       .def_prop_ro("sphere_radii", [](Scene scene) { return list_of(scene.description->colliders, &sphere_radius); })
+      .def("points", &points_of)
       .def("triangles", &triangles_of)
       .def("pinned", &pinned_at);
   module.def("add_colliders", &add_colliders);

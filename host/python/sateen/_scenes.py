@@ -112,9 +112,13 @@ class _Reader:
         return scene
 
 
+def read_scene(name: str, scene: Scene) -> _native.Scene:
+    return _Reader().read(name, scene)
+
+
 def read_scenes(scenes: Scene | Iterable[Scene]) -> list[_native.Scene]:
     if isinstance(scenes, str | os.PathLike | Mapping):
-        return [_Reader().read("scenes", scenes)]
+        return [read_scene("scenes", scenes)]
     if not isinstance(scenes, Iterable):
         raise TypeError(f"scenes is a {type(scenes).__name__}: give a list of paths or dicts")
     reader = _Reader()
