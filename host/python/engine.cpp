@@ -47,6 +47,15 @@ std::vector<std::string> statuses(Core core) {
                    [](const Engine& engine, int world) { return std::string(name_of(engine.report(world).status)); });
 }
 
+// The reader's, and then the engine's.
+std::vector<std::vector<std::string>> warnings_of(Core core) {
+  return per_world(core, [](const Engine& engine, int world) {
+    std::vector<std::string> warnings = engine.scene(world)->warnings;
+    std::ranges::copy(engine.report(world).warnings, std::back_inserter(warnings));
+    return warnings;
+  });
+}
+
 std::vector<BoundScene> scenes_of(Core core) {
   return per_world(core, [](const Engine& engine, int world) { return BoundScene{engine.scene(world)}; });
 }
@@ -137,7 +146,7 @@ void bind_engine(nb::module_& module) {
       .def("statuses", &statuses)
       .def("frames", &reported<&WorldReport::frames>)
       .def("at_rest", &reported<&WorldReport::at_rest>)
-      .def("warnings", &reported<&WorldReport::warnings>)
+      .def("warnings", &warnings_of)
       .def("offsets", &integers<&Engine::offsets>)
       .def("collider_offsets", &integers<&Engine::collider_offsets>)
       .def("attachments", &integers<&Engine::attachments>)

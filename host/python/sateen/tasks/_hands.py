@@ -49,7 +49,7 @@ class Hands:
         most = np.maximum(taut, np.linalg.norm(start[:, 1] - start[:, 0], axis=1))
         span = end[:, 1] - end[:, 0]
         length = np.linalg.norm(span, axis=1)
-        over = held.any(axis=2).all(axis=1) & (length > most)
+        over = held[:, 0].any(axis=1) & held[:, 1].any(axis=1) & (length > most)
         back = span[over] * ((1 - most[over] / length[over]) / 2)[:, None]
         end[over] += np.stack([back, -back], axis=1)
         return end

@@ -11,6 +11,7 @@ from sateen._native import Error
 from sateen.cameras import Camera, Sensors
 from sateen.pickers import Pickers
 from sateen.tasks._goals import Goal
+from sateen.tasks._settings import OBSERVATIONS
 from sateen.tasks._table import Table
 
 Observation = dict[str, NDArray[Any]]
@@ -43,17 +44,16 @@ class Observer:
         eye, target = table.size * np.array([goal.eye, goal.target])
         up = (0, 1, 0) if goal.eye[:2] == goal.target[:2] else (0, 0, 1)
         self.camera = Camera.look_at(eye, target, up=up, size=(width, height), fov=55)
-        optional = {
+        parts: dict[str, spaces.Space[Any]] = {
+            "key_points": spaces.Box(-far, far, (settings.key_points, 3)),
+            "pickers": spaces.Box(-far, far, (2, 3)),
+            "holding": spaces.Box(0, 1, (2,)),
             "image": spaces.Box(0, 255, (height, width, 3), np.uint8),
             "depth": spaces.Box(0, far, (height, width, 1)),
             "point_cloud": spaces.Box(-far, far, (settings.cloud_points, 3)),
         }
-        self.space = spaces.Dict(
-            key_points=spaces.Box(-far, far, (settings.key_points, 3)),
-            pickers=spaces.Box(-far, far, (2, 3)),
-            holding=spaces.Box(0, 1, (2,)),
-            **{name: optional[name] for name in settings.observe},
-        )
+        unwanted = set(OBSERVATIONS) - set(settings.observe)
+        self.space: spaces.Space[Any] = spaces.Dict({name: parts[name] for name in parts if name not in unwanted})
 
     def observe(self, points: Reals) -> Observation:
         wanted = self._settings.observe
@@ -65,7 +65,7 @@ class Observer:
         if "image" in wanted or "depth" in wanted:
             images = self._sensors.render(self.camera)
             if "image" in wanted:
-                seen["image"] = to_numpy(images.colour).copy()
+                seen["image"] = to_numpy(images.colour)
             if "depth" in wanted:
                 seen["depth"] = self._lengths(to_numpy(images.depth)[..., None])
         if "point_cloud" in wanted:
@@ -74,7 +74,7 @@ class Observer:
         return seen
 
     def picture(self) -> NDArray[np.uint8]:
-        return to_numpy(self._sensors.render(self.camera).colour).copy()
+        return to_numpy(self._sensors.render(self.camera).colour)
 
     def _lengths(self, values: NDArray[Any]) -> NDArray[np.float32]:
         return np.asarray(np.clip(values.astype(np.float32), -self._farthest, self._farthest))

@@ -34,6 +34,7 @@ class FoldingPolicy:
         if not isinstance(inner, ClothEnv | ClothVectorEnv):
             raise TypeError(f"env is a {type(inner).__name__}: give one of Sateen's environments")
         self._size = inner._episodes.table.size
+        self._reach = inner._episodes.table.picker_radius / self._size
         self._plan = on_plane(inner._episodes.flat[inner.key_points]) / self._size
         # The half that stays tells where the cloth lies.
         staying = self._plan.imag > 0
@@ -51,7 +52,7 @@ class FoldingPolicy:
         left = np.abs(away)
 
         done = np.where(holding, left < _NEAR, left < whole / 2).all(axis=-1, keepdims=True)
-        arrived = np.linalg.norm(corners - pickers, axis=-1) < _NEAR
+        arrived = np.linalg.norm(corners - pickers, axis=-1) < self._reach / 4
         closed = ~done & (holding | arrived)
         carrying = closed.all(axis=-1, keepdims=True)
 

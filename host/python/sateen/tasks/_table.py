@@ -31,7 +31,8 @@ def vertex_weights(points: Reals, triangles: Indices) -> Reals:
 def centred(points: Reals) -> Reals:
     """With the middle of their bounding box over the origin."""
     middle: Reals = (points.min(axis=-2, keepdims=True) + points.max(axis=-2, keepdims=True)) / 2
-    return points - middle * np.array([1.0, 1.0, 0.0])
+    middle[..., 2] = 0
+    return points - middle
 
 
 def _laid_down(points: Reals, weights: Reals) -> Reals:
@@ -64,8 +65,8 @@ class Table:
         # Rounded, as the cache's key must not hang on the last bit of an eigenvector.
         self.points = np.round((points - [0, 0, points[:, 2].min()]) * (self.size / length), 7) + 0.0
         edges = np.linalg.norm(self.points[self.triangles] - self.points[np.roll(self.triangles, 1, axis=1)], axis=2)
-        # Wherever it meets the cloth, a picker then has a vertex in reach.
-        self.picker_radius = max(0.015, 0.7 * float(np.median(edges)))
+        # Wherever it meets the cloth, a picker then has a vertex in reach, yet holds too few to twist it.
+        self.picker_radius = max(0.02 * self.size, 0.7 * float(np.median(edges)))
         self.homes: Reals = self.size * np.array([[-0.5, 0, 0.35], [0.5, 0, 0.35]])
 
     def scene(self, props: Sequence[dict[str, Any]] = ()) -> dict[str, Any]:
@@ -86,7 +87,7 @@ class Table:
 
     def simulate(self, worlds: int, props: Sequence[dict[str, Any]] = ()) -> tuple[Simulation, Pickers]:
         sim = Simulation([self.scene(props)] * worlds, self.settings.device, self.settings.threads)
-        return sim, Pickers(sim, "picker")
+        return sim, Pickers(sim, "picker", margin=0)
 
 
 def cloth_points(sim: Simulation) -> Reals:
