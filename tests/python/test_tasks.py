@@ -62,7 +62,7 @@ def test_a_vector_equals_single_environments_through_its_resets(towel):
 
 
 def test_the_scripted_policy_folds(towel):
-    env = make("Fold", towel)
+    env = make("Fold", towel, mesh=None)
     policy = FoldingPolicy(env)
     observation, info = env.reset(seed=3)
     assert info["progress"] == pytest.approx(0, abs=1e-3)
@@ -71,7 +71,7 @@ def test_the_scripted_policy_folds(towel):
         observation, _, terminated, truncated, info = env.step(policy(observation))
     assert terminated and info["is_success"]
     corners = observation["key_points"]
-    assert np.linalg.norm(corners[[0, 1]] - corners[[3, 2]], axis=1).max() < 0.04
+    assert np.linalg.norm(corners[[0, 1]] - corners[[3, 2]], axis=1).max() < 0.02
 
 
 def test_flattening_scores_the_covered_share(towel):

@@ -175,13 +175,9 @@ def test_threads_take_turns_at_one_simulation():
 
 
 def test_a_failed_world_is_flagged_and_the_rest_go_on():
-    wild = patch(pins=[{"vertices": [0]}], fabric="wild") | {
-        "gravity": [0, 0, -1e9],
-        "time": {"fps": 0.001},
-        "solver": {"substeps": 1, "self_contact": "off"},
-        "fabrics": {"wild": {"density": 1e9, "stretch": 1e-9, "shear": 0, "bending": 0}},
-    }
+    wild = patch() | {"solver": {"substeps": 1, "self_contact": "off"}}
     sim, alone = simulate(wild, DRAPE), simulate(DRAPE)
+    sim.set_positions(np.random.default_rng(0).uniform(-1e9, 1e9, (VERTICES, 3)), worlds=0)
     sim.step(5)
     alone.step(5)
     assert (sim.status == "ok").tolist() == [False, True]
