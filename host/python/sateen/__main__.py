@@ -1,16 +1,18 @@
-"""The `sateen` command, which becomes the program that lies in the package."""
+"""The `sateen` command, which becomes the program that lies beside the extension."""
 
 import os
 import signal
 import sys
 from pathlib import Path
 
+from sateen import _native
+
 
 def main() -> None:
     # Python ignores these, and the program would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
-    os.execv(Path(__file__).parent / "bin" / "sateen", ["sateen", *sys.argv[1:]])
+    os.execv(Path(_native.__file__).parent / "bin" / "sateen", ["sateen", *sys.argv[1:]])
 
 
 if __name__ == "__main__":
