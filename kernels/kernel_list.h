@@ -38,6 +38,7 @@
   NARROW(remember_contacts)          \
   NARROW(count_contacts)             \
   NARROW(fill_contacts)              \
+  NARROW(share_areas)                \
   NARROW(find_supports)              \
   NARROW(note_ways)                  \
   NARROW(survey_clusters)            \

@@ -46,7 +46,7 @@ struct Mover {
 struct Stride {
   Screw way;     // as predicted
   Screw yield;   // on top of that
-  Screw nudge;   // the latest change of the yield
+  Screw nudge;   // the change of the yield in the latest pass
   Screw wrench;  // on it
   Vec3d centre;  // at the predicted end
   Screw blow;    // the change of its load
@@ -59,6 +59,7 @@ struct Reaction {
   RigidBlock own;     // through pinned ones
   Screw load;         // along the normals alone
   float restitution;  // the highest of the rows that press
+  float softness;     // m/Pa: likewise, thickness over compression
   int touched;        // otherwise nothing here is set
 };
 

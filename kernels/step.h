@@ -244,6 +244,7 @@ class Step {
     device_.copy(contact.last_first_contact, contact.first_contact, (contact.face_count + 1) * sizeof(int));
     build_list(kContactList, Kernel::count_contacts, Kernel::fill_contacts, contact.face_count, contact.first_contact);
     group_by_vertex(view_.rows[kContactRows].keys, rows(kContactRows), view_.rows[kContactRows].by_vertex);
+    if (has_modes()) launch(Kernel::share_areas, rows(kContactRows));
   }
 
   // The kernels decide for themselves whether the meetings are stale, so the host need not look.

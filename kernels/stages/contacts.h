@@ -30,18 +30,14 @@ SATEEN_FN void count_contacts(const View& view, Pass /*pass*/, int face) {
 }
 
 // Cloth vertices carry the area. Rows between them only add to it, so they take a quarter of the finer side's.
+// Under a collider that gives way they take all of it, until share_areas().
 SATEEN_FN float area_share(const View& view, const World& world, PairKey key, int vertex) {
   const float area = view.vertices.surface[vertex].w;
   if (key.cloth_feature < kFirstEdge) return area;
-  if (collider_of(view, world, key.collider).nodes.count == 0) return 0.25F * area;
+  const float share = pressing_on(view, vertex) > 0 ? 1 : 0.25F;
+  if (collider_of(view, world, key.collider).nodes.count == 0) return share * area;
   const int point = corners_of(view.colliders.faces[key.face], key.collider_feature).x;
-  return 0.25F * lesser(area, view.colliders.points[point].w);
-}
-
-// A weight dents the vertex under it, and then touches all edges and faces around it right beside that vertex. Those
-// rows stand for no area of their own.
-SATEEN_FN float share_apart(const Float4& weights) {
-  return clamped(4 * (1 - greater(weights.x, greater(weights.y, weights.z))), 0.01F, 1.F);
+  return share * lesser(area, view.colliders.points[point].w);
 }
 
 SATEEN_FN void make_contact(const View& view, const Face& face, const Pair& pair, int row) {
@@ -63,8 +59,7 @@ SATEEN_FN void make_contact(const View& view, const Face& face, const Pair& pair
                        weights.z * xyz(vicinity_of(view, world, key.collider, corners.z).base);
   const Float4& surface = view.vertices.surface[corners.x];
   const float margin = surface.x;
-  float stiffness = surface.z * area_share(view, world, key, corners.x) / margin;
-  if (key.cloth_feature >= kFirstEdge && pressing_on(view, corners.x) > 0) stiffness *= share_apart(weights);
+  const float stiffness = surface.z * area_share(view, world, key, corners.x) / margin;
   view.contact.contacts[row] = {{pack(normal, root(surface.y * collider_of(view, world, key.collider).friction)),
                                  pack(origin, margin - pair.row_normal.w),
                                  {},
@@ -136,6 +131,26 @@ SATEEN_FN void fill_contacts(const View& view, Pass /*pass*/, int index) {
     contact.contacts[heir].rebound = before.rebound;
   }
   for (int row = run.first; row < run.first + run.count; ++row) settle_contact(view, row);
+}
+
+// A weight would roll off wherever the cloth is stiffer. So the rows of one collider at a vertex share its area by
+// their depth, and a row between vertices is softer by as much as their support from behind is stiffer.
+SATEEN_FN void share_areas(const View& view, Pass /*pass*/, int row) {
+  const RowView& rows = view.rows[kContactRows];
+  Contact* contacts = view.contact.contacts;
+  if (!is_solving(view.clocks[contacts[row].world]) || pressing_on(view, rows.vertices[row].at[0]) == 0) return;
+  const Vec3f weights = xyz(rows.weights[row]);
+  const int place = weights.x >= greater(weights.y, weights.z) ? 0 : select(weights.y >= weights.z, 1, 2);
+  const int vertex = rows.vertices[row].at[place];
+  const auto claim = [&](int of, int at) {
+    return part(rows.weights[of], at) * (greater(contacts[of].state.origin.w, 0.F) + 1e-7F * contacts[of].state.law.w);
+  };
+  float claims = 0;
+  for (int i = rows.by_vertex.first[vertex]; i < rows.by_vertex.first[vertex + 1]; ++i) {
+    const int other = rows.by_vertex.items[i] / 4;
+    if (contacts[other].key.collider == contacts[row].key.collider) claims += claim(other, rows.by_vertex.items[i] % 4);
+  }
+  contacts[row].state.law.x *= greater(claim(row, place) / claims, 0.01F) / (2 - dot(weights, weights));
 }
 
 template <class Real>

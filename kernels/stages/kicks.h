@@ -9,6 +9,10 @@ namespace sateen {
 inline constexpr double kSteepRise = 0.25;
 // Once a blow has taken this share of the closing speed, it is between two colliders and not just with cloth.
 inline constexpr double kTellingBlow = 0.2;
+// An estimate: it gives a billiard ball on the default fabric a rolling resistance of about 0.012.
+inline constexpr double kRollingLever = 0.125;
+// A collider backs the cloth if it takes this share of a force.
+inline constexpr double kLeastBacking = 0.25;
 
 // The momentum that the certificate gave to vertices comes from the colliders whose planes moved them. It is a kick
 // after the fact, so a collider that is lighter than that cloth takes only as much as would bring it along.
@@ -50,13 +54,14 @@ SATEEN_FN bool is_struck(const View& view, int index) {
   return dot(view.rigid.strides[index].blow.linear, load) > kSteepRise * dot(load, load);
 }
 
-// The collider that takes most of a blow on the other side of the cloth, or -1.
-SATEEN_FN int backing_of(const View& view, const World& world, int index) {
-  const Vec3d& blow = view.rigid.strides[index].blow.linear;
+// The collider that takes most of a force on the other side of the cloth, or -1. `force_on(collider)` gives each one's.
+template <class Force>
+SATEEN_FN int backing_of(const View& view, const World& world, int index, const Force& force_on) {
+  const Vec3d force = force_on(index);
   int backing = -1;
-  double most = kSteepRise * dot(blow, blow);
+  double most = kLeastBacking * dot(force, force);
   for (int other = world.rigids.first; other < world.rigids.first + world.rigids.count; ++other) {
-    const double taken = -dot(view.rigid.strides[other].blow.linear, blow);
+    const double taken = -dot(force_on(other), force);
     if (taken <= most || view.rigid.totals[other].touched == 0) continue;
     backing = other;
     most = taken;
@@ -64,10 +69,15 @@ SATEEN_FN int backing_of(const View& view, const World& world, int index) {
   return backing;
 }
 
+SATEEN_FN void kick(const View& view, int index, const Screw& impulse, double h, double* kicks) {
+  add_to_modes(view, view.rigid.rigids[index], impulse, kicks);
+  view.rigid.strides[index].wrench += (1 / h) * impulse;
+}
+
 // Newton's law between two colliders with cloth between them. The rows there only stop them, since how far so stiff a
 // chain overshoots depends on the substep. The kick is equal and opposite, and leaves the cloth as it is.
 SATEEN_FN void rebound_through_cloth(const View& view, const World& world, int index, double h, double* kicks) {
-  const int other = backing_of(view, world, index);
+  const int other = backing_of(view, world, index, [&](int of) { return view.rigid.strides[of].blow.linear; });
   if (other < 0) return;
   const RigidView& all = view.rigid;
   const double restitution = greater(all.totals[index].restitution, all.totals[other].restitution);
@@ -84,18 +94,37 @@ SATEEN_FN void rebound_through_cloth(const View& view, const World& world, int i
     return;
   const double mobility = mobility_between(view, all.rigids[index], push, all.rigids[other], back);
   if (mobility == 0) return;
-  add_to_modes(view, all.rigids[index], (lacking / mobility) * push, kicks);
-  add_to_modes(view, all.rigids[other], (lacking / mobility) * back, kicks);
-  all.strides[index].wrench += (lacking / (mobility * h)) * push;
-  all.strides[other].wrench += (lacking / (mobility * h)) * back;
+  kick(view, index, (lacking / mobility) * push, h, kicks);
+  kick(view, other, (lacking / mobility) * back, h, kicks);
 }
 
-SATEEN_FN void take_blows(const View& view, const World& world, double h, double* kicks) {
+// A round collider on cloth that is backed lies in a dent, which a mesh is mostly too coarse to show. Its radius is
+// that of a ball's on a bed of springs, and it resists rolling with a share of that for a lever.
+SATEEN_FN void resist_rolling(const View& view, const World& world, int index, double h, double* kicks) {
+  constexpr double kPi = 3.14159265358979323846;
+  const RigidView& all = view.rigid;
+  const double load = norm(all.movers[index].load.linear);
+  if (load == 0 || all.rigids[index].record < 0) return;
+  const double radius = view.colliders.records[all.rigids[index].record].convex.radius;
+  const int other = backing_of(view, world, index, [&](int of) { return all.movers[of].load.linear; });
+  if (radius == 0 || other < 0) return;
+  const double dent = root(2 * root(load * all.totals[index].softness * radius / kPi));
+  const Vec3d spin = velocity_after(view, index, h, kicks).angular - velocity_after(view, other, h, kicks).angular;
+  const Screw brake{{}, -normalized(spin)};
+  const double mobility = mobility_between(view, all.rigids[index], brake, all.rigids[other], -1.0 * brake);
+  if (mobility == 0) return;
+  const double impulse = lesser(kRollingLever * lesser(dent, radius) * load * h, norm(spin) / mobility);
+  kick(view, index, impulse * brake, h, kicks);
+  kick(view, other, -impulse * brake, h, kicks);
+}
+
+SATEEN_FN void take_loads(const View& view, const World& world, double h, double* kicks) {
   const int end = world.rigids.first + world.rigids.count;
   for (int index = world.rigids.first; index < end; ++index) note_blow(view, index);
   for (int index = world.rigids.first; index < end; ++index) {
-    if (view.rigid.strides[index].mass > 0 && is_struck(view, index))
-      rebound_through_cloth(view, world, index, h, kicks);
+    if (view.rigid.strides[index].mass == 0) continue;
+    if (is_struck(view, index)) rebound_through_cloth(view, world, index, h, kicks);
+    resist_rolling(view, world, index, h, kicks);
   }
   for (int index = world.rigids.first; index < end; ++index) {
     if (!is_struck(view, index)) view.rigid.movers[index].unstruck = velocity_after(view, index, h, kicks);

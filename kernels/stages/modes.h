@@ -37,6 +37,7 @@ SATEEN_FN void total_reactions(const ModeSolver& solver, Range pieces) {
       touched(total).shared += reaction.shared;
       total.own += reaction.own;
       total.load += reaction.load;
+      total.softness = greater(total.softness, reaction.softness);
       total.restitution = greater(total.restitution, reaction.restitution);
     }
   }
@@ -48,15 +49,13 @@ SATEEN_FN void add_support_wrenches(const ModeSolver& solver, int body) {
     const Support& support = seat.supports[i];
     Stride& own = solver.stride(body);
     Stride& other = solver.stride(support.other);
-    const Block<float> block = support_block(support, own, other);
-    const Vec3d nudged = motion_at(own.nudge, support.arm) - motion_at(other.nudge, support.other_arm);
-    const Vec3d force = vec_cast<double>(block.force) - sym_cast<double>(block.stiffness) * nudged;
+    const Vec3d force = vec_cast<double>(support_block(support, own, other).force);
     own.wrench += acting_at(force, support.arm);
     other.wrench += acting_at(-force, support.other_arm);
   }
 }
 
-// The wrench on each collider after the nudges and the pieces' moves so far, as the rows' blocks predict it.
+// The wrench on each collider after the nudges and the pieces' moves so far. For cloth, the rows' blocks predict it.
 SATEEN_FN void predict_wrenches(const ModeSolver& solver) {
   const World& world = solver.world;
   for (int i = 0; i < world.rigids.count; ++i) solver.stride(i).wrench = {};
@@ -176,8 +175,8 @@ SATEEN_FN void substitute(const ModeSolver& solver, Range pieces) {
   for (int piece = pieces.first; piece < pieces.first + pieces.count; ++piece) solver.view.pieces.moves[piece] += move;
 }
 
-// One Newton step, with the pieces in groups of `size`.
-SATEEN_FN void descend_modes(const ModeSolver& solver, int size) {
+// One Newton step, with the pieces in groups of `size`. Returns its squared length.
+SATEEN_FN double descend_modes(const ModeSolver& solver, int size) {
   const Range pieces = solver.world.pieces;
   const Piece* all = solver.view.pieces.pieces;
   assemble_modes(solver);
@@ -188,9 +187,26 @@ SATEEN_FN void descend_modes(const ModeSolver& solver, int size) {
   for (int piece = pieces.first; piece < pieces.first + pieces.count; piece += size) {
     if (takes_part(all[piece], solver.clock, solver.pass)) substitute(solver, {piece, size});
   }
-  for (int k = 0; k < solver.system.size; ++k) solver.mode(k).yield += solver.system.side[k];
+  double length = 0;
+  for (int k = 0; k < solver.system.size; ++k) {
+    solver.mode(k).yield += solver.system.side[k];
+    length += solver.system.side[k] * solver.system.side[k];
+  }
   for (int i = 0; i < solver.world.rigids.count; ++i) {
-    solver.stride(i).nudge += motion_by_modes(solver.view, solver.rigid(i), solver.system.side);
+    const Screw nudge = motion_by_modes(solver.view, solver.rigid(i), solver.system.side);
+    solver.stride(i).nudge += nudge;
+    solver.stride(i).yield += nudge;
+  }
+  return length;
+}
+
+// Supports are so stiff that a step which opens or closes one lands far off, and a body on many would chatter.
+SATEEN_FN void solve_modes(const ModeSolver& solver) {
+  constexpr int kMostSteps = 8;
+  constexpr double kSettled = 1e-6;  // of the first step's squared length
+  const double first = descend_modes(solver, 1);
+  for (int step = 1; solver.world.seats.count > 0 && step < kMostSteps; ++step) {
+    if (descend_modes(solver, 1) <= kSettled * first) break;
   }
 }
 
@@ -210,16 +226,14 @@ SATEEN_FN void solve_movers(const View& view, Pass pass, int index) {
                            world.modes.count};
   const ModeSolver solver{view, world, view.clocks[index], pass, system};
   for (int i = 0; i < world.rigids.count; ++i) solver.stride(i).nudge = {};
-  if (system.size > 0) descend_modes(solver, 1);
+  if (system.size > 0) solve_modes(solver);
   if (system.size > 0 && has_several_free_pieces(solver)) descend_modes(solver, world.pieces.count);
-  if (pass.index == kAllPieces) {
-    predict_wrenches(solver);
-    total_reactions(solver, world.pieces);
-  }
+  if (pass.index != kAllPieces) return;
+  predict_wrenches(solver);
+  total_reactions(solver, world.pieces);
   for (int i = 0; i < world.rigids.count; ++i) {
     const Rigid& rigid = solver.rigid(i);
-    solver.stride(i).yield += solver.stride(i).nudge;
-    if (pass.index != kAllPieces || rigid.modes.count == 0) continue;
+    if (rigid.modes.count == 0) continue;
     Frame& frame = view.frames[rigid.track];
     frame = frame_between(view.rigid.movers[world.rigids.first + i].pose,
                           displaced(frame.end, rigid.centre, solver.stride(i).yield));

@@ -125,7 +125,7 @@ SATEEN_FN void commit_movers(const View& view, Pass /*pass*/, int index) {
   }
   if (clock.shoved != 0) take_shoves(view, world, clock.step, kicks);
   clock.shoved = 0;
-  if (world.modes.count > 0) take_blows(view, world, clock.step, kicks);
+  if (world.modes.count > 0) take_loads(view, world, clock.step, kicks);
   for (int i = 0; i < world.rigids.count; ++i) commit_mover(view, clock, world.rigids.first + i, kicks);
 }
 

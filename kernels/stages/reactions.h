@@ -19,7 +19,7 @@ SATEEN_FN Reaction* reactions_of(const View& view, const World& world, int chunk
 }
 
 SATEEN_FN Reaction& touched(Reaction& reaction) {
-  if (reaction.touched == 0) reaction = {{}, {}, {}, 0, 1};
+  if (reaction.touched == 0) reaction = {{}, {}, {}, 0, 0, 1};
   return reaction;
 }
 
@@ -50,6 +50,8 @@ SATEEN_FN void add_contact_reactions(const View& view, const World& world, int v
     reaction.load += acting_at(vec_cast<double>((-weight * greater(stop.pressure, 0.F)) * stop.normal), arm);
     reaction.restitution =
         greater(reaction.restitution, greater(record.restitution, view.vertices.restitution[vertex]));
+    reaction.softness =
+        greater(reaction.softness, 2 * view.vertices.surface[vertex].x / view.vertices.surface[vertex].z);
     add_at(view.vertices.trial[vertex].w > 0 ? reaction.shared : reaction.own,
            {-weight * block.force, weight * block.stiffness}, vec_cast<float>(arm));
   }

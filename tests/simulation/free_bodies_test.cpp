@@ -22,7 +22,9 @@ SceneDescription at_rate(SceneDescription scene, double fps) {
   return scene;
 }
 
-void run_for(Engine& engine, double seconds) { step(engine, static_cast<int>(std::lround(seconds * engine.scene(0)->time.fps))); }
+void run_for(Engine& engine, double seconds) {
+  step(engine, static_cast<int>(std::lround(seconds * engine.scene(0)->time.fps)));
+}
 
 // A scene needs a cloth. This one is pinned out of the way.
 SceneDescription without_cloth(std::vector<Collider> colliders) {
@@ -39,7 +41,8 @@ Vec3d cloth_momentum(const Engine& engine) {
   for (const Cloth& cloth : engine.scene(0)->cloths) {
     for (const auto& [a, b, c] : mesh.triangles) {
       const double area = norm(cross(mesh.points[b] - mesh.points[a], mesh.points[c] - mesh.points[a])) / 2;
-      momentum += (cloth.fabric.density * area / 3) * (velocities[first + a] + velocities[first + b] + velocities[first + c]);
+      momentum +=
+          (cloth.fabric.density * area / 3) * (velocities[first + a] + velocities[first + b] + velocities[first + c]);
     }
     first += static_cast<int>(mesh.points.size());
   }
@@ -56,15 +59,14 @@ SceneDescription ball_over_cloth(double mass, double height, double restitution,
   return scene_of(cloths, {floor(), dropped});
 }
 
-// From the height that its energy would take it to, at most, once it has turned round.
+// From the height that its energy would take it to, once it has landed.
 double rebound_of(Engine& engine, int collider, double level, double dropped_from) {
-  run_for(engine, std::sqrt(2 * dropped_from / kGravity));
+  run_for(engine, std::sqrt(2 * dropped_from / kGravity) + 0.008);
   double height = 0;
-  for (int frame = 0; frame < engine.scene(0)->time.fps / 12; ++frame) {
-    engine.step();
+  for (int frame = 0; frame < engine.scene(0)->time.fps / 30; ++frame) {
     const ColliderState state = engine.colliders()[collider];
-    if (frame == 0 && state.velocity.y < 0) continue;
     height = std::max(height, state.pose.position.y - level + state.velocity.y * state.velocity.y / (2 * kGravity));
+    engine.step();
   }
   return std::sqrt(height / dropped_from);
 }
@@ -106,12 +108,25 @@ TEST_P(FreeBall, SinksIntoClothOnTheFloorByItsCompression) {
   }
 }
 
+TEST_P(FreeBall, StaysWhereItIsPutOnLevelCloth) {
+  for (const Vec3d& place : {Vec3d{}, Vec3d{0.004, 0, 0.001}, Vec3d{0.015, 0, 0}, Vec3d{0.02, 0, 0.009}}) {
+    SceneDescription scene = scene_of({square(5, kSpacing, kThickness / 2)},
+                                      {floor(), ball(kRadius, 2, place + Vec3d{0, kThickness + kRadius, 0})});
+    Engine engine = engine_of({scene}, setup.options);
+    run_for(engine, 2);
+    EXPECT_LT(norm(engine.colliders()[1].velocity), 1e-3) << place.x;
+    EXPECT_LT(norm(engine.colliders()[1].pose.position - scene.colliders[1].placement.translate), 2e-3) << place.x;
+  }
+}
+
 TEST_P(FreeBall, ReboundsFromClothOnTheFloorAtItsRestitution) {
   for (const double fps : kRates) {
     for (const auto& [mass, layers] : {std::pair{0.5, 1}, {2.0, 1}, {2.0, 3}}) {
+      // It sinks half a millimetre into a stack, which would count in a short drop.
+      const double height = layers == 1 ? 0.005 : 0.03;
       for (const double restitution : {0.0, 0.5}) {
-        Engine engine = engine_of({at_rate(ball_over_cloth(mass, 0.005, restitution, layers), fps)}, setup.options);
-        EXPECT_NEAR(rebound_of(engine, 1, layers * kThickness + kRadius, 0.005), restitution, 0.1)
+        Engine engine = engine_of({at_rate(ball_over_cloth(mass, height, restitution, layers), fps)}, setup.options);
+        EXPECT_NEAR(rebound_of(engine, 1, layers * kThickness + kRadius, height), restitution, 0.1)
             << fps << " frames a second, " << mass << " kg, layers: " << layers;
         EXPECT_EQ(engine.report(0).conflict_frames, 0);
       }
@@ -142,8 +157,8 @@ TEST_P(FreeBall, HangsInAHammockWhosePinsCarryBothWeights) {
 
 // Of 2 g, on 33 x 33 vertices.
 TEST_P(FreeBall, ALightPlateRestsOnAThousandContacts) {
-  const SceneDescription scene = scene_of({square(33, 0.005, kThickness / 2)},
-                                          {floor(), with_mass(box({0.2, 0.002, 0.2}, {0, 0.003, 0}), 0.002)});
+  const SceneDescription scene =
+      scene_of({square(33, 0.005, kThickness / 2)}, {floor(), with_mass(box({0.2, 0.002, 0.2}, {0, 0.003, 0}), 0.002)});
   Engine engine = engine_of({scene}, setup.options);
   run_for(engine, 0.3);
   const ColliderState plate = engine.colliders()[1];
@@ -156,7 +171,7 @@ TEST_P(FreeBall, RollsOverClothAtFiveSeventhsOfTheSpeedItSlidAt) {
   SceneDescription scene = scene_of({square(31, 0.01, kThickness / 2)},
                                     {floor(2), ball(kRadius, 0.2, {-0.1, kThickness + kRadius, 0}, {0.3, 0, 0})});
   Engine engine = engine_of({scene}, setup.options);
-  run_for(engine, 0.2);
+  run_for(engine, 0.1);
   const ColliderState rolling = engine.colliders()[1];
   EXPECT_NEAR(rolling.velocity.x, 0.3 * 5 / 7, 0.02);
   EXPECT_NEAR(-rolling.spin.z * kRadius, rolling.velocity.x, 0.01);
@@ -179,7 +194,8 @@ TEST_P(FreeBody, RollsDownASlopeAsItsInertiaSays) {
   const Collider sphere = ball(kRadius, 1, {0, kRadius, 0});
   Collider cylinder = with_mass(solid(Shape::kCylinder, kRadius, 0.2, {0, kRadius, 0}), 1);
   cylinder.placement.rotate = {90, 0, 0};
-  const Collider mesh = mesh_collider(grid_mesh({.columns = 30, .rows = 9, .spacing = 0.03, .jitter = 0.3}), {-0.1, 0, -0.12});
+  const Collider mesh =
+      mesh_collider(grid_mesh({.columns = 30, .rows = 9, .spacing = 0.03, .jitter = 0.3}), {-0.1, 0, -0.12});
   EXPECT_NEAR(acceleration_down(20 * kDegree, sphere, floor(), setup.options), along * 5 / 7, 0.01 * along);
   EXPECT_NEAR(acceleration_down(20 * kDegree, sphere, mesh, setup.options), along * 5 / 7, 0.01 * along);
   EXPECT_NEAR(acceleration_down(20 * kDegree, cylinder, floor(), setup.options), along * 2 / 3, 0.01 * along);
@@ -187,7 +203,8 @@ TEST_P(FreeBody, RollsDownASlopeAsItsInertiaSays) {
 
 TEST_P(FreeBody, SticksOrSlidesByCoulombsLaw) {
   const Collider block = with_mass(box({0.1, 0.04, 0.1}, {0, 0.02, 0}), 1);
-  const Collider mesh = mesh_collider(grid_mesh({.columns = 20, .rows = 9, .spacing = 0.03, .jitter = 0.3}), {-0.1, 0, -0.12});
+  const Collider mesh =
+      mesh_collider(grid_mesh({.columns = 20, .rows = 9, .spacing = 0.03, .jitter = 0.3}), {-0.1, 0, -0.12});
   const double sliding = kGravity * (std::sin(30 * kDegree) - 0.4 * std::cos(30 * kDegree));
   EXPECT_NEAR(acceleration_down(20 * kDegree, block, floor(), setup.options), 0, 1e-3);
   EXPECT_NEAR(acceleration_down(30 * kDegree, block, floor(), setup.options), sliding, 0.02 * sliding);
@@ -216,7 +233,8 @@ TEST_P(FreeBody, TwoBallsShareTheirMomentumByNewtonsLaw) {
 
 TEST_P(FreeBody, AStackStandsUnderAHeavyTop) {
   std::vector<Collider> colliders{floor()};
-  for (int k = 0; k < 4; ++k) colliders.push_back(with_mass(box({0.1, 0.1, 0.1}, {0, 0.05 + 0.1 * k, 0}), k == 3 ? 20 : 0.2));
+  for (int k = 0; k < 4; ++k)
+    colliders.push_back(with_mass(box({0.1, 0.1, 0.1}, {0, 0.05 + 0.1 * k, 0}), k == 3 ? 20 : 0.2));
   Engine engine = engine_of({without_cloth(colliders)}, setup.options);
   run_for(engine, 0.5);
   const std::vector<ColliderState> states = engine.colliders();
