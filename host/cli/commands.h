@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "host/render/framing.h"
+#include "host/export/export.h"
 #include "host/simulation/engine.h"
 
 namespace sateen::cli {
@@ -17,6 +17,7 @@ struct RunArguments {
   std::string scene;
   std::string out;
   bool overwrite = false;
+  bool resume = false;
   std::vector<std::string> overrides;
   EngineOptions engine;
 };
@@ -47,10 +48,7 @@ Exit check(const CheckArguments& arguments);
 struct ExportArguments {
   std::string out;
   std::string file;
-  std::optional<int> frame;  // the last, if not given
-  std::optional<std::string> size;
-  std::optional<std::string> format;
-  render::View view;
+  ExportOptions options;
 };
 Exit export_result(const ExportArguments& arguments);
 

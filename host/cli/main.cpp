@@ -76,20 +76,20 @@ CLI::App* add_check(CLI::App& app, CheckArguments& arguments) {
 }
 
 CLI::App* add_export(CLI::App& app, ExportArguments& arguments) {
-  CLI::App& command = *app.add_subcommand("export", "Draw a frame of a result, or convert a drape");
+  CLI::App& command = *app.add_subcommand("export", "Draw a result, or convert it for other programs");
+  ExportOptions& options = arguments.options;
   command.add_option("OUT", arguments.out, "The folder of a result")->type_name("")->required();
-  command.add_option("FILE", arguments.file, "A picture ending in .png; with --format, a folder")
+  command.add_option("FILE", arguments.file, "A .png, .glb, .html or .usd file, or a folder")
       ->type_name("")
       ->required();
-  add_optional(command, "--frame", arguments.frame, "The frame, from 0; by default the last")->type_name("N");
-  add_optional(command, "--size", arguments.size, "In pixels; by default 1200x900")->type_name("WxH");
-  command.add_option("--azimuth", arguments.view.azimuth, "Around the up axis: 0 is the front, and 90 is from +x")
-      ->type_name("DEG")
-      ->capture_default_str();
-  command.add_option("--elevation", arguments.view.elevation, "Above level, from -90 to 90")
-      ->type_name("DEG")
-      ->capture_default_str();
-  add_optional(command, "--format", arguments.format, "garmentcode: a drape, as in GarmentCodeData")->type_name("NAME");
+  add_optional(command, "--format", options.format, "Of a folder: obj, the default, or garmentcode")->type_name("NAME");
+  add_optional(command, "--frame", options.frame, "Only this frame, from 0; a picture takes the last by default")
+      ->type_name("N");
+  add_optional(command, "--size", options.size, "In pixels; by default 1200x900")->type_name("WxH");
+  add_optional(command, "--azimuth", options.azimuth, "Around the up axis: 0 is the front, 90 is +x; by default 30")
+      ->type_name("DEG");
+  add_optional(command, "--elevation", options.elevation, "Above level, from -90 to 90; by default 20")
+      ->type_name("DEG");
   return &command;
 }
 

@@ -201,8 +201,8 @@ TEST_F(Command, ExportDrawsTheFrameAskedFor) {
 TEST_F(Command, ExportNamesBadInput) {
   expect_refusal({"export", "out", "a.png"}, "holds no result");
   succeed(run_words({}));
-  expect_refusal({"export", "out", "a.glb"}, "only PNG");
-  expect_refusal({"export", "out", "folder", "--format", "obj"}, "only PNG");
+  expect_refusal({"export", "out", "a.fbx"}, "end the name in one of .png");
+  expect_refusal({"export", "out", "folder", "--format", "ply"}, "garmentcode");
   expect_refusal({"export", "out", "a.png", "--frame", "7"}, "from 0 to 6");
   for (const char* size : {"100", "0x10", "10x", "10x10x10", "99999x10"}) {
     expect_refusal({"export", "out", "a.png", "--size", size}, "WIDTHxHEIGHT");
