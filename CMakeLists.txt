@@ -3,6 +3,7 @@ project(sateen VERSION 0.1.0 DESCRIPTION "A cloth engine for GPUs and CPUs" LANG
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/host/cmake)
 option(SATEEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SATEEN_FUZZ "Instrument the libraries for libFuzzer, and link the targets in tests/fuzz to it" OFF)
 
 include(SateenCompiler)
 include(SateenCuda)

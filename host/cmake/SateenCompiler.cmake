@@ -19,3 +19,7 @@ target_compile_options(sateen_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off,-fno-math-errno,-Wall,-Wextra>")
 target_compile_definitions(sateen_options INTERFACE SATEEN_VERSION="${PROJECT_VERSION}")
 target_include_directories(sateen_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/host/include)
+
+if(SATEEN_FUZZ)
+  target_compile_options(sateen_options INTERFACE -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
+endif()

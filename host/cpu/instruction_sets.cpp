@@ -5,6 +5,9 @@
 namespace sateen {
 
 std::vector<InstructionSet> instruction_sets() {
+#ifdef SATEEN_SSE2_ONLY
+  return {{"sse2", &kSse2Kernels}};
+#else
   std::vector<InstructionSet> sets{{"scalar", &kScalarKernels}};
 #ifdef __x86_64__
   sets.push_back({"sse2", &kSse2Kernels});
@@ -16,6 +19,7 @@ std::vector<InstructionSet> instruction_sets() {
   sets.push_back({"neon", &kNeonKernels});
 #endif
   return sets;
+#endif
 }
 
 InstructionSet instruction_set(const std::string& name) {

@@ -59,7 +59,9 @@ TEST(ThreadCount, IsAtLeastOneAndNoMoreThanThereAre) {
 }
 
 TEST(InstructionSets, RunFromScalarToTheAutomaticChoice) {
+#ifndef SATEEN_SSE2_ONLY
   EXPECT_EQ(instruction_sets().front().name, "scalar");
+#endif
   EXPECT_EQ(instruction_set("auto").name, instruction_sets().back().name);
   EXPECT_THAT([] { return instruction_set("mmx"); }, ::testing::ThrowsMessage<Error>(::testing::HasSubstr("mmx")));
 }
