@@ -80,6 +80,11 @@ std::string decode_text(std::string_view bytes, std::string_view name) {
   return text;
 }
 
+bool is_encoded_text(std::string_view bytes) {
+  return bytes.starts_with(kByteOrderMark) || bytes.starts_with("\xFE\xFF") || bytes.starts_with("\xFF\xFE") ||
+         bytes.substr(0, 2).find('\0') != std::string_view::npos;
+}
+
 std::string read_bytes(const std::filesystem::path& file) {
   const std::string name = file.string();
   std::ifstream in(file, std::ios::binary);

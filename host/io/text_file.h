@@ -10,6 +10,9 @@ namespace sateen {
 // Turns UTF-16 into UTF-8, drops a byte order mark and ends every line with '\n'. `name` is for messages.
 std::string decode_text(std::string_view bytes, std::string_view name);
 
+// Whether the bytes start as UTF-16 does, or with a byte order mark.
+bool is_encoded_text(std::string_view bytes);
+
 // The contents of a file of any kind.
 std::string read_bytes(const std::filesystem::path& file);
 
