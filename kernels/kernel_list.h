@@ -15,6 +15,7 @@
   NARROW(advance_gusts)              \
   WIDE(blow_on_triangles)            \
   NARROW(blow_on_vertices)           \
+  NARROW(push_vertices)              \
   NARROW(pose_bodies)                \
   NARROW(hold_pins)                  \
   NARROW(hold_grips)                 \
@@ -59,6 +60,7 @@
   WIDE(evaluate_contacts)            \
   WIDE(evaluate_particle_pairs)      \
   WIDE(evaluate_layer_contacts)      \
+  WIDE(evaluate_solids)              \
   WIDE(evaluate_membrane)            \
   WIDE(evaluate_bending)             \
   WIDE(sum_bending)                  \
@@ -80,6 +82,9 @@
   NARROW(update_layer_duals)         \
   WIDE(update_limit_duals)           \
   NARROW(update_support_duals)       \
+  NARROW(turn_spheres)               \
+  NARROW(roll_contacts)              \
+  NARROW(roll_layer_contacts)        \
   NARROW(gather_forces)              \
   NARROW(check_planes)               \
   NARROW(release_anchors)            \
@@ -92,6 +97,7 @@
   NARROW(end_round)                  \
   NARROW(note_dents)                 \
   NARROW(commit_movers)              \
+  NARROW(commit_spheres)             \
   WIDE(commit_vertices)              \
   NARROW(tick_clocks)                \
   NARROW(tally_chunks)               \

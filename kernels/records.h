@@ -35,6 +35,7 @@ struct World {
   Range clusters;  // none unless its self-contact is certified, or a body deforms
   Range guides;    // the points that animations move: their first knot in BodyView::knots, and how many they are
   Range body_chunks;
+  Range fields;
   int knot_spans = 0;  // per frame
   int first_body_vertex = 0;
   int searching_clusters = 0;  // those of its cloth, which come before those of its bodies
@@ -49,6 +50,7 @@ struct World {
   float bending_rate[kMaxLevels] = {};  // 1/s^2: a level's highest bending stiffness over mass
   float damping = 0;                    // s: the highest of its fabrics
   bool limited = false;                 // has a strain limit
+  bool plastic = false;                 // has a yield point
 };
 
 enum class Phase : std::uint8_t { kDone, kOpening, kOpened, kSolving };
@@ -149,9 +151,10 @@ struct PinRecord {
   int track = 0;
 };
 
-enum class TieKind : std::uint8_t { kStretch, kStitch, kLeash, kBackstop };
+enum class TieKind : std::uint8_t { kStretch, kBend, kStitch, kLeash, kBackstop };
 
-// A lasting row on one distance: between two vertices, or from a vertex to a point on a track.
+// A lasting row on one distance: between two vertices, from a vertex to a point on a track, or for a bend from a
+// strand's vertex to the line between its neighbours.
 struct Tie {
   Vec3d point{};     // as placed. For a stitch: its first length, the time it takes to close, and its greatest stretch
   float length = 0;  // m
@@ -159,6 +162,7 @@ struct Tie {
   int track = 0;
   int world = 0;
   TieKind kind = TieKind::kStretch;
+  float damping = 0;  // s
 };
 
 // Features of a face: 0 to 2 are its corners, 3 to 5 the edges opposite them, and 6 its inside.

@@ -37,6 +37,7 @@ inline constexpr std::array<RowKernels, kRowKindCount> kRowKernels = {{
     {Kernel::evaluate_contacts, Kernel::update_contact_duals},
     {Kernel::evaluate_particle_pairs, Kernel::kCount},
     {Kernel::evaluate_layer_contacts, Kernel::update_layer_duals},
+    {Kernel::evaluate_solids, Kernel::kCount},
 }};
 
 inline bool is_full(const Status& status) {
@@ -86,6 +87,7 @@ class Step {
     stage(Stage::kPredict, [&] {
       launch(Kernel::predict_vertices, view_.vertices.count);
       if (view_.wind.airs != nullptr) blow();
+      if (is_pushed()) launch(Kernel::push_vertices, view_.vertices.count);
       launch(Kernel::pose_bodies, view_.bodies.count);
       launch(Kernel::hold_pins, view_.pin_count);
       if (has_grips()) launch(Kernel::hold_grips, view_.vertices.count);
@@ -115,6 +117,7 @@ class Step {
         find_layer_pairs({0, kBeforeDescent});
         make_layer_contacts();
       }
+      roll_spheres({0, kBeforeDescent});
     });
   }
 
@@ -147,6 +150,7 @@ class Step {
     stage(Stage::kCommit, [&] {
       launch(Kernel::note_dents, view_.bodies.count);
       if (plan_.movers) launch(Kernel::commit_movers, view_.world_count);
+      launch(Kernel::commit_spheres, view_.spheres.count);
       launch(Kernel::commit_vertices, view_.vertices.count);
       launch(Kernel::tick_clocks, view_.world_count);
     });
@@ -195,6 +199,14 @@ class Step {
     }
     if (has_seats()) launch(Kernel::update_support_duals, view_.rigid.count, {iteration});
     if (outline_.has_limits) launch(Kernel::update_limit_duals, view_.triangles.count, {iteration});
+    roll_spheres({iteration, kAfterDescent});
+  }
+
+  void roll_spheres(Pass pass) {
+    if (view_.spheres.count == 0) return;
+    launch(Kernel::turn_spheres, view_.spheres.count, pass);
+    launch(Kernel::roll_contacts, rows(kContactRows), pass);
+    launch(Kernel::roll_layer_contacts, rows(kLayerRows), pass);
   }
 
   void evaluate_rows(int iteration) {
@@ -375,6 +387,7 @@ class Step {
   [[nodiscard]] bool has_modes() const { return view_.rigid.mode_count > 0; }
   [[nodiscard]] bool has_seats() const { return view_.rigid.seat_count > 0; }
   [[nodiscard]] bool has_grips() const { return view_.rigid.grips != nullptr; }
+  [[nodiscard]] bool is_pushed() const { return view_.pushes.fields != nullptr || view_.pushes.forces != nullptr; }
   [[nodiscard]] bool is_observed() const { return view_.forces.outputs != nullptr; }
   [[nodiscard]] bool is_certified() const { return has_colliders() || has_layers(); }
 

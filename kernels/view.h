@@ -3,6 +3,7 @@
 
 #include "kernels/body_records.h"
 #include "kernels/layer_records.h"
+#include "kernels/matter_records.h"
 #include "kernels/rigid_records.h"
 #include "kernels/rows/point_row.h"
 #include "kernels/tuning.h"
@@ -17,6 +18,7 @@ struct VertexView {
   const int* file_index;   // -1 for padding
   const int* piece;
   const Float4* surface;  // half thickness (m), friction, compression (Pa), area (m^2)
+  const Float4* as_point;  // the same for the vertex alone, without its edges and faces: a sphere's own
   const float* radius;    // m, as a particle
   const float* stretch;   // N/m: its fabric's highest stiffness
   const float* span;      // m: its longest edge
@@ -59,7 +61,10 @@ struct TriangleView {
   const Float4* plate_cross;  // N m: between the two other hinges
   const Float4* rest_angles;  // w: mass times area
   const Float4* wing_areas;   // over the triangle's own
+  const Float4* yields;       // rad: the most that each hinge bends elastically; w: likewise the strain
 
+  Float4* set_angles;        // what has yielded, of each hinge's angle
+  Float4* set_strain;        // and of warp and weft
   Float4* start_strain;      // warp, weft, shear; w: damping over h
   Float4* start_angles;      // w: damping over h
   Float4* limit_multiplier;  // w: its penalty
@@ -110,7 +115,7 @@ struct RowView {
   Groups by_vertex;  // items are 4 row + place
 };
 
-enum RowKind : std::uint8_t { kTieRows, kContactRows, kParticleRows, kLayerRows, kRowKindCount };
+enum RowKind : std::uint8_t { kTieRows, kContactRows, kParticleRows, kLayerRows, kSolidRows, kRowKindCount };
 
 struct ParticleView {
   int bucket_count;
@@ -234,13 +239,16 @@ struct View {
   int pin_count;
   const PinRecord* pins;
   const Tie* ties;
-  Float4* tie_states;  // the point's offset from the vertex's position, or a stitch's length; w: multiplier
+  Float4* tie_states;  // the point's offset from the vertex's position, or a length and a gain; w: multiplier
 
   const int* colour_blocks;  // blocks of vertices, colour after colour
   VertexView vertices;
   FanView fans;
   TriangleView triangles;
+  SolidView solids;
+  SphereView spheres;
   WindView wind;
+  PushView pushes;
   LevelView levels[kMaxLevels];
   PieceView pieces;
   RowView rows[kRowKindCount];

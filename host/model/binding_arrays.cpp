@@ -19,9 +19,18 @@ std::vector<Vec3d> vertex_normals(const Surface& surface) {
 void add_link(BindingArrays& bindings, const WorldParts& parts, const Link& link) {
   const int a = parts.slot(link.ends[0]);
   const float stiffness = link.stiffness < kUnlimited ? static_cast<float>(link.stiffness) : kHuge;
-  bindings.ties.push_back({{}, static_cast<float>(link.length), stiffness, 0, parts.world, TieKind::kStretch});
+  const float damping = link.stiffness < kUnlimited ? static_cast<float>(parts.surface.fabric(link.ends[0]).damping) : 0;
+  bindings.ties.push_back({{}, static_cast<float>(link.length), stiffness, 0, parts.world, TieKind::kStretch, damping});
   bindings.tie_vertices.push_back({{a, parts.slot(link.ends[1]), a, a}});
   bindings.tie_weights.push_back({1, -1, 0, 0});
+}
+
+void add_bend(BindingArrays& bindings, const WorldParts& parts, const Bend& bend) {
+  const auto [a, b, c] = bend.vertices;
+  bindings.ties.push_back({{}, 0, static_cast<float>(bend.stiffness), 0, parts.world, TieKind::kBend,
+                           static_cast<float>(parts.surface.fabric(b).damping)});
+  bindings.tie_vertices.push_back({{parts.slot(a), parts.slot(b), parts.slot(c), parts.slot(a)}});
+  bindings.tie_weights.push_back(pack(vec_cast<float>(Vec3d{bend.weights[0], bend.weights[1], bend.weights[2]})));
 }
 
 // The track of a vertex's target: the latest, unless it is mounted on a body.
@@ -125,6 +134,7 @@ int add_track(BindingArrays& bindings, const Motion& motion, const Pose& placed,
 
 void add_bindings(Model& model, const WorldParts& parts) {
   for (const Link& link : parts.surface.links) add_link(model.bindings, parts, link);
+  for (const Bend& bend : parts.surface.bends) add_bend(model.bindings, parts, bend);
   for (const int first : parts.surface.first_vertex) {
     add_pins(model, parts, *parts.surface.cloth[first], first);
     add_tethers(model, parts, *parts.surface.cloth[first], first);

@@ -184,7 +184,7 @@ class TreeBuilder {
     for (int k = 0; k < cluster.point_count; ++k) cluster.span += model_.vertices.span[cluster.points[k]];
     cluster.span /= static_cast<float>(cluster.point_count);
     for (const int point : std::span(cluster.points).first(cluster.point_count)) {
-      cluster.half_thickness = std::max(cluster.half_thickness, model_.vertices.surface[point].x);
+      cluster.half_thickness = std::max({cluster.half_thickness, model_.vertices.surface[point].x, radius_as_sphere(model_, point)});
     }
     cluster.world = parts_.world;
     model_.layers.clusters.push_back(cluster);
@@ -219,7 +219,10 @@ void add_rest_points(LayerArrays& layers, const WorldParts& parts) {
   for (int vertex = 0; vertex < surface.size(); ++vertex) {
     layers.rest[parts.slot(vertex)] =
         pack(vec_cast<float>(surface.rest_points[vertex]), static_cast<float>(surface.fabric(vertex).damping));
-    layers.cloth[parts.slot(vertex)] = static_cast<int>(surface.cloth[vertex] - parts.scene.cloths.data());
+    // A loose particle has no rest shape in common with any other.
+    const bool loose = surface.cloth[vertex]->particles || surface.is_lone(vertex);
+    const auto cloth = static_cast<int>(surface.cloth[vertex] - parts.scene.cloths.data());
+    layers.cloth[parts.slot(vertex)] = loose ? size_of(parts.scene.cloths) + vertex : cloth;
   }
 }
 

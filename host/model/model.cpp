@@ -7,6 +7,7 @@
 
 #include "host/model/particle_radii.h"
 #include "host/model/world_parts.h"
+#include "host/scene/elements.h"
 #include "host/scene/placement.h"
 #include "sateen/error.h"
 
@@ -17,6 +18,11 @@ namespace {
 constexpr std::int64_t kMostVertices = 80'000'000;
 constexpr std::int64_t kMostVicinities = 2'000'000'000;
 constexpr int kMostColliders = 65'536;
+// Edges that a wave may cross in a substep. A solid must be resolved far better than a sheet, which hardly stretches.
+constexpr double kStrandEdgesPerWave = 12;
+constexpr double kSolidEdgesPerWave = 2;
+// m: a lone particle has no shape to get right, so it takes the steps of a sheet of this size.
+constexpr double kLoneSize = 1;
 
 std::vector<double> release_times(const Surface& surface) {
   std::vector<double> release(surface.size());
@@ -28,12 +34,20 @@ std::vector<double> release_times(const Surface& surface) {
   return release;
 }
 
+std::vector<int> lone_vertices(const Surface& surface) {
+  std::vector<int> lone;
+  for (int vertex = 0; vertex < surface.size(); ++vertex) {
+    if (surface.is_lone(vertex)) lone.push_back(vertex);
+  }
+  return lone;
+}
+
 WorldParts parts_of(const SceneDescription& scene, Model& model) {
   Surface surface = make_surface(scene, model.facts.back().warnings);
   Start start = start_of(scene, surface, model.facts.back().warnings);
   Layout layout = make_layout(surface);
   std::vector<RestPlate> plates = rest_plates(surface);
-  Lists pieces = pieces_of(surface.neighbours);
+  Lists pieces = pieces_of(surface.neighbours, lone_vertices(surface));
   std::vector<double> release = release_times(surface);
   return {scene,
           std::move(surface),
@@ -64,7 +78,7 @@ double stiffness_of(const Cloth& cloth, const Fabric& fabric) {
 
 Vec3f first_velocity(const WorldParts& parts, int vertex) {
   if (parts.surface.mass[vertex] == 0) return {};
-  const Vec3d& velocity = parts.surface.cloth[vertex]->velocity;
+  const Vec3d& velocity = parts.surface.velocity[vertex];
   const double limit = parts.scene.solver.speed_limit;
   return vec_cast<float>(norm(velocity) > limit ? limit * normalized(velocity) : velocity);
 }
@@ -84,7 +98,8 @@ void add_vertex(VertexArrays& arrays, const WorldParts& parts, int vertex) {
   arrays.surface[slot] = pack(vec_cast<float>(Vec3d{fabric.thickness / 2, fabric.friction, fabric.compression}),
                               static_cast<float>(surface.area[vertex]));
   arrays.restitution[slot] = static_cast<float>(fabric.restitution);
-  arrays.stretch[slot] = static_cast<float>(stiffness_of(*surface.cloth[vertex], fabric));
+  arrays.stretch[slot] = static_cast<float>(stiffness_of(*surface.cloth[vertex], fabric) + surface.stiffness[vertex]);
+  if (surface.is_lone(vertex)) arrays.span[slot] = static_cast<float>(fabric.thickness);
   for (const int other : surface.neighbours[vertex]) {
     arrays.neighbours.items.push_back(parts.slot(other));
     const auto length = static_cast<float>(norm(parts.start.points[other] - start));
@@ -118,14 +133,16 @@ void add_vertices(Model& model, const WorldParts& parts) {
 
 void add_particles(Model& model, const WorldParts& parts, float pair_skin) {
   if (parts.scene.solver.self_contact != SelfContact::kParticles) return;
-  const std::vector<double> radii = particle_radii(parts.surface);
-  for (int vertex = 0; vertex < parts.surface.size(); ++vertex) {
-    model.vertices.radius[parts.slot(vertex)] = static_cast<float>(radii[vertex]);
-  }
+  std::vector<double> radii = particle_radii(parts.surface);
   if (const int crowded = count_crowded(parts.surface, radii); crowded > 0) {
     model.facts.back().warnings.push_back(std::to_string(crowded) +
                                           " vertices start so near another layer that particle self-contact may let "
                                           "them through it; place layers an edge length apart");
+  }
+  for (int vertex = 0; vertex < parts.surface.size(); ++vertex) {
+    if (parts.surface.is_lone(vertex)) radii[vertex] = parts.surface.fabric(vertex).thickness / 2;
+    if (const float own = radius_as_sphere(model, parts.slot(vertex)); own > 0) radii[vertex] = own;
+    model.vertices.radius[parts.slot(vertex)] = static_cast<float>(radii[vertex]);
   }
   World& world = model.worlds.back();
   world.cell = std::max(4 * pair_skin * static_cast<float>(std::ranges::max(radii)), 1e-9F);
@@ -137,7 +154,12 @@ void add_faces(Model& model, const WorldParts& parts) {
   std::vector<Triangle> triangles;
   triangles.reserve(parts.layout.triangles.size());
   for (const int index : parts.layout.triangles) triangles.push_back(parts.surface.triangles[index]);
-  for (Face face : faces_of(parts.surface.size(), triangles, parts.surface.link_ends())) {
+  std::vector<int> points;
+  for (int vertex = 0; vertex < parts.surface.size(); ++vertex) {
+    const bool loose = parts.surface.cloth[vertex]->particles && parts.surface.mass[vertex] > 0;
+    if (loose || parts.surface.is_lone(vertex) || radius_as_sphere(model, parts.slot(vertex)) > 0) points.push_back(vertex);
+  }
+  for (Face face : faces_of(parts.surface.size(), triangles, parts.surface.link_ends(LinkRole::kEdge), points)) {
     for (int& corner : face.corners) corner = parts.slot(corner);
     for (int& wing : face.wings) wing = wing < 0 ? -1 : parts.slot(wing);
     face.world = parts.world;
@@ -152,6 +174,7 @@ World world_of(const WorldParts& parts) {
   world.speed_limit = static_cast<float>(std::min<double>(parts.scene.solver.speed_limit, kHuge));
   for (const Fabric* fabric : parts.surface.triangle_fabric) {
     world.damping = std::max(world.damping, static_cast<float>(fabric->damping));
+    world.plastic |= std::min(fabric->yield_strain, fabric->yield_curvature) < kUnlimited;
     world.limited |= fabric->strain_limit < kUnlimited;
   }
   return world;
@@ -167,6 +190,14 @@ double size_of_piece(const Surface& surface, std::span<const int> piece) {
   return std::max({high.x - low.x, high.y - low.y, high.z - low.z});
 }
 
+// Substeps a second.
+double rate_for_waves(const Cloth& cloth, double edge) {
+  if (cloth.strand) return std::sqrt(cloth.strand->stretch / cloth.strand->density) / (kStrandEdgesPerWave * edge);
+  if (!cloth.solid) return 0;
+  const auto& [tetrahedra, density, young, poisson] = *cloth.solid;
+  return std::sqrt(young * (1 - poisson) / ((1 + poisson) * (1 - 2 * poisson) * density)) / (kSolidEdgesPerWave * edge);
+}
+
 void note_facts(WorldFacts& facts, const WorldParts& parts) {
   const Surface& surface = parts.surface;
   facts.vertex_count = surface.size();
@@ -180,17 +211,21 @@ void note_facts(WorldFacts& facts, const WorldParts& parts) {
   for (int piece = 0; piece < parts.pieces.size(); ++piece) {
     facts.size = std::max(facts.size, size_of_piece(surface, parts.pieces[piece]));
   }
+  if (facts.size == 0) facts.size = kLoneSize;
   for (const int first : surface.first_vertex) {
     const Cloth& cloth = *surface.cloth[first];
     std::vector<int> vertices(cloth.source.mesh->points.size());
     std::iota(vertices.begin(), vertices.end(), first);
     const double edge = median_edge(surface, vertices);
     facts.edge = std::min(facts.edge, edge);
+    facts.least_rate = std::max(facts.least_rate, rate_for_waves(cloth, edge));
   }
+  for (const int vertex : lone_vertices(surface)) facts.edge = std::min(facts.edge, surface.fabric(vertex).thickness);
   for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
     const Fabric& fabric = *surface.triangle_fabric[index];
-    const double stiffness = stiffness_of(*surface.cloth[surface.triangles[index][0]], fabric);
-    facts.wave_speed = std::max(facts.wave_speed, std::sqrt(stiffness / fabric.density));
+    const int corner = surface.triangles[index][0];
+    const double stiffness = stiffness_of(*surface.cloth[corner], fabric) + surface.stiffness[corner];
+    if (fabric.density > 0) facts.wave_speed = std::max(facts.wave_speed, std::sqrt(stiffness / fabric.density));
   }
 }
 
@@ -202,19 +237,22 @@ WorldPlace open_place(const Model& model) {
   place.ties.first = size_of(model.bindings.ties);
   place.faces.first = size_of(model.faces);
   place.columns.first = model.rigid.column_count;
+  place.solids.first = size_of(model.solids.laws);
+  place.spheres.first = size_of(model.spheres.records);
   for (int level = 0; level < kMaxLevels; ++level) {
     place.patches[level].first = level < size_of(model.levels) ? size_of(model.levels[level].patches) : 1;
   }
   return place;
 }
 
-std::uint64_t shape_of(const WorldPlace& place, const Surface& surface) {
+std::uint64_t shape_of(const WorldPlace& place, const Surface& surface, const Nominations& spheres) {
   std::uint64_t hash = 14695981039346656037U;  // FNV-1a, a word at a time
   const auto add = [&](int word) { hash = (hash ^ static_cast<std::uint32_t>(word)) * 1099511628211U; };
   add(place.slots.count);
   add(place.ties.count);
   std::ranges::for_each(place.slot_of, add);
   for (const Triangle& triangle : surface.triangles) std::ranges::for_each(triangle, add);
+  for (const auto& [vertex, sphere] : spheres) add(vertex);
   return hash;
 }
 
@@ -222,7 +260,7 @@ void close_place(Model& model, const WorldParts& parts) {
   WorldPlace& place = model.places.back();
   const WorldPlace next = open_place(model);
   for (Range WorldPlace::* const range :
-       {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::ties, &WorldPlace::faces, &WorldPlace::columns}) {
+       {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::ties, &WorldPlace::faces, &WorldPlace::columns, &WorldPlace::solids, &WorldPlace::spheres}) {
     (place.*range).count = (next.*range).first - (place.*range).first;
   }
   for (int level = 0; level < kMaxLevels; ++level) {
@@ -232,7 +270,7 @@ void close_place(Model& model, const WorldParts& parts) {
   for (const int slot : place.slot_of) {
     place.piece_of.push_back(model.vertices.piece[parts.first_slot + slot] - model.worlds.back().pieces.first);
   }
-  place.shape = shape_of(place, parts.surface);
+  place.shape = shape_of(place, parts.surface, spheres_of(parts.scene));
 }
 
 void add_world(Model& model, const SceneDescription& scene, float pair_skin) {
@@ -240,12 +278,16 @@ void add_world(Model& model, const SceneDescription& scene, float pair_skin) {
   model.worlds.emplace_back();
   model.facts.emplace_back().first_file_vertex = model.file_vertex_count;
   const WorldParts parts = parts_of(scene, model);
+  if (parts.pieces.size() == 0) throw Error("nothing would be left to move; a world keeps at least one particle");
   check_limits(model, parts);
   model.worlds.back() = world_of(parts);
   note_facts(model.facts.back(), parts);
   model.facts.back().guides = Guides(scene);
   add_vertices(model, parts);
+  add_spheres(model, parts);
   add_triangles(model, parts);
+  add_solids(model, parts);
+  add_fields(model, parts);
   add_wind(model, parts, model.places.back().triangles.first);
   add_pieces(model, parts);
   add_patches(model, parts);

@@ -10,6 +10,7 @@
 #include "host/model/guides.h"
 #include "host/untangle/untangle.h"
 #include "kernels/layer_records.h"
+#include "kernels/matter_records.h"
 #include "kernels/rigid_records.h"
 #include "kernels/wind_records.h"
 
@@ -32,7 +33,20 @@ struct FanArrays {
 struct TriangleArrays {
   std::vector<int> block_world;
   std::array<std::vector<int>, 6> stencil;
-  std::vector<Float4> slopes, moduli, fabric, plate, plate_cross, rest_angles, wing_areas;
+  std::vector<Float4> slopes, moduli, fabric, plate, plate_cross, rest_angles, wing_areas, yields;
+};
+
+struct SolidArrays {
+  std::vector<int> block_world;
+  std::vector<Float4> laws;
+  std::vector<Int4> vertices;  // these two per row
+  std::vector<Float4> weights;
+};
+
+// In the order of their slots.
+struct SphereArrays {
+  std::vector<Sphere> records;
+  std::vector<Float4> surfaces;
 };
 
 struct WindArrays {
@@ -93,6 +107,8 @@ struct WorldPlace {
   Range ties;
   Range faces;
   Range columns;
+  Range solids;
+  Range spheres;
   std::array<Range, kMaxLevels> patches{};
   std::vector<int> slot_of;      // per vertex in file order, counted from its first slot
   std::vector<int> piece_of;     // likewise, counted from its first piece
@@ -109,6 +125,7 @@ struct WorldFacts {
   double size = 0;        // m: the longest side of the box around the largest piece
   double edge = 0;        // m: the median of the finest cloth
   double wave_speed = 0;  // m/s: of stretch, in the fabric where it is highest
+  double least_rate = 0;  // substeps a second, for the waves in strands and solids
   double first_free = 0;  // s: when the first piece has no pin left
   double last_free = 0;
   Untangling untangling;
@@ -126,7 +143,10 @@ struct Model {
   VertexArrays vertices;
   FanArrays fans;
   TriangleArrays triangles;
+  SolidArrays solids;
+  SphereArrays spheres;
   WindArrays wind;
+  std::vector<FieldRecord> fields;
   std::vector<LevelArrays> levels;
   PieceArrays pieces;
   BindingArrays bindings;
@@ -142,5 +162,8 @@ struct Model {
 
 // Nothing about a world depends on the others, apart from where its indices start.
 Model build_model(std::span<const std::shared_ptr<const SceneDescription>> scenes, float pair_skin);
+
+// VertexView::as_point.
+std::vector<Float4> point_surfaces(const Model& model);
 
 }  // namespace sateen

@@ -29,6 +29,7 @@ std::vector<double> radii_from_edges(const Surface& surface) {
 void cap_outliers(std::span<double> radii) {
   std::vector<double> used;
   std::ranges::copy_if(radii, std::back_inserter(used), [](double radius) { return radius > 0; });
+  if (used.empty()) return;
   const auto middle = used.begin() + std::ssize(used) / 2;
   std::ranges::nth_element(used, middle);
   for (double& radius : radii) radius = std::min(radius, kMostOverMedian * *middle);

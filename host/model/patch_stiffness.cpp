@@ -49,6 +49,13 @@ void share_out(const PatchLevel& level, const std::array<int, N>& vertices, cons
   }
 }
 
+void add_bending(std::vector<PatchBending>& patches, const Crowd& crowd, double damping) {
+  for (const Crowd::Member& member : crowd.members()) {
+    patches[member.patch].stiffness += crowd.crowded_square(member);
+    patches[member.patch].damping += damping * crowd.crowded_square(member);
+  }
+}
+
 }  // namespace
 
 std::vector<std::array<float, 4>> patch_slopes(const Surface& surface, const PatchLevel& level) {
@@ -56,11 +63,21 @@ std::vector<std::array<float, 4>> patch_slopes(const Surface& surface, const Pat
   for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
     const FlatTriangle slopes = slopes_of(surface.flat[index]);
     const double area = area_of(surface.flat[index]);
+    if (surface.cloth[surface.triangles[index][0]]->solid) continue;
     const Crowd crowd(level, surface.triangles[index], [&](const std::array<double, 3>& w) {
       return norm(w[0] * slopes[0] + w[1] * slopes[1] + w[2] * slopes[2]);
     });
     share_out(level, surface.triangles[index], crowd, [&](int vertex, int place, double share) {
       result[vertex][place] += static_cast<float>(share * area / (3 * surface.area[vertex]));
+    });
+  }
+  for (const SolidElement& solid : surface.solids) {
+    const Crowd crowd(level, solid.corners, [&](const std::array<double, 4>& w) {
+      return norm(w[0] * solid.slopes[0] + w[1] * solid.slopes[1] + w[2] * solid.slopes[2] + w[3] * solid.slopes[3]);
+    });
+    const double mass = solid.volume * surface.cloth[solid.corners[0]]->solid.value_or(SoftSolid{}).density;
+    share_out(level, solid.corners, crowd, [&](int vertex, int place, double share) {
+      result[vertex][place] += static_cast<float>(share * mass / (4 * surface.mass[vertex]));
     });
   }
   for (const Link& link : surface.links) {
@@ -90,10 +107,13 @@ std::vector<PatchBending> patch_bending(const Surface& surface, const std::vecto
       const Vec3f angles{angle(0), angle(1), angle(2)};
       return std::sqrt(std::max(0.F, dot(angles, rest.plate.stiffness * angles)));
     });
-    for (const Crowd::Member& member : crowd.members()) {
-      result[member.patch].stiffness += crowd.crowded_square(member);
-      result[member.patch].damping += surface.triangle_fabric[index]->damping * crowd.crowded_square(member);
-    }
+    add_bending(result, crowd, surface.triangle_fabric[index]->damping);
+  }
+  for (const Bend& bend : surface.bends) {
+    const Crowd crowd(level, bend.vertices, [&](const std::array<double, 3>& w) {
+      return std::sqrt(bend.stiffness) * std::abs(w[0] * bend.weights[0] + w[1] * bend.weights[1] + w[2] * bend.weights[2]);
+    });
+    add_bending(result, crowd, surface.fabric(bend.vertices[1]).damping);
   }
   return result;
 }

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
+#include "host/model/matter.h"
 #include "host/model/vertex_fabrics.h"
+#include "host/scene/elements.h"
 #include "host/scene/groups.h"
 #include "host/scene/placement.h"
 #include "sateen/error.h"
@@ -71,24 +74,39 @@ void add_vertices(Surface& surface, const Cloth& cloth) {
   }
   surface.rest_points.resize(surface.size());
   surface.cloth.resize(surface.size(), &cloth);
-  surface.mass.resize(surface.size());
-  surface.area.resize(surface.size());
+  surface.velocity.resize(surface.size(), cloth.velocity);
+  surface.vertex_fabric.resize(surface.size(), fabric_in_effect(surface, cloth));
 }
 
-// Returns how many were left out.
-int add_triangles(Surface& surface, const Cloth& cloth) {
+// A loose particle counts with the last cloth.
+void add_vertex(Surface& surface, const Addition& added) {
+  const Particle& particle = added.particle;
+  const bool torn = added.parent >= 0;
+  surface.points.push_back(torn ? surface.points[added.parent] : std::bit_cast<Vec3d>(particle.position));
+  surface.rest_points.push_back(torn ? surface.rest_points[added.parent] : surface.points.back());
+  surface.cloth.push_back(surface.cloth[torn ? added.parent : surface.first_vertex.back()]);
+  surface.velocity.push_back(std::bit_cast<Vec3d>(particle.velocity));
+  surface.vertex_fabric.push_back(torn ? surface.vertex_fabric[added.parent] : fabric_in_effect(surface, particle));
+}
+
+// `listed` are the cloth's, from place `first` on. Returns how many were left out for having no area.
+int add_triangles(Surface& surface, const SceneDescription& scene, int first_vertex, std::span<const Triangle> listed,
+                  int first) {
+  const Cloth& cloth = *surface.cloth[first_vertex];
   const Mesh& mesh = *cloth.source.mesh;
-  const std::vector<const Fabric*> fabrics = triangle_fabrics(cloth);
+  const std::vector<const Fabric*> fabrics =
+      is_sheet(cloth) ? triangle_fabrics(cloth) : std::vector(listed.size(), &surface.fabric(first_vertex));
   int left_out = 0;
-  for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
-    Triangle triangle = mesh.triangles[index];
-    for (int& corner : triangle) corner += surface.first_vertex.back();
+  for (std::size_t index = 0; index < listed.size(); ++index) {
+    const Triangle& triangle = listed[index];
+    if (std::ranges::any_of(triangle, [&](int corner) { return is_removed(scene, corner); })) continue;
     const Sides rest = cloth.rest == RestShape::kUv ? uv_sides(mesh, index) : sides_of(surface.rest_points, triangle);
     if (!has_area(rest) || triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[2] == triangle[0]) {
       ++left_out;
       continue;
     }
     surface.triangles.push_back(triangle);
+    surface.listed.push_back(first + static_cast<int>(index));
     surface.triangle_fabric.push_back(fabrics[index]);
     surface.flat.push_back(flattened(rest, warp_of(cloth, index, rest)));
     for (const int corner : triangle) {
@@ -99,61 +117,83 @@ int add_triangles(Surface& surface, const Cloth& cloth) {
   return left_out;
 }
 
-void add_links(Surface& surface, const Cloth& cloth) {
-  for (const Links& links : cloth.links) {
-    for (Edge ends : links.edges) {
-      for (int& end : ends) end += surface.first_vertex.back();
-      const double length = norm(surface.rest_points[ends[0]] - surface.rest_points[ends[1]]);
-      surface.links.push_back({ends, length, links.stiffness});
-      for (const int end : ends) surface.mass[end] += links.density * length / 2;
-    }
+void check_use(const Surface& surface, const SceneDescription& scene, int first, int left_out,
+               std::vector<std::string>& warnings) {
+  const Cloth& cloth = *surface.cloth[first];
+  const auto masses = std::span(surface.mass).subspan(first, cloth.source.mesh->points.size());
+  const auto unused = scene.changes ? 0 : std::ranges::count(masses, 0.0);
+  if (unused == std::ssize(masses)) {
+    throw Error(fmt::format("{}no triangle of cloth \"{}\" has any area at rest; check its mesh, scale and rest shape",
+                            place_of(scene), cloth.name));
+  }
+  if (left_out > 0) {
+    warnings.push_back(fmt::format("cloth \"{}\": {} triangles with no area are left out", cloth.name, left_out));
+  }
+  if (unused > 0) {
+    warnings.push_back(fmt::format("cloth \"{}\": {} unused vertices stay where they are", cloth.name, unused));
   }
 }
 
-// A vertex on links alone touches with their width.
-void settle_links(Surface& surface, const std::string& place) {
+// A vertex on links alone touches with their width. One that has lost its mass to a removal loses its links too.
+void settle_links(Surface& surface, const SceneDescription& scene) {
+  const auto is_massless = [&](int vertex) { return surface.mass[vertex] == 0; };
+  if (scene.changes) std::erase_if(surface.links, [&](const Link& link) { return std::ranges::any_of(link.ends, is_massless); });
   const std::vector<double> from_triangles = surface.area;
   for (const Link& link : surface.links) {
     for (const int end : link.ends) {
       if (from_triangles[end] == 0) surface.area[end] += surface.fabric(end).thickness * link.length / 2;
-      if (surface.mass[end] > 0) continue;
-      throw Error(fmt::format("{}cloth \"{}\" has a link to a vertex with no mass; give its links a density", place,
-                              surface.cloth[end]->name));
+      if (!is_massless(end)) continue;
+      throw Error(fmt::format("{}cloth \"{}\" has a link to a vertex with no mass; give its links a density",
+                              place_of(scene), surface.cloth[end]->name));
     }
   }
+}
+
+Lists neighbours_in(const Surface& surface) {
+  std::vector<Edge> edges = surface.link_ends(LinkRole::kEdge);
+  std::ranges::copy(surface.link_ends(LinkRole::kJoin), std::back_inserter(edges));
+  for (const SolidElement& solid : surface.solids) {
+    const auto [a, b, c, d] = solid.corners;
+    edges.insert(edges.end(), {{a, b}, {a, c}, {a, d}, {b, c}, {b, d}, {c, d}});
+  }
+  return neighbours_of(surface.size(), surface.triangles, edges);
 }
 
 }  // namespace
 
-std::vector<Edge> Surface::link_ends() const {
-  std::vector<Edge> ends(links.size());
-  std::ranges::transform(links, ends.begin(), &Link::ends);
+std::string place_of(const SceneDescription& scene) { return scene.file.empty() ? "" : scene.file.string() + ": "; }
+
+std::vector<Edge> Surface::link_ends(LinkRole role) const {
+  std::vector<Edge> ends;
+  for (const Link& link : links) {
+    if (link.role == role) ends.push_back(link.ends);
+  }
   return ends;
 }
 
 Surface make_surface(const SceneDescription& scene, std::vector<std::string>& warnings) {
-  const std::string place = scene.file.empty() ? "" : scene.file.string() + ": ";
+  const Changes changes = changes_of(scene);
+  const std::vector<Triangle> listed = listed_triangles(scene);
   Surface surface;
-  for (const Cloth& cloth : scene.cloths) {
-    add_vertices(surface, cloth);
-    const int left_out = add_triangles(surface, cloth);
-    add_links(surface, cloth);
-    const auto unused = std::count(surface.mass.begin() + surface.first_vertex.back(), surface.mass.end(), 0.0);
-    if (unused == std::ssize(cloth.source.mesh->points)) {
-      throw Error(
-          fmt::format("{}no triangle of cloth \"{}\" has any area at rest; check its mesh, scale and rest shape", place,
-                      cloth.name));
-    }
-    if (left_out > 0) {
-      warnings.push_back(fmt::format("cloth \"{}\": {} triangles with no area are left out", cloth.name, left_out));
-    }
-    if (unused > 0) {
-      warnings.push_back(fmt::format("cloth \"{}\": {} unused vertices stay where they are", cloth.name, unused));
-    }
+  for (const Cloth& cloth : scene.cloths) add_vertices(surface, cloth);
+  for (const Addition& added : changes.added) add_vertex(surface, added);
+  for (auto* values : {&surface.mass, &surface.area, &surface.stiffness}) values->resize(surface.size());
+  int first_triangle = 0;
+  for (const int first : surface.first_vertex) {
+    const auto own = std::span(listed).subspan(first_triangle, surface.cloth[first]->source.mesh->triangles.size());
+    const int left_out = add_triangles(surface, scene, first, own, first_triangle);
+    add_matter(surface, scene, first);
+    check_use(surface, scene, first, left_out, warnings);
+    first_triangle += static_cast<int>(own.size());
   }
+  add_loose_matter(surface, scene);
   set_vertex_fabrics(surface);
-  settle_links(surface, place);
-  surface.neighbours = neighbours_of(surface.size(), surface.triangles, surface.link_ends());
+  settle_links(surface, scene);
+  surface.neighbours = neighbours_in(surface);
+  // Only now, as the triangles keep their shapes and masses.
+  for (std::size_t vertex = 0; vertex < changes.insets.size(); ++vertex) {
+    surface.rest_points[vertex] += changes.insets[vertex];
+  }
   return surface;
 }
 
@@ -170,10 +210,12 @@ FlatTriangle slopes_of(const FlatTriangle& flat) {
 double median_edge(const Surface& surface, std::span<const int> vertices) {
   std::vector<double> lengths;
   for (const int vertex : vertices) {
+    if (surface.is_lone(vertex)) lengths.push_back(surface.fabric(vertex).thickness);
     for (const int other : surface.neighbours[vertex]) {
       lengths.push_back(norm(surface.points[other] - surface.points[vertex]));
     }
   }
+  if (lengths.empty()) return kUnlimited;
   const auto middle = lengths.begin() + std::ssize(lengths) / 2;
   std::ranges::nth_element(lengths, middle);
   // A mesh may be placed crushed to a point.

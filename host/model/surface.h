@@ -12,10 +12,27 @@ namespace sateen {
 // A triangle's corners at rest, with x along the warp and y along the weft, counter-clockwise.
 using FlatTriangle = std::array<Vec3d, 3>;
 
+// An edge touches things. A join only connects its ends, and a spring lies in a sheet that does both for it.
+enum class LinkRole : std::uint8_t { kEdge, kJoin, kSpring };
+
 struct Link {
   Edge ends;
   double length;     // m, at rest
   double stiffness;  // N/m
+  LinkRole role = LinkRole::kEdge;
+};
+
+// Three vertices in a row. The middle one is drawn to the point between the others that the weights give.
+struct Bend {
+  std::array<int, 3> vertices;
+  std::array<double, 3> weights;
+  double stiffness;  // N/m
+};
+
+struct SolidElement {
+  Tetrahedron corners;
+  std::array<Vec3d, 4> slopes;  // the gradient of each corner's weight
+  double volume;                // m^3
 };
 
 struct Surface {
@@ -29,22 +46,31 @@ struct Surface {
   std::vector<FlatTriangle> flat;
   std::vector<const Fabric*> triangle_fabric;
   std::vector<const Fabric*> vertex_fabric;
-  std::vector<std::shared_ptr<const Fabric>> mixed_fabrics;  // of the vertices between panels
+  std::vector<std::shared_ptr<const Fabric>> mixed_fabrics;  // of the vertices between panels, and of all but sheets
+  std::vector<int> listed;                                   // per triangle: its place in listed_triangles()
   std::vector<Link> links;
-  Lists neighbours;  // by triangles and links
+  std::vector<Bend> bends;
+  std::vector<SolidElement> solids;
+  std::vector<double> stiffness;  // N/m, per vertex: about what holds it in a strand, a spring grid or a solid
+  std::vector<Vec3d> velocity;    // m/s, at the start
+  Lists neighbours;               // by triangles, tetrahedra, edges and joins
 
   [[nodiscard]] int size() const { return static_cast<int>(points.size()); }
   [[nodiscard]] const Fabric& fabric(int vertex) const { return *vertex_fabric[vertex]; }
-  [[nodiscard]] std::vector<Edge> link_ends() const;
+  [[nodiscard]] bool is_lone(int vertex) const { return mass[vertex] > 0 && neighbours[vertex].empty(); }
+  [[nodiscard]] std::vector<Edge> link_ends(LinkRole role) const;
 };
 
 // Leaves out triangles with no area, with a warning. Throws if a cloth has nothing left.
 Surface make_surface(const SceneDescription& scene, std::vector<std::string>& warnings);
 
+// What a message about the scene starts with.
+std::string place_of(const SceneDescription& scene);
+
 double area_of(const FlatTriangle& flat);
 // The gradient of each corner's barycentric weight.
 FlatTriangle slopes_of(const FlatTriangle& flat);
-// Of the edges at some vertices, as placed.
+// Of the edges at some vertices, as placed. A lone vertex counts with its thickness.
 double median_edge(const Surface& surface, std::span<const int> vertices);
 
 }  // namespace sateen

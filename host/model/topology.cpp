@@ -66,7 +66,7 @@ std::vector<int> twin_sides(const std::vector<Triangle>& triangles) {
   return twins;
 }
 
-std::vector<Face> faces_of(int vertex_count, const std::vector<Triangle>& triangles, const std::vector<Edge>& links) {
+std::vector<Face> faces_of(int vertex_count, const std::vector<Triangle>& triangles, const std::vector<Edge>& links, const std::vector<int>& points) {
   const std::vector<int> twins = twin_sides(triangles);
   std::vector<bool> claimed(vertex_count);
   std::vector<Face> faces(triangles.size());
@@ -78,15 +78,18 @@ std::vector<Face> faces_of(int vertex_count, const std::vector<Triangle>& triang
     face.owned |= 1 << kInside | (twin < 0 || side < twin ? 1 << (kFirstEdge + side % 3) : 0);
   }
   for (const auto& [a, b] : links) faces.push_back({{a, b, a}, {-1, -1, -1}, 1 << (kFirstEdge + 2)});
+  for (const int point : points) claimed[point] = true;
   for (Face& face : faces) claim_corners(face, claimed);
+  // Of three equal corners, the search for the nearest point names the second.
+  for (const int point : points) faces.push_back({{point, point, point}, {-1, -1, -1}, 1 << 1});
   return faces;
 }
 
-Lists pieces_of(const Lists& neighbours) {
+Lists pieces_of(const Lists& neighbours, const std::vector<int>& lone) {
   Lists pieces;
   std::vector<bool> reached(neighbours.size());
   for (int seed = 0; seed < neighbours.size(); ++seed) {
-    if (reached[seed] || neighbours[seed].empty()) continue;
+    if (reached[seed] || (neighbours[seed].empty() && !std::ranges::binary_search(lone, seed))) continue;
     reached[seed] = true;
     pieces.items.push_back(seed);
     for (std::size_t next = pieces.first.back(); next < pieces.items.size(); ++next) {

@@ -34,11 +34,11 @@ Lists neighbours_of(int vertex_count, const std::vector<Triangle>& triangles, co
 // than two triangles share an edge, they pair off in order.
 std::vector<int> twin_sides(const std::vector<Triangle>& triangles);
 
-// A face per triangle. The first face to use a vertex or an edge owns it.
+// A face per triangle, link and point. A point owns its vertex; otherwise the first face to use a vertex or an edge does.
 std::vector<Face> faces_of(int vertex_count, const std::vector<Triangle>& triangles,
-                           const std::vector<Edge>& links = {});
+                           const std::vector<Edge>& links = {}, const std::vector<int>& points = {});
 
-// The vertices of each connected piece. A vertex with no neighbour is in none.
-Lists pieces_of(const Lists& neighbours);
+// The vertices of each connected piece. A vertex with no neighbour is in none, unless it is in `lone`, which rises.
+Lists pieces_of(const Lists& neighbours, const std::vector<int>& lone = {});
 
 }  // namespace sateen

@@ -25,6 +25,15 @@ Float4 moduli_of(const Fabric& fabric, double area) {
   return floats(scale * warp, scale * weft, scale * fabric.poisson * std::sqrt(warp * weft), area * fabric.shear);
 }
 
+// A hinge's curvature is its angle over the mean height of its two triangles.
+Float4 yields_of(const Fabric& fabric, const FlatTriangle& flat, const Vec3f& wing_areas) {
+  const auto angle = [&](int k) {
+    const double width = area_of(flat) * (1 + component(wing_areas, k)) / norm(flat[(k + 2) % 3] - flat[(k + 1) % 3]);
+    return std::min<double>(fabric.yield_curvature * width, kHuge);
+  };
+  return floats(angle(0), angle(1), angle(2), std::min<double>(fabric.yield_strain, kHuge));
+}
+
 void add_triangle(TriangleArrays& arrays, const WorldParts& parts, int index) {
   const RestPlate& rest = parts.plates[index];
   const Fabric& fabric = *parts.surface.triangle_fabric[index];
@@ -38,6 +47,7 @@ void add_triangle(TriangleArrays& arrays, const WorldParts& parts, int index) {
   arrays.plate_cross.push_back(pack(rest.plate.stiffness.off));
   arrays.rest_angles.push_back(pack(rest.plate.rest_angles, static_cast<float>(fabric.density * area * area)));
   arrays.wing_areas.push_back(pack(rest.plate.wing_areas));
+  arrays.yields.push_back(yields_of(fabric, parts.surface.flat[index], rest.plate.wing_areas));
 }
 
 // Padding has no stiffness, so all its results are zero. There is always some, for unused slots of fans to point at.
@@ -48,6 +58,7 @@ void pad_triangles(TriangleArrays& arrays, const WorldParts& parts) {
                                      &arrays.rest_angles, &arrays.wing_areas}) {
     array->resize(count);
   }
+  arrays.yields.resize(count, {kHuge, kHuge, kHuge, kHuge});
   arrays.block_world.resize(count / kBlock, parts.world);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace sateen {
 namespace {
@@ -34,7 +35,7 @@ class Mix {
 
 void set_vertex_fabrics(Surface& surface) {
   std::vector<const Fabric*>& fabrics = surface.vertex_fabric;
-  fabrics.assign(surface.size(), nullptr);
+  const std::vector<const Fabric*> own = std::exchange(fabrics, std::vector<const Fabric*>(surface.size()));
   std::map<int, Mix> borders;
   for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
     for (const int corner : surface.triangles[index]) {
@@ -52,7 +53,7 @@ void set_vertex_fabrics(Surface& surface) {
     fabrics[vertex] = surface.mixed_fabrics.emplace_back(std::make_shared<const Fabric>(mix.fabric())).get();
   }
   for (int vertex = 0; vertex < surface.size(); ++vertex) {
-    if (fabrics[vertex] == nullptr) fabrics[vertex] = &surface.cloth[vertex]->fabric;
+    if (fabrics[vertex] == nullptr) fabrics[vertex] = own[vertex];
   }
 }
 

@@ -33,6 +33,12 @@ void add_wind(Model& model, const WorldParts& parts, int first_triangle);
 void add_pieces(Model& model, const WorldParts& parts);
 void add_patches(Model& model, const WorldParts& parts);
 void add_bindings(Model& model, const WorldParts& parts);
+void add_solids(Model& model, const WorldParts& parts);
+// After the vertices.
+void add_spheres(Model& model, const WorldParts& parts);
+void add_fields(Model& model, const WorldParts& parts);
+// m; 0 for a vertex that is not nominated.
+float radius_as_sphere(const Model& model, int slot);
 // After the pieces.
 void add_colliders(Model& model, const WorldParts& parts);
 // After all else that is per vertex, and after the cloth's faces.

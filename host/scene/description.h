@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <limits>
 #include <map>
 #include <memory>
 #include <optional>
@@ -11,12 +10,11 @@
 #include <vector>
 
 #include "host/scene/animation.h"
+#include "host/scene/matter.h"
 #include "host/scene/mesh.h"
 #include "kernels/geometry/track.h"
 
 namespace sateen {
-
-inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
 struct Fabric {
   double density = 0.2;                       // kg/m^2
@@ -36,6 +34,10 @@ struct Fabric {
   double skin_coefficient = 0.02;
 
   double restitution = 0;  // against colliders
+
+  double tear_strain = kUnlimited;
+  double yield_strain = kUnlimited;
+  double yield_curvature = kUnlimited;  // 1/m
 };
 
 struct NamedFabric {
@@ -151,6 +153,12 @@ struct Cloth {
   std::vector<Backstop> backstops;
   Stitches stitches;
   std::vector<Hold> holds;
+
+  // At most one of these. The fabric then gives what they leave open, such as friction and damping.
+  std::optional<Strand> strand{};
+  std::optional<LooseParticles> particles{};
+  std::optional<SpringGrid> springs{};
+  std::optional<SoftSolid> solid{};
 };
 
 enum class Shape : std::uint8_t { kPlane, kSphere, kCapsule, kCylinder, kBox, kHull, kMesh };
@@ -241,6 +249,10 @@ struct SceneDescription {
   std::vector<Cloth> cloths;
   std::vector<Collider> colliders;
   std::vector<std::string> warnings;
+  std::vector<Join> joins{};
+  Nominations spheres{};
+  std::vector<ForceField> fields{};
+  std::shared_ptr<const Changes> changes{};  // null until a running world has any; scene files have none
 };
 
 }  // namespace sateen

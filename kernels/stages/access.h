@@ -62,6 +62,15 @@ SATEEN_FN Vec3<Real> operator-(const Point<Real>& a, const Point<Real>& b) {
   return (a.base - b.base) + (a.offset.xyz - b.offset.xyz);
 }
 
+SATEEN_FN bool is_sphere(const View& view, int vertex) {
+  return view.spheres.count > 0 && view.spheres.of_vertex[vertex] >= 0;
+}
+
+// What a feature touches with, given one of its vertices.
+SATEEN_FN const Float4& surface_of(const View& view, int vertex, bool is_point) {
+  return (is_point ? view.vertices.as_point : view.vertices.surface)[vertex];
+}
+
 SATEEN_FN bool are_neighbours(const Groups& neighbours, int vertex, int other) {
   bool found = false;
   for (int i = neighbours.first[vertex]; i < neighbours.first[vertex + 1]; ++i) found |= neighbours.items[i] == other;

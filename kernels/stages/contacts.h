@@ -32,7 +32,7 @@ SATEEN_FN void count_contacts(const View& view, Pass /*pass*/, int face) {
 // Cloth vertices carry the area. Rows between them only add to it, so they take a quarter of the finer side's.
 // Under a collider that gives way they take all of it, until share_areas().
 SATEEN_FN float area_share(const View& view, const World& world, PairKey key, int vertex) {
-  const float area = view.vertices.surface[vertex].w;
+  const float area = surface_of(view, vertex, key.cloth_feature < kFirstEdge).w;
   if (key.cloth_feature < kFirstEdge) return area;
   const float share = pressing_on(view, vertex) > 0 ? 1 : 0.25F;
   if (collider_of(view, world, key.collider).nodes.count == 0) return share * area;
@@ -57,7 +57,7 @@ SATEEN_FN void make_contact(const View& view, const Face& face, const Pair& pair
   const Vec3f origin = weights.x * xyz(vicinity_of(view, world, key.collider, corners.x).base) +
                        weights.y * xyz(vicinity_of(view, world, key.collider, corners.y).base) +
                        weights.z * xyz(vicinity_of(view, world, key.collider, corners.z).base);
-  const Float4& surface = view.vertices.surface[corners.x];
+  const Float4& surface = surface_of(view, corners.x, key.cloth_feature < kFirstEdge);
   const float margin = surface.x;
   const float stiffness = surface.z * area_share(view, world, key, corners.x) / margin;
   view.contact.contacts[row] = {{pack(normal, root(surface.y * collider_of(view, world, key.collider).friction)),

@@ -57,9 +57,8 @@ SATEEN_FN float layer_stiffness(const Float4& own, const Float4& other, bool edg
 }
 
 // In a pinch, the grip of two parts of a body that pass each other would tear the cloth off its place.
-SATEEN_FN float layer_friction(const View& view, const Int4& vertices) {
-  const Float4* surface = view.vertices.surface;
-  return is_in_pinch(view, vertices) ? 0 : root(surface[vertices.at[0]].y * surface[vertices.at[3]].y);
+SATEEN_FN float layer_friction(const View& view, const Int4& vertices, const Float4& own, const Float4& other) {
+  return is_in_pinch(view, vertices) ? 0 : root(own.y * other.y);
 }
 
 // A vertex with no weight is left out of the row's sums.
@@ -88,11 +87,11 @@ SATEEN_FN void make_layer_contact(const View& view, int world, int pair, int row
   rows.vertices[row] = vertices;
   rows.keys[row] = keys_of(vertices, touch.weights);
   rows.weights[row] = touch.weights;
-  const Float4& own = view.vertices.surface[vertices.at[0]];
-  const Float4& other = view.vertices.surface[vertices.at[3]];
   const bool edges = view.layers.pair_faces[pair] < 0;
-  const float margin = share_of_margin(view.tuning, edges ? 1.F : 0.F) * margin_between(view, vertices, touch.weights);
-  view.layers.contacts[row] = {{pack(xyz(touch.normal), layer_friction(view, vertices)),
+  const Float4& own = surface_of(view, vertices.at[0], !edges);
+  const Float4& other = surface_of(view, vertices.at[3], ends_in_point(vertices));
+  const float margin = share_of_margin(view.tuning, edges ? 1.F : 0.F) * margin_between(view, vertices, touch.weights, edges);
+  view.layers.contacts[row] = {{pack(xyz(touch.normal), layer_friction(view, vertices, own, other)),
                                 pack(weighted_sum(view.vertices.residue, vertices, touch.weights), margin),
                                 {},
                                 {layer_stiffness(own, other, edges), 0, 0, (1 - view.tuning.wall) * margin}},
@@ -144,6 +143,25 @@ SATEEN_FN void settle_layer_contact(const View& view, int pair, int row) {
   contact.origin.w += behind;
 }
 
+// A sphere's rows hand their rebound on through the sphere, which keeps that of its hardest blow.
+SATEEN_FN void rebound_sphere(const View& view, int vertex, Range run, const int* pairs) {
+  const RowView& rows = view.rows[kLayerRows];
+  Float4& kept = view.spheres.states[view.spheres.of_vertex[vertex]].rebound;
+  const Float4 before = kept;
+  kept = {};
+  for (int i = 0, row = run.first; i < run.count; ++i, ++row) {
+    LayerContact& contact = view.layers.contacts[row];
+    const float restitution = greater(view.vertices.restitution[vertex], view.vertices.restitution[contact.others[1]]);
+    if (restitution == 0 || view.layers.pair_faces[pairs[i]] < 0) continue;
+    const LoadedContact<float> loaded = load_contact<float>(view, rows, view.layers.contacts, row);
+    const float penetration = margin_between(view, rows.vertices[row], rows.weights[row], false) - start_gap(view, row);
+    const float handed = dot(xyz(before), loaded.row.normal) > 0.9F ? before.w : 0;
+    const float speed = rebound(contact.state, {restitution, handed, penetration, -dot(loaded.row.normal, loaded.motion),
+                                                view.clocks[contact.world].h, view.tuning.least_impact});
+    if (speed > kept.w) kept = pack(loaded.row.normal, speed);
+  }
+}
+
 SATEEN_FN void fill_layer_contacts(const View& view, Pass /*pass*/, int vertex) {
   const LayerView& layers = view.layers;
   const RowView& rows = view.rows[kLayerRows];
@@ -163,6 +181,7 @@ SATEEN_FN void fill_layer_contacts(const View& view, Pass /*pass*/, int vertex) 
     if (heir >= 0) layers.contacts[heir].state.multiplier += before.state.multiplier;
   }
   for (int i = 0; i < run.count; ++i) settle_layer_contact(view, pairs[i], run.first + i);
+  if (is_sphere(view, vertex)) rebound_sphere(view, vertex, run, pairs);
 }
 
 // For Tuning::fresh_normals: turns a row to where its pair now comes nearest.

@@ -12,6 +12,23 @@ struct LayerPair {
   Real thickness;       // m: the mean of the two fabrics'
 };
 
+// The second side of a pair is a point if it is the face of a lone vertex or a sphere.
+SATEEN_FN bool ends_in_point(const Int4& vertices) { return vertices.at[2] == vertices.at[3]; }
+
+SATEEN_FN float thickness_between(const View& view, const Int4& vertices, bool edges) {
+  return surface_of(view, vertices.at[0], !edges).x + surface_of(view, vertices.at[3], ends_in_point(vertices)).x;
+}
+
+template <class Real>
+SATEEN_FN Real thickness_with_spheres(const View& view, int first) {
+  Float4 values[Lane<Real>::kWidth];
+  for (int lane = 0; lane < Lane<Real>::kWidth; ++lane) {
+    const bool edges = view.layers.pair_faces[first + lane] < 0;
+    values[lane] = pack({}, thickness_between(view, view.layers.pairs.items[first + lane], edges));
+  }
+  return Lane<Real>::load(values).w;
+}
+
 template <class Real>
 SATEEN_FN LayerPair<Real> load_layer_pair(const View& view, int first) {
   const Int4* pairs = view.layers.pairs.items + first;
@@ -23,7 +40,7 @@ SATEEN_FN LayerPair<Real> load_layer_pair(const View& view, int first) {
   return {{gather_gap(view.vertices.position, pairs, edges) + gather_gap(view.vertices.residue, pairs, edges),
            gap_of(a.xyz, Lane<Real>::gather(ways, vertices + 1, 4).xyz, Lane<Real>::gather(ways, vertices + 2, 4).xyz,
                   d.xyz, edges)},
-          a.w + d.w};
+          view.spheres.count == 0 ? a.w + d.w : thickness_with_spheres<Real>(view, first)};
 }
 
 // A bit for each lane that holds a pair.
@@ -38,9 +55,9 @@ SATEEN_FN Vec3f weighted_sum(const Float4* values, const Int4& vertices, const F
 }
 
 // The distance at which a pair rests. Points of one cloth that are near in its rest shape must not push each other.
-SATEEN_FN float margin_between(const View& view, const Int4& vertices, const Float4& weights) {
+SATEEN_FN float margin_between(const View& view, const Int4& vertices, const Float4& weights, bool edges) {
   const LayerView& layers = view.layers;
-  const float thickness = layers.ways[vertices.at[0]].w + layers.ways[vertices.at[3]].w;
+  const float thickness = thickness_between(view, vertices, edges);
   if (layers.cloth[vertices.at[0]] != layers.cloth[vertices.at[3]]) return thickness;
   return lesser(thickness, 0.9F * norm(weighted_sum(layers.rest, vertices, weights)));
 }

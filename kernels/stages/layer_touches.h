@@ -58,6 +58,7 @@ struct PointsAt {
 // vertex allows. Returns false if that is so far that the two surfaces come nearest elsewhere.
 SATEEN_FN bool straighten(const View& view, int vertex, float time, Touch& touch) {
   constexpr int kPasses = 3;
+  if (is_sphere(view, vertex)) return true;
   const Groups& neighbours = view.vertices.neighbours;
   const PointsAt points{view, vertex, time};
   const Vec3f centre = points(vertex);
@@ -83,9 +84,9 @@ SATEEN_FN bool touches_rim(const View& view, int vertex, const Face& face, float
   const int feature = feature_holding(kInside, {-touch.weights.y, -touch.weights.z, -touch.weights.w});
   const PointsAt points{view, face.corners[0], time};
   const Vec3f normal = xyz(touch.normal);
-  if (!owns(face, feature) || !stands_out(face, feature, view.vertices.neighbours, points, normal, kOverFace)) {
-    return false;
-  }
+  if (!owns(face, feature)) return false;
+  const bool on_sphere = feature < kFirstEdge && is_sphere(view, face.corners[feature]);
+  if (!on_sphere && !stands_out(face, feature, view.vertices.neighbours, points, normal, kOverFace)) return false;
   // Straight over an edge of a flat surface, the least tilt would make cloth roll off it.
   const Vec3f square =
       facing(normal_of({points(face.corners[0]), points(face.corners[1]), points(face.corners[2]), 3}), normal);
@@ -106,7 +107,7 @@ SATEEN_FN bool finish_touch(const View& view, int pair, const Float4& normal, co
       !touches_rim(view, vertices.at[0], view.contact.faces[face], found.z, touch)) {
     return false;
   }
-  const float margin = share_of_margin(view.tuning, edges) * margin_between(view, vertices, touch.weights);
+  const float margin = share_of_margin(view.tuning, edges) * margin_between(view, vertices, touch.weights, face < 0);
   // Close to pins, a row could only lever the free corners away.
   return (found.w < kRowReach * margin || found.z < 1) && margin > 0 &&
          sum_of(magnitude(touch.weights) * freedom_of(view, vertices)) >= 0.25F;

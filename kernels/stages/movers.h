@@ -78,7 +78,10 @@ SATEEN_FN void feel_movers(const View& view, Pass /*pass*/, int vertex) {
   float mass = 0;
   for (int collider = 0; collider < world.colliders.count; ++collider) {
     const Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
-    if (within(collider_of(view, world, collider).box, box_around(xyz(vicinity.start)), near + vicinity.from.w)) {
+    const ColliderRecord& record = collider_of(view, world, collider);
+    // A rigid sphere that bounces does so by its own rows.
+    if (is_sphere(view, vertex) && greater(record.restitution, view.vertices.restitution[vertex]) > 0) continue;
+    if (within(record.box, box_around(xyz(vicinity.start)), near + vicinity.from.w)) {
       mass = greater(mass, stride_of(view, world, collider).mass);
     }
   }

@@ -173,9 +173,10 @@ SATEEN_FN bool has_row(const View& view, const Sweep& sweep, const Closest& near
   const int own = feature_holding(sweep.key.cloth_feature, near.first);
   const AnchorPoints cloth{view, sweep.world, sweep.key.collider};
   const float cone = view.tuning.cone;
+  const bool sphere = sweep.from.size == 1 && is_sphere(view, sweep.face.corners[own]);
   if (!sweep.obstacle.is_mesh()) {
     return own == sweep.key.cloth_feature &&
-           (sweep.obstacle.is_plane() || near.distance <= 0 ||
+           (sphere || sweep.obstacle.is_plane() || near.distance <= 0 ||
             stands_out(sweep.face, own, view.vertices.neighbours, cloth, -near.normal, cone));
   }
   const Face& face = view.colliders.faces[sweep.key.face];
@@ -184,7 +185,7 @@ SATEEN_FN bool has_row(const View& view, const Sweep& sweep, const Closest& near
   if (sweep.from.size == 3 && own < kFirstEdge) return false;
   return owns(sweep.face, own) && owns(face, other) &&
          stands_out(face, other, view.colliders.neighbours, ColliderPoints{view.colliders.points}, near.normal, cone) &&
-         stands_out(sweep.face, own, view.vertices.neighbours, cloth, -near.normal, cone);
+         (sphere || stands_out(sweep.face, own, view.vertices.neighbours, cloth, -near.normal, cone));
 }
 
 // The row's normal is the closest points', unless a face's plane is about as near and lets the cloth slide by.
@@ -232,7 +233,7 @@ SATEEN_FN void separate_pairs(const View& view, Pass pass, int index) {
 
   Closest near = obstacle.closest_to(from);
   if (pass.index == kBeforeDescent) candidate.distance = near.distance;
-  const float margin = margin_of(view, corners.x);
+  const float margin = surface_of(view, corners.x, size == 1).x;
   contact.pair_vertices[index] = {{-1, -1, -1, -1}};
   pair.row_weights = {};
   if (!(near.distance < margin + greater(a.from.w, greater(b.from.w, c.from.w)))) return;

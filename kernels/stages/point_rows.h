@@ -1,5 +1,5 @@
-// Rows on a weighted sum of a few vertices: ties, contacts and particle pairs. Each kind evaluates its rows into
-// blocks; the sums here turn those into the blocks of vertices, patches and pieces, whatever the kind.
+// Rows on a weighted sum of a few vertices: ties, contacts, particle pairs and solids. Each kind evaluates its rows
+// into blocks; the sums here turn those into the blocks of vertices, patches and pieces, whatever the kind.
 #pragma once
 
 #include "kernels/stages/access.h"
@@ -89,7 +89,13 @@ SATEEN_FN Vec3f solve_with_rows(const View& view, int vertex, const PackedBlock&
   return move;
 }
 
-// A link between two free vertices resists only the slope of a patch's weights; any other row resists the weight.
+SATEEN_FN bool are_free(const View& view, const Int4& vertices) {
+  const Float4* trial = view.vertices.trial;
+  return trial[vertices.at[0]].w * trial[vertices.at[1]].w * trial[vertices.at[2]].w * trial[vertices.at[3]].w > 0;
+}
+
+// Between free vertices, a link or a solid resists only the slope of a patch's weights, and a bend only their
+// curvature, which the Patch holds. Any other row resists the weight.
 struct PatchSum {
   PackedBlock block{};
   PackedBlock per_slope{};
@@ -98,7 +104,11 @@ struct PatchSum {
     const RowView& rows = view.rows[kind];
     const Float4& weights = rows.weights[row];
     block.force += weight * rows.results[row].block.force;
-    if (kind != kTieRows || view.ties[row].kind != TieKind::kStretch) {
+    const bool bends = kind == kTieRows && view.ties[row].kind == TieKind::kBend;
+    if ((bends || kind == kSolidRows) && are_free(view, rows.vertices[row])) {
+      // As with triangles, each corner counts the whole element.
+      if (!bends) add_stiffness(per_slope, 4 * magnitude(weight) / spread_of(weights), rows.results[row].block);
+    } else if (kind != kTieRows || view.ties[row].kind != TieKind::kStretch) {
       add_stiffness(block, crowded_share(weight, weights), rows.results[row].block);
     } else if (view.vertices.trial[rows.vertices[row].at[weight > 0 ? 1 : 0]].w == 0) {
       add_stiffness(block, 1, rows.results[row].block);
@@ -118,9 +128,7 @@ struct PieceSum {
   SATEEN_FN void add(const View& view, int kind, int row, float weight) {
     const RowView& rows = view.rows[kind];
     const Int4& ends = rows.vertices[row];
-    const Float4* trial = view.vertices.trial;
-    const bool internal = is_internal(rows.weights[row]) &&
-                          trial[ends.at[0]].w * trial[ends.at[1]].w * trial[ends.at[2]].w * trial[ends.at[3]].w > 0;
+    const bool internal = is_internal(rows.weights[row]) && are_free(view, ends);
     const int* piece = view.vertices.piece;
     if (internal && piece[ends.at[0]] == piece[ends.at[1]] && piece[ends.at[0]] == piece[ends.at[3]]) return;
     PackedBlock& sum = internal ? between_pieces : outside;

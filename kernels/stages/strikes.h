@@ -85,7 +85,7 @@ SATEEN_FN void examine_pair(const View& view, Pass pass, int index) {
     note_tangle(view, vertices);
     return;
   }
-  const float margin = margin_between(view, vertices, weights_at(near.s, near.t, edges));
+  const float margin = margin_between(view, vertices, weights_at(near.s, near.t, edges), edges);
   const float wall = view.tuning.wall * greater(margin, 0.1F * lesser(near.distance, pair.thickness));
   if (gets_through(pair.gap, wall, near)) return;
 

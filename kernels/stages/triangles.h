@@ -3,6 +3,7 @@
 
 #include "kernels/rows/bend.h"
 #include "kernels/rows/strain_limit.h"
+#include "kernels/rows/yield.h"
 #include "kernels/stages/access.h"
 
 namespace sateen {
@@ -25,7 +26,8 @@ template <class Real, class Reader>
 SATEEN_FN Stress<Real> stress_of(const View& view, const World& world, const Tangents<Real>& tangents, Reader read) {
   const TriangleView& triangles = view.triangles;
   const Quad<Real> start = world.damping > 0 ? read(triangles.start_strain) : Quad<Real>{{0.F, 0.F, 0.F}, 0.F};
-  Stress<Real> stress = membrane_stress(tangents, read(triangles.moduli), start);
+  const Vec3<Real> set = world.plastic ? read(triangles.set_strain).xyz : Vec3<Real>{0.F, 0.F, 0.F};
+  Stress<Real> stress = membrane_stress(tangents, read(triangles.moduli), start, set);
   if (world.limited) {
     const Quad<Real> multiplier = read(triangles.limit_multiplier);
     add_limit(stress, limit_stress(tangents, multiplier, read(triangles.limit_bound).xyz), multiplier.w);
@@ -99,7 +101,22 @@ SATEEN_FN void warm_start_limit(const View& view, int first, const Tangents<Real
   Lane<Real>::store(triangles.limit_bound + first, {limit_bound(tangents, fabric.xyz.y, tuning.recovery), 0.F});
 }
 
-// Notes the shape at the substep's start, for damping and for the strain limit.
+// After the angles are remembered.
+template <class Real>
+SATEEN_FN void yield_triangles(const TriangleView& triangles, int first, const Tangents<Real>& tangents) {
+  const InOrder<Real> read{first};
+  const Quad<Real> limits = read(triangles.yields);
+  const Vec3<Real> bent = read(triangles.start_angles).xyz - read(triangles.rest_angles).xyz;
+  const Vec3<Real> set = read(triangles.set_angles).xyz;
+  Lane<Real>::store(triangles.set_angles + first,
+                    {{yielded_angle(bent.x, set.x, limits.xyz.x), yielded_angle(bent.y, set.y, limits.xyz.y),
+                      yielded_angle(bent.z, set.z, limits.xyz.z)},
+                     0.F});
+  Lane<Real>::store(triangles.set_strain + first,
+                    {yielded_strain(strain_of(tangents), read(triangles.set_strain).xyz, limits.w), 0.F});
+}
+
+// Notes the shape at the substep's start, for damping, the strain limit and plasticity.
 template <class Real>
 SATEEN_FN void predict_triangles(const View& view, Pass /*pass*/, int first) {
   const int index = world_of_triangle(view, first);
@@ -108,10 +125,11 @@ SATEEN_FN void predict_triangles(const View& view, Pass /*pass*/, int first) {
   if (!is_opening(clock)) return;
   const Real rate = Lane<Real>::load(view.triangles.fabric + first).xyz.x / clock.h;
   remember_angles(view, first, rate);
-  if (world.damping == 0 && !world.limited) return;
+  if (world.damping == 0 && !world.limited && !world.plastic) return;
   const Tangents<Real> tangents = load_tangents<Real>(view, view.vertices.residue, first);
   if (world.damping > 0) Lane<Real>::store(view.triangles.start_strain + first, {strain_of(tangents), rate});
   if (world.limited) warm_start_limit(view, first, tangents, clock.h);
+  if (world.plastic) yield_triangles(view.triangles, first, tangents);
 }
 
 // The squared gradient of "is free" over a triangle, for each of its free corners, times the area. A patch's weights
@@ -168,6 +186,10 @@ SATEEN_FN void evaluate_bending(const View& view, Pass pass, int first) {
   Plate<Real> plate = load_plate<Real>(triangles, first);
   plate.stiffness = clamped_stiffness(plate, free);
   const InOrder<Real> read{first};
+  if (view.worlds[index].plastic) {
+    const Vec3<Real> rest = plate.rest_angles + read(triangles.set_angles).xyz;
+    plate.rest_angles = {wrapped(rest.x), wrapped(rest.y), wrapped(rest.z)};
+  }
   Quad<Real> result[6];
   bend(stencil, plate, read(triangles.start_angles), view.clocks[index].flutter * read(triangles.rest_angles).w,
        result);

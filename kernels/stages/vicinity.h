@@ -24,7 +24,7 @@ SATEEN_FN const ColliderRecord& collider_of(const View& view, const World& world
 SATEEN_FN const Frame& frame_of(const View& view, const World& world, int collider) {
   return view.frames[collider_of(view, world, collider).track];
 }
-SATEEN_FN float margin_of(const View& view, int vertex) { return view.vertices.surface[vertex].x; }
+SATEEN_FN float margin_of(const View& view, int vertex) { return view.vertices.as_point[vertex].x; }
 // The widest of its corners', which differ between panels.
 SATEEN_FN float margin_of(const View& view, const Face& face) {
   return greater(margin_of(view, face.corners[0]),
