@@ -18,6 +18,7 @@ struct RunArguments {
   std::string out;
   bool overwrite = false;
   bool resume = false;
+  std::optional<double> checkpoint_interval;  // s
   std::vector<std::string> overrides;
   EngineOptions engine;
 };

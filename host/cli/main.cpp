@@ -36,6 +36,10 @@ CLI::App* add_run(CLI::App& app, RunArguments& arguments) {
   command.add_option("SCENE", arguments.scene, "The scene's JSON file")->type_name("")->required();
   command.add_option("-o,--out", arguments.out, "The folder for the result")->type_name("OUT")->required();
   command.add_flag("--overwrite", arguments.overwrite, "Replace a result in OUT, once the new one is complete");
+  command.add_flag("--resume", arguments.resume, "Go on from the checkpoint in OUT, if it has one, to the same bits");
+  add_optional(command, "--checkpoint-every", arguments.checkpoint_interval, "By default 30; 0 is after every frame")
+      ->type_name("SECONDS")
+      ->check(CLI::NonNegativeNumber.description(""));
   add_simulation_options(command, arguments.engine, arguments.overrides);
   command.add_flag("--time-stages", arguments.engine.time_stages, "Time the stages on a GPU too, which slows it");
   return &command;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/cli/progress.h"
+#include "host/io/digest.h"
 
 namespace sateen::cli {
 namespace {
@@ -68,12 +69,8 @@ Spread spread_of(std::vector<Repeat>& repeats, double Repeat::* time) {
   return {median, repeats.front().*time, repeats.back().*time};
 }
 
-// 64-bit FNV-1a.
 std::string hash_of(std::span<const float> positions) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const std::byte byte : std::as_bytes(positions))
-    hash = (hash ^ static_cast<std::uint64_t>(byte)) * 0x100000001b3;
-  return fmt::format("{:016x}", hash);
+  return fmt::format("{:016x}", Digest().add(positions).value());
 }
 
 void add_times(Measurement& measurement, std::vector<Repeat> repeats) {

@@ -37,8 +37,12 @@ void draw_bar(double share, const std::string& words) {
 
 }  // namespace
 
-Progress::Progress(std::int64_t frames)
-    : frames_(frames), terminal_(can_redraw()), next_showing_(terminal_ ? 0 : kLineInterval) {}
+Progress::Progress(std::int64_t frames, std::int64_t done)
+    : frames_(frames),
+      first_(done),
+      done_(done),
+      terminal_(can_redraw()),
+      next_showing_(terminal_ ? 0 : kLineInterval) {}
 
 Progress::~Progress() {
   if (terminal_) std::fputs(kWipeLine, stderr);
@@ -51,8 +55,9 @@ void Progress::count_frame() {
   // Lines thin out as a run grows long, to keep its log short.
   next_showing_ = elapsed + (terminal_ ? kBarInterval : std::max(kLineInterval, elapsed / 10));
   const double share = std::min(1.0, static_cast<double>(done_) / static_cast<double>(frames_));
-  const std::string words =
-      fmt::format("frame {} of {}, {} left", done_, frames_, duration_in_words(elapsed / share - elapsed));
+  const double left =
+      elapsed * static_cast<double>(std::max(frames_, done_) - done_) / static_cast<double>(done_ - first_);
+  const std::string words = fmt::format("frame {} of {}, {} left", done_, frames_, duration_in_words(left));
   if (terminal_) {
     draw_bar(share, words);
   } else {

@@ -9,7 +9,8 @@ namespace sateen::cli {
 // On standard error: a bar with the time left on a terminal, and occasional lines otherwise.
 class Progress {
  public:
-  explicit Progress(std::int64_t frames);
+  // `done` of the frames are behind it already.
+  explicit Progress(std::int64_t frames, std::int64_t done = 0);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   // Wipes the bar.
@@ -19,7 +20,8 @@ class Progress {
 
  private:
   std::int64_t frames_;
-  std::int64_t done_ = 0;
+  std::int64_t first_;
+  std::int64_t done_;
   bool terminal_;
   Stopwatch stopwatch_;
   double next_showing_;  // s

@@ -7,28 +7,11 @@
 #include "host/cli/progress.h"
 #include "host/cli/signals.h"
 #include "host/io/scene_reader.h"
-#include "host/output/recorder.h"
+#include "host/run/run.h"
 #include "sateen/error.h"
 
 namespace sateen::cli {
 namespace {
-
-void simulate(Engine& engine, const Time& time, Recorder& recorder, RunLog& log) {
-  recorder.add_frame(*engine.positions(), engine.colliders());
-  Progress progress(time.frames);
-  for (int frame = 0; frame < time.frames; ++frame) {
-    log.interrupted = stop_requested();
-    if (log.interrupted) return;
-    const Stopwatch stopwatch;
-    engine.step();
-    const WorldReport& world = engine.report(0);
-    if (world.status != WorldStatus::kOk) return;
-    log.frame_seconds.push_back(stopwatch.wall());
-    recorder.add_frame(*engine.positions(), engine.colliders());
-    progress.count_frame();
-    if (time.stop_at_rest && world.at_rest) return;
-  }
-}
 
 void summarise(const SceneDescription& scene, const RunLog& log, const Recording& recording) {
   const Report& report = recording.report;
@@ -42,29 +25,40 @@ void summarise(const SceneDescription& scene, const RunLog& log, const Recording
                    recording.folder.string()));
 }
 
+RunOutcome play(Run& run, const SceneDescription& scene) {
+  const int done = run.frames_done(0);
+  if (!run.device().empty()) {
+    note(fmt::format("simulating {} vertices on {}{}", vertex_count(scene), run.device(),
+                     done > 0 ? fmt::format(", from the checkpoint at frame {}", done) : ""));
+  }
+  Progress progress(scene.time.frames, done);
+  return run.play([&] { progress.count_frame(); }, stop_requested).front();
+}
+
 }  // namespace
 
 Exit run(const RunArguments& arguments) {
-  const Stopwatch setup;
   const auto scene = std::make_shared<const SceneDescription>(load_scene(arguments.scene, arguments.overrides));
   note_warnings(scene->warnings);
   catch_stop_signals();
-  Recorder recorder(scene, arguments.out, arguments.overwrite);
-  Engine engine({scene}, arguments.engine);
-  note(fmt::format("simulating {} vertices on {}", vertex_count(*scene), engine.device()));
-
-  RunLog log;
-  log.setup_seconds = setup.wall();
+  RunOptions options{.engine = arguments.engine};
+  options.checkpoint_interval = arguments.checkpoint_interval.value_or(options.checkpoint_interval);
+  Run run({{scene, arguments.out, arguments.overwrite, arguments.resume}}, options);
+  note_warnings(run.warnings());
   try {
-    simulate(engine, scene->time, recorder, log);
-    log.complete(engine);
-    const Recording recording = recorder.finish(log);
-    summarise(*scene, log, recording);
-    return recording.report.status == kStatusOk ? Exit::kDone : Exit::kFailed;
+    const RunOutcome outcome = play(run, *scene);
+    const std::string& status = outcome.recording.report.status;
+    if (outcome.was_finished) {
+      note(fmt::format("{}: {} already holds the whole result of this scene", status, arguments.out));
+    } else {
+      summarise(*scene, outcome.log, outcome.recording);
+    }
+    if (status == kStatusInterrupted) note("add --resume to go on from here");
+    return status == kStatusOk ? Exit::kDone : Exit::kFailed;
   } catch (const Error& error) {
     // The input was good, so this is the disk or the device.
     note_error(error.what());
-    note(fmt::format("this run is lost; {} is as it was before", arguments.out));
+    note(fmt::format("any result in {} is as it was before; --resume goes on from the last checkpoint", arguments.out));
     return Exit::kFailed;
   }
 }

@@ -41,7 +41,10 @@ void require_writable(const fs::path& file) {
   if (access(place.c_str(), W_OK) != 0) throw_write_error(file, {errno, std::generic_category()});
 }
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)), file_(std::fopen(path_.c_str(), "wb")) {
+OutputFile::OutputFile(fs::path path) : OutputFile(std::move(path), "wb") {}
+
+OutputFile::OutputFile(fs::path path, const char* mode)
+    : path_(std::move(path)), file_(std::fopen(path_.c_str(), mode)) {
   require(file_ != nullptr);
 }
 
@@ -49,11 +52,20 @@ void OutputFile::write(std::string_view bytes) {
   require(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
 }
 
-void OutputFile::rewind() { require(std::fseek(file_.get(), 0, SEEK_SET) == 0); }
+void OutputFile::seek(std::size_t offset) { require(fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) == 0); }
 
-void OutputFile::close() {
+void OutputFile::cut(std::size_t size) {
+  seek(size);
+  require(ftruncate(fileno(file_.get()), static_cast<off_t>(size)) == 0);
+}
+
+void OutputFile::sync() {
   require(std::fflush(file_.get()) == 0);
   require(fsync(fileno(file_.get())) == 0 || errno == EINVAL);  // a pipe or a device has no disk
+}
+
+void OutputFile::close() {
+  sync();
   require(std::fclose(file_.release()) == 0);
 }
 
@@ -68,16 +80,25 @@ void write_file(const fs::path& path, std::string_view bytes) {
 }
 
 void replace_file(const fs::path& path, std::string_view bytes) {
+  replace_file(path, [&](OutputFile& file) { file.write(bytes); });
+}
+
+void replace_file(const fs::path& path, const std::function<void(OutputFile&)>& fill) {
+  const auto write_to = [&](const fs::path& place) {
+    OutputFile file(place);
+    fill(file);
+    file.close();
+  };
   std::error_code error;
   // Renaming would replace a link or a device itself, where the user means what lies behind it.
   const fs::file_status status = fs::symlink_status(path, error);
   if (fs::exists(status) && !fs::is_regular_file(status)) {
-    write_file(path, bytes);
+    write_to(path);
     return;
   }
   const fs::path partial = fmt::format("{}.partial-{}", path.string(), getpid());
   try {
-    write_file(partial, bytes);
+    write_to(partial);
     fs::rename(partial, path, error);
     if (error) throw_write_error(path, error);
   } catch (...) {

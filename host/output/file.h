@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <system_error>
@@ -19,10 +20,16 @@ class OutputFile {
  public:
   // Creates or empties the file.
   explicit OutputFile(std::filesystem::path path);
+  // Opens a file that is there, to write over its start.
+  static OutputFile reopen(std::filesystem::path path) { return {std::move(path), "r+b"}; }
 
   void write(std::string_view bytes);
-  void rewind();
-  // Returns once the bytes are on the disk. Some file systems report a full disk only here.
+  void seek(std::size_t offset);
+  // Drops what lies from `size` on, and goes on from there.
+  void cut(std::size_t size);
+  // Returns once the bytes so far are on the disk.
+  void sync();
+  // It syncs. Some file systems report a full disk only here.
   void close();
 
  private:
@@ -30,6 +37,7 @@ class OutputFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
 
+  OutputFile(std::filesystem::path path, const char* mode);
   void require(bool succeeded) const;
 
   std::filesystem::path path_;
@@ -40,5 +48,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 // Like write_file, but a file already there stays as it is until the new one is whole.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
+// The same, for bytes that come a few at a time.
+void replace_file(const std::filesystem::path& path, const std::function<void(OutputFile&)>& fill);
 
 }  // namespace sateen

@@ -12,6 +12,7 @@ inline constexpr const char* kCollidersFile = "colliders.npy";
 inline constexpr const char* kObjFile = "final.obj";
 inline constexpr const char* kReportFile = "report.json";
 inline constexpr const char* kSceneFile = "scene.json";
+inline constexpr const char* kCheckpointFile = "checkpoint.bin";
 
 inline constexpr int kPoseSize = 7;  // position, then the quaternion's w, x, y, z
 

@@ -80,9 +80,13 @@ bool fits(const NpyShape& shape, std::size_t values) {
 }  // namespace
 
 template <class T>
-NpyWriter<T>::NpyWriter(const fs::path& path, const NpyShape& row_shape) : file_(path), shape_(row_shape.size() + 1) {
+NpyWriter<T>::NpyWriter(const fs::path& path, const NpyShape& row_shape, std::size_t kept_rows)
+    : file_(kept_rows > 0 ? OutputFile::reopen(path) : OutputFile(path)), shape_(row_shape.size() + 1, kept_rows) {
   std::ranges::copy(row_shape, shape_.begin() + 1);
   file_.write(header_of(kTypeCode<T>, shape_));
+  if (kept_rows == 0) return;
+  file_.sync();
+  file_.cut(size());
 }
 
 template <class T>
@@ -95,10 +99,29 @@ void NpyWriter<T>::append(std::span<const T> values, std::size_t rows) {
 }
 
 template <class T>
+void NpyWriter<T>::sync() {
+  write_header();
+  file_.sync();
+  file_.seek(size());
+}
+
+template <class T>
 void NpyWriter<T>::close() {
-  file_.rewind();
-  file_.write(header_of(kTypeCode<T>, shape_));
+  write_header();
   file_.close();
+}
+
+// Even after a power cut, it must not claim rows that the disk lacks.
+template <class T>
+void NpyWriter<T>::write_header() {
+  file_.sync();
+  file_.seek(0);
+  file_.write(header_of(kTypeCode<T>, shape_));
+}
+
+template <class T>
+std::size_t NpyWriter<T>::size() const {
+  return kHeaderSize + shape_.front() * row_size(shape_) * sizeof(T);
 }
 
 template <class T>

@@ -16,14 +16,19 @@ using NpyShape = std::vector<std::size_t>;
 template <class T>
 class NpyWriter {
  public:
-  // `row_shape` is the array's shape without its first axis.
-  NpyWriter(const std::filesystem::path& path, const NpyShape& row_shape);
+  // `row_shape` is the array's shape without its first axis. With `kept_rows`, it goes on after that many rows of the
+  // file that an earlier writer left.
+  NpyWriter(const std::filesystem::path& path, const NpyShape& row_shape, std::size_t kept_rows = 0);
 
   void append(std::span<const T> values, std::size_t rows = 1);
-  // Puts the number of rows in the header; until then the file says it has none.
+  // Each puts the rows so far on the disk, and their number in the header.
+  void sync();
   void close();
 
  private:
+  void write_header();
+  [[nodiscard]] std::size_t size() const;
+
   OutputFile file_;
   NpyShape shape_;
 };

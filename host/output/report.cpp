@@ -25,6 +25,7 @@ Json settings_json(const SceneDescription& scene, const WorldReport& world) {
           {"iterations", world.iterations}};
 }
 
+// All that depends on how the scene was run, and not on the scene alone.
 Json time_json(const RunLog& log) {
   const std::vector<double>& frames = log.frame_seconds;
   const double total = std::accumulate(frames.begin(), frames.end(), 0.0);
@@ -34,7 +35,8 @@ Json time_json(const RunLog& log) {
           {"simulation", total},
           {"per_frame", frames.empty() ? 0 : total / static_cast<double>(frames.size())},
           {"slowest_frame", frames.empty() ? 0 : std::ranges::max(frames)},
-          {"stages", stages}};
+          {"stages", stages},
+          {"memory", log.memory}};
 }
 
 Json work_json(const RunLog& log) {
@@ -42,8 +44,7 @@ Json work_json(const RunLog& log) {
   return {{"vertex_updates", world.vertex_updates},
           {"retries", world.retries},
           {"colours", world.colours},
-          {"patch_levels", world.patch_levels},
-          {"memory", log.memory}};
+          {"patch_levels", world.patch_levels}};
 }
 
 Json last_frame_json(const WorldReport& world) {

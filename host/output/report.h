@@ -25,9 +25,9 @@ struct RunLog {
   double setup_seconds = 0;
   std::size_t memory = 0;  // bytes
 
-  // Takes what the engine knows of its first world.
-  void complete(const Engine& engine) {
-    world = engine.report(0);
+  // Takes what the engine knows of one world.
+  void complete(const Engine& engine, int index = 0) {
+    world = engine.report(index);
     if (world.status != WorldStatus::kOk) failure = name_of(world.status);
     device = engine.device();
     stages = engine.stage_times();

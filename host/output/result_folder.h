@@ -10,15 +10,24 @@ namespace sateen {
 // when it is whole. The files of a result are those that its report lists; no other file is ever touched.
 class ResultFolder {
  public:
-  // Creates and locks the folder. Throws if another run has it, or if it holds a result and `overwrite` is off.
+  // Creates and locks the folder, and throws if another run has it. If a run was killed while it moved its files in,
+  // this moves the rest. What else a killed run has staged is left.
+  explicit ResultFolder(std::filesystem::path folder);
+  // The same, and then start().
   ResultFolder(std::filesystem::path folder, bool overwrite);
   ResultFolder(const ResultFolder&) = delete;
   ResultFolder& operator=(const ResultFolder&) = delete;
-  // Discards what was not published.
+  // Discards what was not published, unless a checkpoint is among it.
   ~ResultFolder();
 
+  // Empties staging(). Unless `overwrite` is on, it throws if the folder holds a result or a checkpoint.
+  void start(bool overwrite);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
   // Where to write the new result.
   [[nodiscard]] std::filesystem::path staging() const;
+  // Where a run keeps its checkpoint meanwhile. It is not published.
+  [[nodiscard]] std::filesystem::path checkpoint() const;
   // Relative to staging(), and sorted.
   [[nodiscard]] std::vector<std::string> staged_files() const;
   // Throws if a file that is no part of the old result has one of these names.
@@ -44,5 +53,8 @@ class ResultFolder {
   bool created_;
   Lock lock_;
 };
+
+// Removes a result's own files, and its folder if nothing else is in it.
+void remove_result(const std::filesystem::path& folder);
 
 }  // namespace sateen

@@ -9,22 +9,6 @@
 namespace sateen {
 namespace {
 
-// The one list of the arrays of fixed length.
-template <class State, class Visit>
-void for_each_array(const View& view, const Site& site, State& state, const Visit& visit) {
-  const Range slots = site.place.slots;
-  visit(view.vertices.position, slots, state.position);
-  visit(view.vertices.residue, slots, state.residue);
-  visit(view.vertices.velocity, slots, state.velocity);
-  visit(view.forces.contact, slots, state.contact_force);
-  visit(view.forces.pin, slots, state.pin_force);
-  visit(view.rigid.grips, slots, state.grips);
-  visit(view.bodies.flesh, slots, state.flesh);
-  visit(view.triangles.limit_multiplier, site.place.triangles, state.limit_multipliers);
-  visit(view.tie_states, site.place.ties, state.tie_states);
-  visit(view.rigid.seats, site.world.seats, state.seats);
-}
-
 // Moves a record's indices into a site, or with a sign of -1 out of it. Returns whether it has a place there.
 bool relocate(Contact& contact, const Site& site, int sign) {
   if (contact.key.collider >= site.place.first_faces.size()) return false;
@@ -127,8 +111,9 @@ std::vector<DeviceState> read_states(Executor& executor, const View& view, std::
   std::vector<DeviceState> states;
   for (const Site& site : sites) {
     DeviceState& state = states.emplace_back();
-    for_each_array(view, site, state,
-                   [&](const auto* array, Range range, auto& values) { values = downloaded(executor, array, range); });
+    for_each_array(view, site, state, [&](const char*, const auto* array, Range range, auto& values) {
+      values = downloaded(executor, array, range);
+    });
     read_runs(executor, contacts_of(view), site, state);
     read_runs(executor, layer_contacts_of(view), site, state);
   }
@@ -141,7 +126,7 @@ void write_states(Executor& executor, DeviceMemory& memory, std::span<const Site
     memory.reserve_grips();
   }
   for (std::size_t k = 0; k < sites.size(); ++k) {
-    for_each_array(memory.view(), sites[k], *states[k], [&](auto* array, Range range, const auto& values) {
+    for_each_array(memory.view(), sites[k], *states[k], [&](const char*, auto* array, Range range, const auto& values) {
       if (array == nullptr) return;
       if (size_of(values) != range.count) executor.zero(array + range.first, range.count * sizeof(*array));
       if (size_of(values) <= range.count) upload_at(executor, array, range.first, values);

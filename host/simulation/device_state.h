@@ -32,6 +32,22 @@ struct Site {
   const WorldPlace& place;
 };
 
+// The one list of the arrays of fixed length. Checkpoints keep them under these names, which so never change.
+template <class State, class Visit>
+void for_each_array(const View& view, const Site& site, State& state, const Visit& visit) {
+  const Range slots = site.place.slots;
+  visit("position", view.vertices.position, slots, state.position);
+  visit("residue", view.vertices.residue, slots, state.residue);
+  visit("velocity", view.vertices.velocity, slots, state.velocity);
+  visit("contact_force", view.forces.contact, slots, state.contact_force);
+  visit("pin_force", view.forces.pin, slots, state.pin_force);
+  visit("grips", view.rigid.grips, slots, state.grips);
+  visit("flesh", view.bodies.flesh, slots, state.flesh);
+  visit("limit_multipliers", view.triangles.limit_multiplier, site.place.triangles, state.limit_multipliers);
+  visit("tie_states", view.tie_states, site.place.ties, state.tie_states);
+  visit("seats", view.rigid.seats, site.world.seats, state.seats);
+}
+
 DeviceState first_state(const Model& model, int world);
 
 std::vector<DeviceState> read_states(Executor& executor, const View& view, std::span<const Site> sites);

@@ -47,6 +47,8 @@ class Movers {
   void set_wrench(int collider, const Wrench& wrench) { entries_[collider].wrench = wrench; }
 
  private:
+  friend struct StoredFields;  // of checkpoints
+
   struct Entry {
     Mover mover;
     std::optional<Course> course;

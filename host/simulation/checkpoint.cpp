@@ -1,0 +1,158 @@
+#include "host/simulation/checkpoint.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "host/simulation/world_state.h"
+
+namespace sateen {
+
+// Each list calls field(name, value) for what is stored. The names never change.
+struct StoredFields {
+  template <class Report, class Field>
+  static void of_report(Report& report, const Field& field) {
+    field("report.status", report.status);
+    field("report.frames", report.frames);
+    field("report.at_rest", report.at_rest);
+    field("report.substeps", report.substeps);
+    field("report.iterations", report.iterations);
+    field("report.most_substeps", report.most_substeps);
+    field("report.vertex_updates", report.vertex_updates);
+    field("report.retries", report.retries);
+    field("report.colours", report.colours);
+    field("report.patch_levels", report.patch_levels);
+    field("report.contacts", report.contacts);
+    field("report.layer_contacts", report.layer_contacts);
+    field("report.particle_pairs", report.particle_pairs);
+    field("report.top_speed", report.top_speed);
+    field("report.kinetic_energy", report.kinetic_energy);
+    field("report.contact_force", report.contact_force);
+    field("report.held_back", report.held_back);
+    field("report.untangling", report.untangling);
+    field("report.conflict_frames", report.conflict_frames);
+    field("report.warnings", report.warnings);
+    field.each("report.conflicts", report.conflicts, [&](const std::string& name, auto& conflict) {
+      field(name + "frame", conflict.frame);
+      field(name + "vertex", conflict.vertex);
+      field(name + "position", conflict.position);
+      field(name + "with_cloth", conflict.with_cloth);
+    });
+  }
+
+  template <class Own, class Field>
+  static void of_history(Own& history, const Field& field) {
+    of_report(history.report, field);
+    field("history.last", history.last);
+    field("history.drifted", history.drifted);
+    field("history.quiet_frames", history.quiet_frames);
+    field("history.untouched", history.untouched);
+    field.each("movers", history.movers.entries_, [&](const std::string& name, auto& entry) {
+      field(name + "mover", entry.mover);
+      field(name + "wrench", entry.wrench);
+      field(name + "holds_cloth", entry.holds_cloth);
+    });
+  }
+
+  template <class Own, class Field>
+  static void of_device(Own& device, const Field& field) {
+    // Only the names and the values count here, so an empty world serves.
+    for_each_array(View{}, {0, World{}, WorldPlace{}}, device, [&](const char* name, const auto*, Range, auto& values) {
+      field(std::string("state.") + name, values);
+    });
+    field("contacts.lengths", device.contacts.lengths);
+    field("contacts.items", device.contacts.items);
+    field("layer_contacts.lengths", device.layer_contacts.lengths);
+    field("layer_contacts.items", device.layer_contacts.items);
+  }
+
+  template <class State, class Field>
+  static void of_world(State& state, const Field& field) {
+    field("shape", state.shape);
+    of_device(state.device, field);
+    of_history(state.history, field);
+  }
+
+  static bool have_known_drives(const Movers& movers) {
+    return std::ranges::all_of(movers.entries_, [](const auto& entry) { return entry.mover.drive <= Drive::kFree; });
+  }
+};
+
+namespace {
+
+constexpr int kMostListed = 1 << 16;  // a contact counts colliders in 16 bits
+
+std::string item_name(const std::string& list, int index) { return list + "." + std::to_string(index) + "."; }
+
+struct Putter {
+  Sections& sections;
+
+  template <class T>
+  void operator()(const std::string& name, const T& value) const {
+    sections.put(name, value);
+  }
+  template <class T, class Visit>
+  void each(const std::string& name, const std::vector<T>& items, const Visit& visit) const {
+    const int count = static_cast<int>(items.size());
+    sections.put(name, count);
+    for (int index = 0; index < count; ++index) visit(item_name(name, index), items[index]);
+  }
+};
+
+struct Getter {
+  const Sections& sections;
+
+  template <class T>
+  void operator()(const std::string& name, T& value) const {
+    sections.get(name, value);
+  }
+  template <class T, class Visit>
+  void each(const std::string& name, std::vector<T>& items, const Visit& visit) const {
+    int count = 0;
+    sections.get(name, count);
+    Sections::require(count >= 0 && count <= kMostListed, name);
+    items.resize(count);
+    for (int index = 0; index < count; ++index) visit(item_name(name, index), items[index]);
+  }
+};
+
+template <class Item>
+bool add_up(const Runs<Item>& runs) {
+  return std::ranges::all_of(runs.lengths, [](int length) { return length >= 0; }) &&
+         std::accumulate(runs.lengths.begin(), runs.lengths.end(), std::int64_t{0}) == std::ssize(runs.items);
+}
+
+bool is_index(double index, std::size_t count) { return index >= 0 && index < static_cast<double>(count); }
+
+// What the engine takes on trust: counts, and indices that it follows.
+void check_world(const WorldState& state) {
+  const DeviceState& device = state.device;
+  const std::size_t colliders = state.scene->colliders.size();
+  const auto is_seat = [](const Seat& seat) { return is_index(seat.count, kMostSupports + 1); };
+  const auto is_grip = [&](const Float4& grip) { return is_index(grip.w, colliders + 1); };
+  Sections::require(device.velocity.size() == device.position.size(), "state.velocity");
+  Sections::require(std::ranges::all_of(device.seats, is_seat), "state.seats");
+  Sections::require(device.grips.empty() || device.grips.size() == device.position.size(), "state.grips");
+  Sections::require(std::ranges::all_of(device.grips, is_grip), "state.grips");
+  Sections::require(add_up(device.contacts), "contacts.lengths");
+  Sections::require(add_up(device.layer_contacts), "layer_contacts.lengths");
+
+  const History& history = state.history;
+  Sections::require(history.report.status <= WorldStatus::kUnstable, "report.status");
+  Sections::require(history.report.frames >= 0, "report.frames");
+  Sections::require(history.movers.size() == std::ssize(state.scene->colliders), "movers");
+  Sections::require(StoredFields::have_known_drives(history.movers), "movers");
+}
+
+}  // namespace
+
+void put_world(Sections& sections, const WorldState& state) { StoredFields::of_world(state, Putter{sections}); }
+
+SavedWorld get_world(const Sections& sections, std::shared_ptr<const SceneDescription> scene) {
+  auto state = std::make_shared<WorldState>();
+  state->scene = std::move(scene);
+  StoredFields::of_world(*state, Getter{sections});
+  check_world(*state);
+  return state;
+}
+
+}  // namespace sateen
