@@ -7,7 +7,6 @@ namespace sateen {
 
 // Each tetrahedron has three rows, one for each of its material axes. A block's rows go axis by axis.
 struct SolidView {
-  int count;  // padded to whole blocks
   const int* block_world;
   const Float4* laws;  // shear and volume moduli times the volume (J), damping (s); w: -1 if the axes are mirrored
 };

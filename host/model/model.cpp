@@ -266,6 +266,7 @@ void close_place(Model& model, const WorldParts& parts) {
   for (int level = 0; level < kMaxLevels; ++level) {
     place.patches[level].count = next.patches[level].first - place.patches[level].first;
   }
+  place.cloth_slots = size_of(parts.layout.vertex);
   place.slot_of = parts.layout.slot;
   for (const int slot : place.slot_of) {
     place.piece_of.push_back(model.vertices.piece[parts.first_slot + slot] - model.worlds.back().pieces.first);

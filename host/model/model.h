@@ -103,6 +103,7 @@ struct RigidArrays {
 // Where a world lies in the arrays, beyond what its World says.
 struct WorldPlace {
   Range slots;  // of its cloth and its bodies
+  int cloth_slots = 0;
   Range triangles;
   Range ties;
   Range faces;

@@ -37,9 +37,9 @@ Pull pull_on(const FlatTriangle& flat, const std::array<Vec3d, 3>& corners, doub
 // The splits of one frame.
 class Splitter {
  public:
-  Splitter(const SceneDescription& scene, const Surface& surface, const Lists& fans, std::span<const float> positions,
+  Splitter(const Surface& surface, const Lists& fans, std::span<const float> positions,
            const std::vector<bool>& held)
-      : surface_(surface), fans_(fans), positions_(positions), held_(held), own_(cloth_offsets(scene).back()) {
+      : surface_(surface), fans_(fans), positions_(positions), held_(held) {
     for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
       const auto& [a, b, c] = surface.triangles[index];
       const double limit = surface.triangle_fabric[index]->tear_strain;
@@ -138,7 +138,7 @@ class Splitter {
     for (std::size_t k = 0; k < parts.size(); ++k) {
       const int copy = k == 0 ? vertex : static_cast<int>(changes.insets.size());
       if (k > 0) {
-        changes.added.push_back({vertex < own_ ? vertex : changes.added[vertex - own_].parent, {}, 0});
+        changes.added.push_back({vertex, {}, 0});
         changes.insets.push_back(inset);
       }
       for (const int triangle : parts[k]) std::ranges::replace(present(triangle), vertex, copy);
@@ -161,14 +161,13 @@ class Splitter {
     const double way = std::min(kInsetOfThickness * surface_.fabric(vertex).thickness, kInsetOfEdge * edge);
     const double share = way / std::max(norm(at_rest), edge);
     tear_.changes.insets[copy] += share * at_rest;
-    tear_.lips.push_back({copy, vertex, share * now});
+    tear_.lips.push_back({copy, share * now});
   }
 
   const Surface& surface_;
   const Lists& fans_;
   std::span<const float> positions_;
   const std::vector<bool>& held_;
-  int own_;  // the scene's own vertices
   std::vector<Pull> pulls_;
   std::vector<bool> relieved_;
   Tear tear_;
@@ -194,7 +193,7 @@ Tearer::Tearer(std::shared_ptr<const SceneDescription> scene) : scene_(std::move
 }
 
 std::optional<Tear> Tearer::tear(std::span<const float> positions, const std::vector<bool>& held) const {
-  Splitter splitter(*scene_, surface_, fans_, positions, held);
+  Splitter splitter(surface_, fans_, positions, held);
   const std::vector<int> overloaded = splitter.overloaded();
   return overloaded.empty() ? std::nullopt : splitter.tear(*scene_, overloaded);
 }

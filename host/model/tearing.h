@@ -10,7 +10,6 @@ namespace sateen {
 // A vertex of a tear's lip draws back into its own side, so that the two lips have a gap to keep.
 struct Lip {
   int vertex;
-  int source;  // the vertex that it was before
   Vec3d shift;
 };
 

@@ -46,9 +46,11 @@ std::vector<Triangle> listed_triangles(const SceneDescription& scene) {
   return triangles;
 }
 
-std::vector<Triangle> triangles_of(const SceneDescription& scene) {
-  return without_removed(scene, listed_triangles(scene));
+std::vector<Triangle> remaining(const SceneDescription& scene, std::vector<Triangle> triangles) {
+  return without_removed(scene, std::move(triangles));
 }
+
+std::vector<Triangle> triangles_of(const SceneDescription& scene) { return remaining(scene, listed_triangles(scene)); }
 
 std::vector<std::array<int, 2>> segments_of(const SceneDescription& scene) {
   std::vector<std::array<int, 2>> segments;

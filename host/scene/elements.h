@@ -15,6 +15,7 @@ const Nominations& spheres_of(const SceneDescription& scene);
 // Cloth after cloth, with those at removed vertices.
 std::vector<Triangle> listed_triangles(const SceneDescription& scene);
 // Without those.
+std::vector<Triangle> remaining(const SceneDescription& scene, std::vector<Triangle> triangles);
 std::vector<Triangle> triangles_of(const SceneDescription& scene);
 // Of strands, of cloths that are only links, and of joins.
 std::vector<std::array<int, 2>> segments_of(const SceneDescription& scene);

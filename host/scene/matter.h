@@ -64,9 +64,14 @@ struct ForceField {
 // By vertex, counted through the scene.
 using Nominations = std::map<int, Nomination>;
 
+// A scene's own vertex has its index for a serial, and added ones count on from here. A handle's higher bits are its
+// world.
+inline constexpr std::int64_t kFirstSerial = std::int64_t{1} << 32;
+inline constexpr int kSerialBits = 40;
+
 // A vertex that came after the start: one that tore off another, or a loose particle.
 struct Addition {
-  int parent = -1;  // always one of the scene's own vertices
+  int parent = -1;  // an earlier vertex
   Particle particle;
   std::int64_t serial = 0;  // for its handle
 };

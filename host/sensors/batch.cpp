@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/scene/deformation.h"
+#include "host/scene/elements.h"
 #include "host/scene/shapes.h"
 #include "sateen/error.h"
 
@@ -52,6 +53,21 @@ Object object_of(const Collider& collider, MeshStore& meshes) {
   return object;
 }
 
+// After changes a cloth's vertices no longer lie together, so each mesh has all of the world's.
+std::vector<std::shared_ptr<const Mesh>> cloth_meshes(const SceneDescription& scene) {
+  std::vector<std::shared_ptr<const Mesh>> meshes;
+  for (const Cloth& cloth : scene.cloths) meshes.push_back(cloth.source.mesh);
+  if (!scene.changes) return meshes;
+  const std::vector<Triangle> listed = listed_triangles(scene);
+  auto next = listed.begin();
+  for (std::shared_ptr<const Mesh>& mesh : meshes) {
+    const auto end = next + std::ssize(mesh->triangles);
+    mesh = std::make_shared<const Mesh>(Mesh{std::vector<Vec3d>(all_vertex_count(scene)),
+                                             remaining(scene, std::vector(std::exchange(next, end), end)), {}, {}});
+  }
+  return meshes;
+}
+
 int facets_in(const Object& object) { return object.mesh.corners != nullptr ? object.mesh.triangle_count : 1; }
 
 // Leads an object's axes on into the camera's frame.
@@ -80,10 +96,10 @@ Viewpoint viewpoint_of(const Pose& camera, const Intrinsics& lens, const Looks& 
 
 std::vector<Object> objects_of(const SceneDescription& scene, MeshStore& meshes) {
   std::vector<Object> objects;
-  for (const Cloth& cloth : scene.cloths) {
+  for (const std::shared_ptr<const Mesh>& mesh : cloth_meshes(scene)) {
     Object& object = objects.emplace_back();
     object.form = Form::kCloth;
-    object.mesh = meshes.find(cloth.source.mesh, MeshUse::kMoving);
+    object.mesh = meshes.find(mesh, MeshUse::kMoving);
     object.axes = scaling({1, 1, 1});
   }
   for (const Collider& collider : scene.colliders) objects.push_back(object_of(collider, meshes));
@@ -116,7 +132,8 @@ void Batch::add(const Snapshot::World& world, std::span<const Object> objects, c
   const float* points = world.positions;
   for (int cloth = 0; cloth < viewpoint.cloth_count; ++cloth) {
     Object object = objects[cloth];
-    object.mesh.points = std::exchange(points, points + 3 * static_cast<std::size_t>(object.mesh.vertex_count));
+    object.mesh.points = points;
+    if (!scene.changes) points += 3 * static_cast<std::size_t>(object.mesh.vertex_count);
     object.front = vec_cast<float>(looks.cloth_front(cloth));
     object.back = vec_cast<float>(looks.cloth_back(cloth));
     place(object, {}, viewpoint);

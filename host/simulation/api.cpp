@@ -1,9 +1,19 @@
 // The public API, over the scene reader and the engine.
 #include "host/io/scene_reader.h"
+#include "host/scene/elements.h"
 #include "host/simulation/engine.h"
 #include "sateen/sateen.h"
 
 namespace sateen {
+namespace {
+
+std::vector<int> corners_in(const SceneDescription& scene) {
+  std::vector<int> corners;
+  for (const Triangle& triangle : triangles_of(scene)) corners.insert(corners.end(), triangle.begin(), triangle.end());
+  return corners;
+}
+
+}  // namespace
 
 std::string_view version() { return SATEEN_VERSION; }
 
@@ -21,16 +31,7 @@ int Scene::frames() const { return description_->time.frames; }
 
 double Scene::fps() const { return description_->time.fps; }
 
-std::vector<int> Scene::triangles() const {
-  std::vector<int> corners;
-  int first = 0;
-  for (const Cloth& cloth : description_->cloths) {
-    for (const auto& [a, b, c] : cloth.source.mesh->triangles)
-      corners.insert(corners.end(), {first + a, first + b, first + c});
-    first += static_cast<int>(cloth.source.mesh->points.size());
-  }
-  return corners;
-}
+std::vector<int> Scene::triangles() const { return corners_in(*description_); }
 
 Simulation::Simulation(const std::vector<Scene>& scenes, const Options& options) {
   std::vector<std::shared_ptr<const SceneDescription>> descriptions;
@@ -59,6 +60,28 @@ std::string_view Simulation::status(int world) const { return name_of(engine_->r
 bool Simulation::at_rest(int world) const { return engine_->report(world).at_rest; }
 
 std::vector<std::string> Simulation::warnings(int world) const { return engine_->report(world).warnings; }
+
+std::vector<int> Simulation::triangles(int world) const { return corners_in(*engine_->scene(world)); }
+
+void Simulation::set_forces(int world, std::span<const float> forces) { engine_->set_forces({&world, 1}, forces); }
+
+std::vector<Handle> Simulation::handles() const { return engine_->handles(); }
+
+std::vector<int> Simulation::vertices_of(std::span<const Handle> handles) const { return engine_->vertices_of(handles); }
+
+std::vector<Handle> Simulation::add_particles(int world, std::span<const Particle> particles) {
+  return engine_->add_particles(std::vector(particles.size(), world), particles);
+}
+
+void Simulation::remove_particles(std::span<const Handle> handles) { engine_->remove_particles(handles); }
+
+void Simulation::nominate(std::span<const Handle> handles, const Nomination& nomination) {
+  engine_->nominate(handles, std::vector(handles.size(), nomination));
+}
+
+void Simulation::make_ordinary(std::span<const Handle> handles) { engine_->make_ordinary(handles); }
+
+std::vector<NominatedVertex> Simulation::nominated() const { return engine_->nominated(); }
 
 std::string Simulation::device() const { return engine_->device(); }
 

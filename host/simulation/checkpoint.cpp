@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "host/scene/elements.h"
 #include "host/simulation/world_state.h"
 
 namespace sateen {
@@ -143,13 +144,46 @@ void check_world(const WorldState& state) {
   Sections::require(StoredFields::have_known_drives(history.movers), "movers");
 }
 
+// Only tears, as a run makes no other changes.
+void put_changes(Sections& sections, const Changes& changes) {
+  std::vector<int> parents(changes.added.size());
+  std::ranges::transform(changes.added, parents.begin(), &Addition::parent);
+  sections.put("tears.parents", parents);
+  sections.put("tears.triangles", changes.triangles);
+  sections.put("tears.insets", changes.insets);
+}
+
+std::shared_ptr<const SceneDescription> with_tears(const Sections& sections, std::shared_ptr<const SceneDescription> scene) {
+  std::vector<int> parents;
+  sections.get("tears.parents", parents);
+  if (parents.empty()) return scene;
+  Changes changes = changes_of(*scene);
+  sections.get("tears.triangles", changes.triangles);
+  sections.get("tears.insets", changes.insets);
+  std::size_t count = all_vertex_count(*scene);
+  for (const int parent : parents) {
+    Sections::require(is_index(parent, count++), "tears.parents");
+    changes.added.push_back({parent, {}, kFirstSerial + std::ssize(changes.added)});
+  }
+  const auto is_sound = [&](const Triangle& corners) {
+    return std::ranges::all_of(corners, [&](int corner) { return is_index(corner, count); });
+  };
+  Sections::require(changes.triangles.size() == listed_triangles(*scene).size() && std::ranges::all_of(changes.triangles, is_sound),
+                    "tears.triangles");
+  Sections::require(changes.insets.size() == count, "tears.insets");
+  return with_changes(*scene, std::make_shared<const Changes>(std::move(changes)));
+}
+
 }  // namespace
 
-void put_world(Sections& sections, const WorldState& state) { StoredFields::of_world(state, Putter{sections}); }
+void put_world(Sections& sections, const WorldState& state) {
+  StoredFields::of_world(state, Putter{sections});
+  if (state.scene->changes) put_changes(sections, *state.scene->changes);
+}
 
 SavedWorld get_world(const Sections& sections, std::shared_ptr<const SceneDescription> scene) {
   auto state = std::make_shared<WorldState>();
-  state->scene = std::move(scene);
+  state->scene = with_tears(sections, std::move(scene));
   StoredFields::of_world(*state, Getter{sections});
   check_world(*state);
   return state;

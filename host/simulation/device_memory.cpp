@@ -4,6 +4,7 @@
 #include <span>
 
 #include "host/model/world_parts.h"
+#include "host/simulation/transfer.h"
 #include "sateen/error.h"
 
 namespace sateen {
@@ -32,11 +33,10 @@ std::vector<int> joined(const Parts& parts) {
   return all;
 }
 
-Lists ties_by_vertex(const BindingArrays& arrays, int vertex_count) {
+Lists rows_by_vertex(const std::vector<Int4>& vertices, const std::vector<Float4>& weights, int vertex_count) {
   std::vector<Edge> pairs;
-  for (int item = 0; item < 4 * size_of(arrays.ties); ++item) {
-    if (part(arrays.tie_weights[item / 4], item % 4) != 0)
-      pairs.push_back({arrays.tie_vertices[item / 4].at[item % 4], item});
+  for (int item = 0; item < 4 * size_of(vertices); ++item) {
+    if (part(weights[item / 4], item % 4) != 0) pairs.push_back({vertices[item / 4].at[item % 4], item});
   }
   return group_items(vertex_count, pairs);
 }
@@ -115,6 +115,9 @@ DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning&
                 scratch<Float4>(model.wind.coefficients.size())};
   add_patches(model);
   add_bindings(model.bindings);
+  add_solids(model.solids);
+  add_spheres(model);
+  view_.pushes.fields = upload(model.fields);
   add_particles(model);
   view_.contact.faces = upload(model.faces);
   add_colliders(model);
@@ -135,6 +138,7 @@ DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning&
     resize_list(kLayerContactList, padded(capacity > 0 ? capacity : view_.layers.cluster_count));
   }
   reserve_for_fabrics(model.triangles);
+  if (view_.triangles.yields != nullptr) upload_at(executor_, view_.triangles.yields, 0, model.triangles.yields);
   prepare();
 }
 
@@ -145,6 +149,7 @@ void DeviceMemory::add_vertices(const VertexArrays& arrays, int file_vertices) {
                     .file_index = upload(arrays.file_index),
                     .piece = upload(arrays.piece),
                     .surface = upload(arrays.surface),
+                    .as_point = nullptr,
                     .radius = upload(arrays.radius),
                     .stretch = upload(arrays.stretch),
                     .span = upload(arrays.span),
@@ -176,6 +181,9 @@ void DeviceMemory::add_triangles(const TriangleArrays& arrays, const FanArrays& 
                      .plate_cross = upload(arrays.plate_cross),
                      .rest_angles = upload(arrays.rest_angles),
                      .wing_areas = upload(arrays.wing_areas),
+                     .yields = nullptr,
+                     .set_angles = nullptr,
+                     .set_strain = nullptr,
                      .start_strain = nullptr,
                      .start_angles = scratch<Float4>(count),
                      .limit_multiplier = nullptr,
@@ -228,13 +236,34 @@ void DeviceMemory::add_bindings(const BindingArrays& arrays) {
   if (arrays.ties.empty()) return;
   view_.ties = upload(arrays.ties);
   view_.tie_states = state<Float4>(arrays.ties.size());
-  view_.rows[kTieRows] = {.capacity = size_of(arrays.ties),
-                          .count = nullptr,
-                          .vertices = upload(arrays.tie_vertices),
-                          .keys = nullptr,
-                          .weights = upload(arrays.tie_weights),
-                          .results = scratch<PackedRow>(arrays.ties.size()),
-                          .by_vertex = upload(ties_by_vertex(arrays, view_.vertices.count))};
+  view_.rows[kTieRows] = lasting_rows(arrays.tie_vertices, arrays.tie_weights);
+}
+
+RowView DeviceMemory::lasting_rows(const std::vector<Int4>& vertices, const std::vector<Float4>& weights) {
+  return {.capacity = size_of(vertices),
+          .count = nullptr,
+          .vertices = upload(vertices),
+          .keys = nullptr,
+          .weights = upload(weights),
+          .results = scratch<PackedRow>(vertices.size()),
+          .by_vertex = upload(rows_by_vertex(vertices, weights, view_.vertices.count))};
+}
+
+void DeviceMemory::add_solids(const SolidArrays& arrays) {
+  if (arrays.laws.empty()) return;
+  view_.solids = {upload(arrays.block_world), upload(arrays.laws)};
+  view_.rows[kSolidRows] = lasting_rows(arrays.vertices, arrays.weights);
+  view_.rows[kSolidRows].count = upload(std::vector{size_of(arrays.laws)});
+}
+
+void DeviceMemory::add_spheres(const Model& model) {
+  const std::vector<Sphere>& records = model.spheres.records;
+  view_.vertices.as_point = records.empty() ? view_.vertices.surface : upload(point_surfaces(model));
+  if (records.empty()) return;
+  std::vector<int> of_vertex(view_.vertices.count, -1);
+  for (int index = 0; index < size_of(records); ++index) of_vertex[records[index].vertex] = index;
+  view_.spheres = {size_of(records), upload(records), upload(of_vertex), state<SphereState>(records.size()),
+                   scratch<Turning>(records.size())};
 }
 
 void DeviceMemory::add_particles(const Model& model) {
@@ -369,6 +398,19 @@ void DeviceMemory::reserve_for_fabrics(const TriangleArrays& arrays) {
     triangles.limit_bound = scratch<Float4>(triangles.count);
     prepare();
   }
+  const auto yields = [](const Float4& limits) { return std::min(limits.x, limits.w) < kHuge; };
+  if (triangles.yields == nullptr && std::ranges::any_of(arrays.yields, yields)) {
+    triangles.yields = scratch<Float4>(triangles.count);
+    triangles.set_angles = state<Float4>(triangles.count);
+    triangles.set_strain = state<Float4>(triangles.count);
+    prepare();
+  }
+}
+
+void DeviceMemory::reserve_pushes() {
+  if (view_.pushes.forces != nullptr) return;
+  view_.pushes.forces = scratch<Float4>(view_.vertices.count);
+  prepare();
 }
 
 void DeviceMemory::reserve_grips() {

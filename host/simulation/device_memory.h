@@ -29,6 +29,7 @@ class DeviceMemory {
   // Each adds arrays that few worlds need, unless they are there.
   void reserve_for_fabrics(const TriangleArrays& arrays);
   void reserve_grips();
+  void reserve_pushes();
   void reserve_impulses(int parts);
   // Keeps the present candidates.
   void reserve_candidates(int count);
@@ -58,11 +59,14 @@ class DeviceMemory {
   template <class T>
   void resize_state(T*& array, std::size_t from, std::size_t to);
   Groups upload(const Lists& lists);
+  RowView lasting_rows(const std::vector<Int4>& vertices, const std::vector<Float4>& weights);
 
   void add_vertices(const VertexArrays& arrays, int file_vertices);
   void add_triangles(const TriangleArrays& arrays, const FanArrays& fans);
   void add_patches(const Model& model);
   void add_bindings(const BindingArrays& arrays);
+  void add_solids(const SolidArrays& arrays);
+  void add_spheres(const Model& model);
   void add_particles(const Model& model);
   void add_colliders(const Model& model);
   void add_layers(const LayerArrays& arrays);

@@ -125,6 +125,9 @@ void write_states(Executor& executor, DeviceMemory& memory, std::span<const Site
   if (std::ranges::any_of(states, [](const DeviceState* state) { return !state->grips.empty(); })) {
     memory.reserve_grips();
   }
+  if (std::ranges::any_of(states, [](const DeviceState* state) { return !state->pushes.empty(); })) {
+    memory.reserve_pushes();
+  }
   for (std::size_t k = 0; k < sites.size(); ++k) {
     for_each_array(memory.view(), sites[k], *states[k], [&](const char*, auto* array, Range range, const auto& values) {
       if (array == nullptr) return;

@@ -18,7 +18,8 @@ struct Runs {
 // An empty array stands for zeros.
 struct DeviceState {
   std::vector<Float4> position, residue, velocity, contact_force, pin_force, grips;
-  std::vector<Float4> limit_multipliers, tie_states;
+  std::vector<Float4> limit_multipliers, tie_states, pushes, set_angles, set_strain;
+  std::vector<SphereState> spheres;
   std::vector<Flesh> flesh;
   std::vector<Seat> seats;
   Runs<Contact> contacts;
@@ -46,6 +47,10 @@ void for_each_array(const View& view, const Site& site, State& state, const Visi
   visit("limit_multipliers", view.triangles.limit_multiplier, site.place.triangles, state.limit_multipliers);
   visit("tie_states", view.tie_states, site.place.ties, state.tie_states);
   visit("seats", view.rigid.seats, site.world.seats, state.seats);
+  visit("pushes", view.pushes.forces, slots, state.pushes);
+  visit("set_angles", view.triangles.set_angles, site.place.triangles, state.set_angles);
+  visit("set_strain", view.triangles.set_strain, site.place.triangles, state.set_strain);
+  visit("spheres", view.spheres.states, site.place.spheres, state.spheres);
 }
 
 DeviceState first_state(const Model& model, int world);

@@ -11,6 +11,7 @@
 #include "host/cpu/cpu_executor.h"
 #include "host/cpu/thread_count.h"
 #include "host/scene/deformation.h"
+#include "host/scene/elements.h"
 #include "host/simulation/device_choice.h"
 #include "host/simulation/engine_impl.h"
 #include "sateen/error.h"
@@ -23,7 +24,7 @@ std::vector<int> offsets_of(Engine::Scenes scenes) {
   std::vector<int> offsets{0};
   std::int64_t total = 0;
   for (const auto& scene : scenes) {
-    for (const Cloth& cloth : scene->cloths) total += std::ssize(cloth.source.mesh->points);
+    total += all_vertex_count(*scene);
     if (total > std::numeric_limits<int>::max()) throw Error("more than 2 billion vertices in all; use fewer worlds");
     offsets.push_back(static_cast<int>(total));
   }
@@ -51,13 +52,14 @@ void check_count(std::size_t given, std::size_t needed, const char* what) {
 
 Engine::Impl::Impl(Scenes all, EngineOptions chosen)
     : options(std::move(chosen)),
-      offsets(offsets_of(all)),
-      positions(std::make_shared<std::vector<float>>(3 * static_cast<std::size_t>(offsets.back()))),
+      scenes(all.begin(), all.end()),
       gpu(options.make_executor ? std::nullopt : choose_gpu(options.device)),
       threads(thread_count(options.threads)),
-      arena(threads) {
-  if (options.observed) share_arrays();
-  build(all);
+      arena(threads),
+      groups(is_packed() ? 1 : all.size()),
+      tearers(all.size()) {
+  build(all_worlds(), all);
+  for (int world = 0; world < size(); ++world) shapes.push_back(group_of(world).shape(member(world)));
 }
 
 std::vector<int> Engine::Impl::all_worlds() const {
@@ -72,8 +74,10 @@ std::unique_ptr<Executor> Engine::Impl::executor_with(int cpu_threads) const {
   return make_cpu_executor(instruction_set(options.simd), cpu_threads);
 }
 
-// They belong to an executor of their own, which lives as long as any of them does.
-void Engine::Impl::share_arrays() {
+// Shared arrays belong to an executor of their own, which lives as long as any of them does.
+void Engine::Impl::make_arrays() {
+  positions = std::make_shared<std::vector<float>>(3 * static_cast<std::size_t>(offsets.back()));
+  if (!options.observed) return;
   const std::shared_ptr<Executor> owner = executor_with(1);
   for (std::shared_ptr<float>& array : arrays) {
     array = {owner, static_cast<float*>(owner->allocate(positions->size() * sizeof(float)))};
@@ -82,23 +86,48 @@ void Engine::Impl::share_arrays() {
   owner->download(positions->data(), arrays.back().get(), sizeof(float));
 }
 
-void Engine::Impl::build(Scenes all) {
-  std::vector<std::shared_ptr<const SceneDescription>> carried(all.size());
-  std::ranges::transform(all, carried.begin(), carried_to_blend);
-  std::vector<std::unique_ptr<WorldGroup>> built(is_packed() ? 1 : all.size());
+Outlets Engine::Impl::outlets_of(std::size_t group) const {
+  const std::size_t each = scenes.size() / groups.size();
+  const std::size_t first = offsets[group * each];
+  Outlets outlets{std::span(*positions).subspan(3 * first, 3 * (offsets[(group + 1) * each] - first))};
+  for (std::size_t k = 0; options.observed && k < arrays.size(); ++k) outlets.arrays[k] = arrays[k].get() + 3 * first;
+  return outlets;
+}
+
+void Engine::Impl::install(std::vector<std::unique_ptr<WorldGroup>> built, std::vector<int> new_offsets) {
+  const bool moved = new_offsets != offsets;
+  offsets = std::move(new_offsets);
+  if (moved) make_arrays();
+  for_each(groups.size(), [&](std::size_t index) {
+    (built[index] ? built : groups)[index]->set_outlets(outlets_of(index));
+    if (moved && !built[index]) groups[index]->show();
+  });
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    if (!built[index]) continue;
+    for (std::size_t stage = 0; groups[index] && stage < kStageCount; ++stage) {
+      earlier_seconds[stage] += groups[index]->executor().stage_seconds()[stage];
+    }
+    groups[index] = std::move(built[index]);
+  }
+}
+
+void Engine::Impl::build(Indices worlds, Scenes replacements) {
+  std::vector<std::shared_ptr<const SceneDescription>> all = scenes;
+  for (std::size_t k = 0; k < worlds.size(); ++k) all[worlds[k]] = replacements[k];
+  std::vector<int> new_offsets = offsets_of(all);
+  std::vector<std::unique_ptr<WorldGroup>> built(groups.size());
   const std::size_t each = all.size() / built.size();
-  for_each(built.size(), [&](std::size_t index) {
-    const std::size_t first = offsets[index * each];
-    const std::size_t count = offsets[(index + 1) * each] - first;
-    Outlets outlets{std::span(*positions).subspan(3 * first, 3 * count)};
-    for (std::size_t k = 0; options.observed && k < arrays.size(); ++k) outlets.arrays[k] = arrays[k].get() + 3 * first;
-    const bool large = count * threads > static_cast<std::size_t>(offsets.back());
-    built[index] = std::make_unique<WorldGroup>(std::span(carried).subspan(index * each, each),
-                                                executor_with(large ? threads : 1), options, outlets);
+  for_each(is_packed() ? 1 : worlds.size(), [&](std::size_t k) {
+    const std::size_t index = is_packed() ? 0 : worlds[k];
+    std::vector<std::shared_ptr<const SceneDescription>> carried(each);
+    std::ranges::transform(std::span(all).subspan(index * each, each), carried.begin(), carried_to_blend);
+    const std::size_t count = new_offsets[(index + 1) * each] - new_offsets[index * each];
+    const bool large = count * threads > static_cast<std::size_t>(new_offsets.back());
+    built[index] = std::make_unique<WorldGroup>(carried, executor_with(large ? threads : 1), options);
     built[index]->record_impulses(impulse_parts);
   });
-  groups = std::move(built);
-  scenes = {all.begin(), all.end()};
+  install(std::move(built), std::move(new_offsets));
+  scenes = std::move(all);
   collider_offsets = {0};
   for (const auto& scene : scenes) {
     collider_offsets.push_back(collider_offsets.back() + static_cast<int>(scene->colliders.size()));
@@ -137,6 +166,7 @@ Engine::~Engine() = default;
 
 void Engine::step() {
   impl_->for_each(impl_->groups.size(), [&](std::size_t index) { impl_->groups[index]->step(); });
+  impl_->tear();
 }
 
 std::shared_ptr<const std::vector<float>> Engine::positions() const { return impl_->positions; }
@@ -153,6 +183,10 @@ const std::shared_ptr<const SceneDescription>& Engine::scene(int world) const {
   return impl_->scenes[world];
 }
 
+int Engine::revision() const { return impl_->revision; }
+
+std::vector<Triangle> Engine::triangles(int world) const { return triangles_of(*scene(world)); }
+
 SharedArray Engine::array(Output output) const {
   if (!impl_->options.observed) throw Error("this engine keeps no arrays to share; make it with `observed`");
   return {impl_->arrays[static_cast<std::size_t>(output)], impl_->gpu.value_or(-1)};
@@ -166,7 +200,7 @@ std::vector<StageTime> Engine::stage_times() const {
   std::vector<StageTime> times;
   double total = 0;
   for (std::size_t stage = 0; stage < kStageCount; ++stage) {
-    StageTime& time = times.emplace_back(StageTime{kStageNames[stage]});
+    StageTime& time = times.emplace_back(StageTime{kStageNames[stage], impl_->earlier_seconds[stage]});
     for (const auto& group : impl_->groups) time.seconds += group->executor().stage_seconds()[stage];
     total += time.seconds;
   }

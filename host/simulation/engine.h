@@ -87,12 +87,17 @@ class Engine {
   // Back to the first frame, bit for bit.
   void reset();
 
-  // x, y, z per vertex, in file order: cloth after cloth, world after world. step() overwrites it.
+  // x, y, z per vertex, in file order: cloth after cloth, world after world. step() overwrites it, and a change in
+  // the number of vertices replaces it, as it does the offsets and the shared arrays.
   [[nodiscard]] std::shared_ptr<const std::vector<float>> positions() const;
   // The first vertex of each world, and then the total.
   [[nodiscard]] std::span<const int> offsets() const;
   [[nodiscard]] const WorldReport& report(int world) const;
-  // With its present materials.
+  // It rises whenever some world tears, or gains or loses a particle or a nomination.
+  [[nodiscard]] int revision() const;
+  // Counted within the world.
+  [[nodiscard]] std::vector<Triangle> triangles(int world) const;
+  // With its present materials and changes.
   [[nodiscard]] const std::shared_ptr<const SceneDescription>& scene(int world) const;
 
   // Below, a list names each world, collider or vertex at most once. Colliders and vertices count through all worlds.
@@ -108,10 +113,28 @@ class Engine {
   // x, y, z per vertex. The way there is not certified, and contacts start afresh.
   void set_positions(Indices worlds, std::span<const float> values);
   void set_velocities(Indices worlds, std::span<const float> values);
+  // N on each vertex, until they are set again or the world is reset.
+  void set_forces(Indices worlds, std::span<const float> values);
   // Each scene is a copy of the world's, with other fabrics, or other friction and restitution of colliders.
   void set_materials(Indices worlds, Scenes scenes);
   // One scene per world: a copy of its own with more colliders at the end. The state stays, and so do all arrays.
   void add_colliders(Scenes scenes);
+
+  // Each of these calls builds the worlds that it changes anew, and carries their state over. A reset undoes them.
+  using Handles = std::span<const Handle>;
+
+  // Per vertex.
+  [[nodiscard]] std::vector<Handle> handles() const;
+  // Counted through all worlds. Throws for a handle that is stale.
+  [[nodiscard]] std::vector<int> vertices_of(Handles handles) const;
+  // One world for each particle. A particle takes the place of one that was added and removed, or else a new last one.
+  std::vector<Handle> add_particles(Indices worlds, std::span<const Particle> particles);
+  // With the triangles and links at them. They keep their places, and stay where they are.
+  void remove_particles(Handles handles);
+  // It also changes a nomination.
+  void nominate(Handles handles, std::span<const Nomination> nominations);
+  void make_ordinary(Handles handles);
+  [[nodiscard]] std::vector<NominatedVertex> nominated() const;
 
   // It needs EngineOptions::observed. Forces are in N on each vertex, averaged over the last frame.
   [[nodiscard]] SharedArray array(Output output) const;

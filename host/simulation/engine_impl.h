@@ -3,6 +3,7 @@
 
 #include <oneapi/tbb/task_arena.h>
 
+#include "host/model/tearing.h"
 #include "host/simulation/world_group.h"
 
 namespace sateen {
@@ -12,6 +13,13 @@ struct Share {
   WorldGroup* group;
   std::vector<int> worlds;  // counted within the group
   std::vector<int> places;  // in the list
+};
+
+// What is to become of one world.
+struct Revision {
+  int world;
+  Changes changes;
+  std::vector<Lip> lips{};
 };
 
 // Throws unless each index is below `count`, and there at most once. `noun` names what they count.
@@ -32,13 +40,24 @@ struct Engine::Impl {
   [[nodiscard]] std::vector<int> all_worlds() const;
 
   [[nodiscard]] std::unique_ptr<Executor> executor_with(int cpu_threads) const;
-  void share_arrays();
-  // For scenes with the meshes of its own. The groups are replaced only if all can be built.
-  void build(Scenes all);
+  void make_arrays();
+  [[nodiscard]] Outlets outlets_of(std::size_t group) const;
+  // A group that is null stays.
+  void install(std::vector<std::unique_ptr<WorldGroup>> built, std::vector<int> new_offsets);
+  // Gives the worlds other scenes, and builds their groups anew, which then hold no state. Nothing changes unless all
+  // can be built.
+  void build(Indices worlds, Scenes replacements);
+  // The same, but other worlds of those groups keep their state.
+  void rebuild(Indices worlds, Scenes replacements);
+  // Rebuilds those whose changes differ, without their state.
+  void set_changes(Indices worlds, std::span<const std::shared_ptr<const Changes>> changes);
+  void revise(std::vector<Revision> revisions);
+  void tear();
 
   // Groups work side by side.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& work);
   void for_each_share(Indices worlds, const std::function<void(const Share&)>& work);
+  [[nodiscard]] std::vector<SavedWorld> save(Indices worlds);
   // The states' materials must be the worlds' own.
   void write(Indices worlds, std::span<const SavedWorld> states);
   void change_materials(Indices worlds, Scenes sources);
@@ -54,6 +73,11 @@ struct Engine::Impl {
   std::array<std::shared_ptr<float>, static_cast<std::size_t>(Output::kCount)> arrays;
   std::vector<std::unique_ptr<WorldGroup>> groups;
   int impulse_parts = 0;
+  std::vector<std::uint64_t> shapes;  // before any changes
+  std::vector<std::unique_ptr<Tearer>> tearers;
+  StageSeconds earlier_seconds{};  // of groups that were replaced
+  int revision = 0;
+  std::int64_t next_serial = kFirstSerial;
 };
 
 }  // namespace sateen

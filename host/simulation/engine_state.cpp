@@ -57,16 +57,22 @@ void Engine::reset() { reset(impl_->all_worlds()); }
 
 void Engine::reset(Indices worlds) {
   check_indices(worlds, impl_->size(), "world");
+  impl_->set_changes(worlds, std::vector<std::shared_ptr<const Changes>>(worlds.size()));
   impl_->for_each_share(worlds, [](const Share& share) { (*share.group).reset(share.worlds); });
 }
 
 std::vector<SavedWorld> Engine::save(Indices worlds) const {
   check_indices(worlds, impl_->size(), "world");
+  return impl_->save(worlds);
+}
+
+std::vector<SavedWorld> Engine::Impl::save(Indices worlds) {
   std::vector<SavedWorld> saved(worlds.size());
-  impl_->for_each_share(worlds, [&](const Share& share) {
+  for_each_share(worlds, [&](const Share& share) {
     std::vector<WorldState> states = share.group->save(share.worlds);
     for (std::size_t k = 0; k < states.size(); ++k) {
-      states[k].scene = impl_->scenes[worlds[share.places[k]]];
+      states[k].scene = scenes[worlds[share.places[k]]];
+      states[k].shape = shapes[worlds[share.places[k]]];
       saved[share.places[k]] = std::make_shared<const WorldState>(std::move(states[k]));
     }
   });
@@ -98,14 +104,17 @@ void Engine::restore(Indices worlds, std::span<const SavedWorld> states) {
   check_indices(worlds, impl_->size(), "world");
   check_count(states.size(), worlds.size(), "states");
   std::vector<std::shared_ptr<const SceneDescription>> sources;
+  std::vector<std::shared_ptr<const Changes>> changes;
   for (std::size_t k = 0; k < worlds.size(); ++k) {
-    if (states[k]->shape != impl_->group_of(worlds[k]).shape(impl_->member(worlds[k]))) {
+    if (states[k]->shape != impl_->shapes[worlds[k]]) {
       throw Error(fmt::format(
           "the state for world {} was saved from other meshes; restore it into a world with the same", worlds[k]));
     }
     check_likeness(*impl_->scenes[worlds[k]], *states[k]->scene, worlds[k], "state");
     sources.push_back(states[k]->scene);
+    changes.push_back(states[k]->scene->changes);
   }
+  impl_->set_changes(worlds, changes);
   impl_->change_materials(worlds, sources);
   impl_->write(worlds, states);
 }
@@ -131,6 +140,11 @@ void Engine::set_velocities(Indices worlds, std::span<const float> values) {
                         [&](const Share& share) { share.group->set_velocities(share.worlds, picked(all, share)); });
 }
 
+void Engine::set_forces(Indices worlds, std::span<const float> values) {
+  const std::vector<const float*> all = split_by_world(values, worlds, impl_->offsets, "forces");
+  impl_->for_each_share(worlds, [&](const Share& share) { share.group->set_forces(share.worlds, picked(all, share)); });
+}
+
 void Engine::add_colliders(Scenes scenes) {
   check_count(scenes.size(), impl_->scenes.size(), "scenes");
   const std::vector<int> worlds = impl_->all_worlds();
@@ -144,7 +158,7 @@ void Engine::add_colliders(Scenes scenes) {
     }
   }
   const std::vector<SavedWorld> states = save(worlds);
-  impl_->build(scenes);
+  impl_->build(worlds, scenes);
   impl_->write(worlds, states);
 }
 

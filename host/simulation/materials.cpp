@@ -28,6 +28,7 @@ void write_vertices(Executor& executor, const View& view, const Site& site, cons
   const VertexArrays& arrays = fresh.vertices;
   const Range slots = site.place.slots;
   upload_at(executor, view.vertices.surface, slots.first, arrays.surface);
+  if (view.spheres.count > 0) upload_at(executor, view.vertices.as_point, slots.first, point_surfaces(fresh));
   upload_at(executor, view.vertices.radius, slots.first, arrays.radius);
   upload_at(executor, view.vertices.stretch, slots.first, arrays.stretch);
   upload_at(executor, view.vertices.span, slots.first, arrays.span);
@@ -47,6 +48,7 @@ void write_triangles(Executor& executor, const View& view, const Site& site, con
   upload_at(executor, view.triangles.plate, first, arrays.plate);
   upload_at(executor, view.triangles.plate_cross, first, arrays.plate_cross);
   upload_at(executor, view.triangles.rest_angles, first, arrays.rest_angles);
+  if (view.triangles.yields != nullptr) upload_at(executor, view.triangles.yields, first, arrays.yields);
   upload_at(executor, view.wind.coefficients, first, fresh.wind.coefficients);
 }
 
@@ -58,6 +60,9 @@ void write_records(Executor& executor, const View& view, const Site& site, const
       own.bending_damping = patch.bending_damping;
     });
   }
+  upload_at(executor, view.solids.laws, site.place.solids.first, fresh.solids.laws);
+  edit_range(executor, view.ties, site.place.ties,
+             [&](Tie& own, std::size_t i) { own.damping = fresh.bindings.ties[i].damping; });
   edit_range(executor, view.layers.clusters, site.world.clusters, [&](Cluster& own, std::size_t i) {
     own.half_thickness = fresh.layers.clusters[i].half_thickness;
     own.span = fresh.layers.clusters[i].span;
@@ -100,6 +105,8 @@ void write_materials(Executor& executor, DeviceMemory& memory, World& world, con
   world.cell = other.cell;
   world.damping = other.damping;
   world.limited = other.limited;
+  // What has yielded stays so.
+  world.plastic = world.plastic || other.plastic;
   upload_at(executor, view.worlds, site.index, {world});
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "host/scene/elements.h"
+
 namespace sateen {
 namespace {
 
@@ -123,7 +125,7 @@ double binding_speed(const Outlook& outlook) {
 double least_thickness(const SceneDescription& scene) {
   double least = kUnlimited;
   for (const Cloth& cloth : scene.cloths) {
-    least = std::min(least, cloth.fabric.thickness);
+    least = std::min(least, cloth.solid ? kUnlimited : thickness_of(cloth));
     for (const auto& [group, panel] : cloth.panels) least = std::min(least, panel.fabric.thickness);
   }
   return least;
@@ -139,7 +141,7 @@ Pace steady_pace(const SceneDescription& scene, const WorldFacts& facts) {
   const double gravity = std::max(norm(scene.gravity), kLeastGravity);
   const double per_second = std::max({kStepsPerFall * std::sqrt(gravity / std::max(facts.size, 1e-9)),
                                       facts.wave_speed / (kMostEdgesPerWave * facts.edge),
-                                      wind_speed(scene) / (kEdgesPerWindStep * facts.edge)});
+                                      facts.least_rate, wind_speed(scene) / (kEdgesPerWindStep * facts.edge)});
   const SolverSettings& solver = scene.solver;
   return {solver.substeps > 0 ? solver.substeps : whole_substeps(per_second, scene),
           solver.iterations > 0 ? solver.iterations : 2};
@@ -191,6 +193,7 @@ double last_event(const SceneDescription& scene) {
     }
   };
   for_each_cloth_motion(scene, visit);
+  for (const ForceField& field : scene.fields) time = std::max(time, field.end < kUnlimited ? field.end : field.start);
   for (const Collider& collider : scene.colliders) {
     visit(collider.motion, kUnlimited);
     if (!collider.deformation) continue;

@@ -22,17 +22,14 @@ Outline outline_of(const Model& model) {
 
 }  // namespace
 
-WorldGroup::WorldGroup(Scenes scenes, std::unique_ptr<Executor> executor, const EngineOptions& options,
-                       const Outlets& outlets)
-    : WorldGroup(scenes, build_model(scenes, options.tuning.pair_skin), std::move(executor), options, outlets) {}
+WorldGroup::WorldGroup(Scenes scenes, std::unique_ptr<Executor> executor, const EngineOptions& options)
+    : WorldGroup(scenes, build_model(scenes, options.tuning.pair_skin), std::move(executor), options) {}
 
-WorldGroup::WorldGroup(Scenes scenes, Model model, std::unique_ptr<Executor> executor, const EngineOptions& options,
-                       const Outlets& outlets)
+WorldGroup::WorldGroup(Scenes scenes, Model model, std::unique_ptr<Executor> executor, const EngineOptions& options)
     : executor_(std::move(executor)),
       memory_(*executor_, model, options.tuning, options.pair_capacity, options.observed),
       outline_(outline_of(model)),
       tallies_(scenes.size()),
-      outlets_(outlets),
       rounds_(options.fixed_work ? 1 : options.tuning.rounds),
       observed_(options.observed) {
   for (int index = 0; index < std::ssize(scenes); ++index) {

@@ -1,10 +1,12 @@
 // Worlds that share one executor and one set of arrays.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "host/simulation/transplant.h"
 #include "host/simulation/world_state.h"
 #include "kernels/step.h"
 
@@ -22,8 +24,12 @@ class WorldGroup {
   using Scenes = Engine::Scenes;
   using Indices = Engine::Indices;
 
-  // It holds no state until a reset or a restore.
-  WorldGroup(Scenes scenes, std::unique_ptr<Executor> executor, const EngineOptions& options, const Outlets& outlets);
+  // It needs outlets, and then a reset or a restore.
+  WorldGroup(Scenes scenes, std::unique_ptr<Executor> executor, const EngineOptions& options);
+
+  void set_outlets(const Outlets& outlets) { outlets_ = outlets; }
+  // Writes its present state to them.
+  void show();
 
   void step();
 
@@ -34,6 +40,11 @@ class WorldGroup {
   // Each of `values` is x, y, z for the vertices of one world.
   void set_positions(Indices worlds, std::span<const float* const> values);
   void set_velocities(Indices worlds, std::span<const float* const> values);
+  void set_forces(Indices worlds, std::span<const float* const> values);
+  [[nodiscard]] Anatomy anatomy(int world) const { return anatomy_of(*executor_, memory_.view(), members_[world].place); }
+  [[nodiscard]] const DeviceState& first(int world) const { return members_[world].first; }
+  // rad/s, by vertex.
+  [[nodiscard]] std::map<int, Vec3d> spins(int world) const;
   // To be followed by refresh(), or by a restore.
   void set_materials(int world, const std::shared_ptr<const SceneDescription>& scene);
   void refresh(Indices worlds);
@@ -64,8 +75,7 @@ class WorldGroup {
     std::vector<int> holders;
   };
 
-  WorldGroup(Scenes scenes, Model model, std::unique_ptr<Executor> executor, const EngineOptions& options,
-             const Outlets& outlets);
+  WorldGroup(Scenes scenes, Model model, std::unique_ptr<Executor> executor, const EngineOptions& options);
 
   void upload_knots();
   // Uploads the clocks and the movers.

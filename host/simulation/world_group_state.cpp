@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "host/simulation/materials.h"
+#include "host/simulation/transfer.h"
 #include "host/simulation/world_group.h"
 
 namespace sateen {
@@ -40,6 +41,10 @@ void WorldGroup::tally() {
   const Plan none;
   Step(*executor_, memory_, outline_, none).tally();
   download_tallies();
+  show();
+}
+
+void WorldGroup::show() {
   publish();
   // A program that sets positions from what it reads must read the true ones.
   for (const Member& member : members_) {
@@ -80,7 +85,7 @@ std::vector<WorldState> WorldGroup::save(Indices worlds) const {
   std::vector<WorldState> states;
   for (std::size_t k = 0; k < worlds.size(); ++k) {
     const Member& member = members_[worlds[k]];
-    states.push_back({nullptr, member.place.shape, std::move(arrays[k]), member.progress.history()});
+    states.push_back({nullptr, 0, std::move(arrays[k]), member.progress.history()});
   }
   return states;
 }
@@ -128,6 +133,30 @@ void WorldGroup::set_velocities(Indices worlds, std::span<const float* const> va
       if (state.position[slot].w == 0) state.velocity[slot] = only_w(state.velocity[slot]);
     }
   });
+}
+
+void WorldGroup::set_forces(Indices worlds, std::span<const float* const> values) {
+  memory_.reserve_pushes();
+  for (std::size_t k = 0; k < worlds.size(); ++k) {
+    const WorldPlace& place = members_[worlds[k]].place;
+    std::vector<Float4> forces(place.slots.count);
+    set_xyz(forces, place, values[k]);
+    upload_at(*executor_, memory_.view().pushes.forces, place.slots.first, forces);
+  }
+}
+
+std::map<int, Vec3d> WorldGroup::spins(int world) const {
+  const View& view = memory_.view();
+  const WorldPlace& place = members_[world].place;
+  const std::vector<Sphere> records = downloaded(*executor_, view.spheres.records, place.spheres);
+  const std::vector<SphereState> states = downloaded(*executor_, view.spheres.states, place.spheres);
+  std::map<int, Vec3d> spins;
+  for (int vertex = 0; !records.empty() && vertex < std::ssize(place.slot_of); ++vertex) {
+    const int slot = place.slots.first + place.slot_of[vertex];
+    const auto found = std::ranges::lower_bound(records, slot, {}, &Sphere::vertex);
+    if (found != records.end() && found->vertex == slot) spins[vertex] = vec_cast<double>(xyz(states[found - records.begin()].spin));
+  }
+  return spins;
 }
 
 void WorldGroup::set_materials(int world, const std::shared_ptr<const SceneDescription>& scene) {

@@ -6,8 +6,8 @@
 namespace sateen {
 
 struct WorldState {
-  std::shared_ptr<const SceneDescription> scene;  // for its materials
-  std::uint64_t shape = 0;                        // see WorldPlace
+  std::shared_ptr<const SceneDescription> scene;  // for its materials and its changes
+  std::uint64_t shape = 0;                        // before any changes; see WorldPlace
   DeviceState device;
   History history;
 };

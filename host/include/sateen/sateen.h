@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sateen/error.h"
+#include "sateen/particles.h"
 
 namespace sateen {
 
@@ -55,7 +56,8 @@ class Simulation {
   /// Returns every world to its first frame, bit for bit.
   void reset();
 
-  /// x, y, z per vertex in file order, world after world. step() overwrites it; it lives as long as the simulation.
+  /// x, y, z per vertex in file order, world after world. step() overwrites it. Like offsets(), it lives as long as
+  /// the simulation, or until a tear or an added particle changes the number of vertices.
   [[nodiscard]] std::span<const float> positions() const;
   /// The first vertex of each world, and then the number of vertices.
   [[nodiscard]] std::span<const int> offsets() const;
@@ -64,6 +66,24 @@ class Simulation {
   [[nodiscard]] bool at_rest(int world) const;
   /// What was odd in the world's input or has happened to it since.
   [[nodiscard]] std::vector<std::string> warnings(int world) const;
+  /// Three vertex indices per triangle, counted within the world, after any tears and removals.
+  [[nodiscard]] std::vector<int> triangles(int world) const;
+
+  /// x, y, z in N for each vertex of the world. They act until they are set again.
+  void set_forces(int world, std::span<const float> forces);
+
+  /// One per vertex, like positions().
+  [[nodiscard]] std::vector<Handle> handles() const;
+  /// Their indices in positions(). Like all calls below, it throws for a stale handle and then changes nothing.
+  [[nodiscard]] std::vector<int> vertices_of(std::span<const Handle> handles) const;
+  std::vector<Handle> add_particles(int world, std::span<const Particle> particles);
+  /// The triangles and links at them go too. No other vertex changes its index within its world.
+  void remove_particles(std::span<const Handle> handles);
+  /// Makes them rigid spheres, or changes the spheres that they are.
+  void nominate(std::span<const Handle> handles, const Nomination& nomination);
+  void make_ordinary(std::span<const Handle> handles);
+  [[nodiscard]] std::vector<NominatedVertex> nominated() const;
+
   /// The device in use, in words.
   [[nodiscard]] std::string device() const;
 
