@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "host/io/group_reader.h"
+#include "host/io/matter_reader.h"
 #include "host/io/motion_reader.h"
 #include "host/io/result_reader.h"
 #include "host/io/tether_reader.h"
+#include "host/scene/elements.h"
 #include "host/scene/placement.h"
 #include "host/scene/shapes.h"
 
@@ -17,12 +19,6 @@ namespace {
 // Garments measure 0.1 to 3 m: 10 to 300 in centimetres, and more in millimetres.
 constexpr double kLikelyCentimetres = 10;
 constexpr double kLikelyMillimetres = 300;
-
-// `room` is how many more vertices the scene may take.
-void check_vertex_count(const Field& field, double count, double room, std::string_view fix) {
-  if (count <= room) return;
-  field.fail(fmt::format("its {:.3g} vertices take the scene over the limit of {}; {}", count, kMaxClothVertices, fix));
-}
 
 Sheet read_sheet(const Field& field, double room) {
   field.allow_keys({"size", "spacing"});
@@ -36,9 +32,12 @@ Sheet read_sheet(const Field& field, double room) {
 }
 
 void read_surface(const Field& entry, Axis up, double room, MeshLibrary& meshes, Cloth& cloth) {
-  if (static_cast<bool>(entry["mesh"]) == static_cast<bool>(entry["sheet"])) {
-    entry.fail(R"(give a cloth either "mesh" or "sheet", or continue a result with "from")");
+  const auto is_given = [&](std::string_view key) { return static_cast<bool>(entry[key]); };
+  if (std::ranges::count_if(std::array{"mesh", "sheet", "strand", "particles", "solid"}, is_given) != 1) {
+    entry.fail(R"(give a cloth either "mesh" or "sheet", or one of "strand", "particles" and "solid", or continue a )"
+               R"(result with "from")");
   }
+  if (read_matter(entry, room, meshes, cloth)) return;
   if (entry["sheet"]) {
     cloth.sheet = read_sheet(entry["sheet"], room);
     cloth.source.mesh = std::make_shared<const Mesh>(make_sheet(*cloth.sheet, up));
@@ -117,7 +116,7 @@ void read_fabric_choice(const Field& entry, const Fabrics& fabrics, Cloth& cloth
   }
   cloth.fabric_name = "default";
   const bool all_in_panels = !cloth.panels.empty() && cloth.panels.size() == cloth.source.mesh->group_names.size();
-  if (fabrics.empty() || all_in_panels) return;
+  if (fabrics.empty() || all_in_panels || !is_sheet(cloth)) return;
   warnings.push_back(entry.note(R"(it has no "fabric", so it takes the default values and none of "fabrics")"));
 }
 
@@ -138,6 +137,8 @@ Cloth read_new_cloth(const Field& entry, const Fabrics& fabrics, double room, Me
   cloth.placement = read_placement(entry);
   if (entry["grain"]) cloth.grain = entry["grain"].direction();
   read_surface(entry, scene.up, room, meshes, cloth);
+  read_springs(entry["springs"], cloth);
+  check_sheet_keys(entry, cloth);
   read_rest(entry["rest"], meshes, cloth);
   read_start(entry["start"], meshes, cloth);
   keep_group(entry["group"], cloth);
@@ -147,6 +148,7 @@ Cloth read_new_cloth(const Field& entry, const Fabrics& fabrics, double room, Me
 
 // What an entry may change about a cloth that it continues.
 void read_changes(const Field& entry, const Fabrics& fabrics, Cloth& cloth) {
+  check_sheet_keys(entry, cloth);
   cloth.placement = read_placement(entry);
   read_panels(entry["panels"], fabrics, cloth);
   if (entry["fabric"]) read_own_fabric(entry["fabric"], fabrics, cloth);
@@ -171,7 +173,7 @@ void read_cloths(const Field& list, const Fabrics& fabrics, MeshLibrary& meshes,
   double room = kMaxClothVertices;
   for (const Field& entry : list.elements()) {
     entry.allow_keys({"name", "mesh", "sheet", "from", "cloth", "group", "start", "fabric", "panels", "rest", "grain",
-                      "velocity", "scale", "rotate", "translate", "pins", "links", "leashes", "backstops"});
+                      "velocity", "scale", "rotate", "translate", "pins", "links", "leashes", "backstops", "strand", "particles", "solid", "springs"});
     if (!entry["from"]) {
       room -= add_cloth(entry, read_new_cloth(entry, fabrics, room, meshes, scene), scene);
       continue;

@@ -18,7 +18,7 @@ double read_poisson(const Field& field) {
 Fabric read_fabric(const Field& entry, Fabric fabric) {
   entry.allow_keys({"base", "density", "stretch", "shear", "poisson", "bending", "thickness", "compression", "friction",
                     "restitution", "damping", "drag", "strain_limit", "drag_coefficient", "lift_coefficient",
-                    "skin_coefficient"});
+                    "skin_coefficient", "tear_strain", "yield_strain", "yield_curvature"});
   fabric.density = entry["density"].number_or(fabric.density, kPositive);
   if (entry["stretch"]) fabric.stretch = entry["stretch"].pair(kStiffness);
   fabric.shear = entry["shear"].number_or(fabric.shear, kStiffness);
@@ -34,6 +34,9 @@ Fabric read_fabric(const Field& entry, Fabric fabric) {
   fabric.drag_coefficient = entry["drag_coefficient"].number_or(fabric.drag_coefficient, kAirCoefficient);
   fabric.lift_coefficient = entry["lift_coefficient"].number_or(fabric.lift_coefficient, kAirCoefficient);
   fabric.skin_coefficient = entry["skin_coefficient"].number_or(fabric.skin_coefficient, kAirCoefficient);
+  fabric.tear_strain = entry["tear_strain"].number_or(fabric.tear_strain, kPositive);
+  fabric.yield_strain = entry["yield_strain"].number_or(fabric.yield_strain, kPositive);
+  fabric.yield_curvature = entry["yield_curvature"].number_or(fabric.yield_curvature, kPositive);
   return fabric;
 }
 

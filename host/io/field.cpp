@@ -138,8 +138,4 @@ void Field::fail(std::string_view problem) const {
   throw Error(fmt::format("{}: {} is {}: {}", name_, path_.empty() ? "the top level" : path_, value, problem));
 }
 
-void Field::fail_unsupported(std::string_view instead) const {
-  fail(fmt::format("this is not supported by this version; {}", instead));
-}
-
 }  // namespace sateen

@@ -54,8 +54,6 @@ class Field {
   // "document: path: remark", for a warning.
   [[nodiscard]] std::string note(std::string_view remark) const;
   [[noreturn]] void fail(std::string_view problem) const;
-  // For a part of the format that the engine cannot simulate.
-  [[noreturn]] void fail_unsupported(std::string_view instead) const;
 
  private:
   [[nodiscard]] Field child(const nlohmann::json* value, std::string_view step) const;

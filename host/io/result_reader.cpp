@@ -9,6 +9,7 @@
 #include "host/io/json_text.h"
 #include "host/io/scene_reader.h"
 #include "host/io/text_file.h"
+#include "host/io/torn_result.h"
 #include "host/output/layout.h"
 #include "host/output/npy.h"
 #include "sateen/error.h"
@@ -38,7 +39,7 @@ std::vector<float> read_final(const fs::path& file, const SceneDescription& scen
   std::size_t count = 0;
   for (const Cloth& cloth : scene.cloths) count += cloth.source.mesh->points.size();
   NpyReader<float> reader(file);
-  if (reader.shape() != NpyShape{count, 3}) {
+  if (reader.shape() != NpyShape{std::max(count, reader.shape().front()), 3}) {
     throw Error(fmt::format("{} does not hold the {} vertices of its scene; run that again", file.string(), count));
   }
   std::vector<float> values = reader.read_all();
@@ -71,7 +72,7 @@ void start_at(Cloth& cloth, const fs::path& file, std::span<const float> values)
 
 SceneDescription read_result(const fs::path& folder) {
   SceneDescription result = read_result_scene(folder);
-  const std::vector<float> values = read_final(folder / kFinalFile, result);
+  const std::vector<float> values = adopt_tears(folder, read_final(folder / kFinalFile, result), result);
   std::size_t first = 0;
   for (Cloth& cloth : result.cloths) {
     const std::size_t count = 3 * cloth.source.mesh->points.size();
@@ -81,17 +82,8 @@ SceneDescription read_result(const fs::path& folder) {
   return result;
 }
 
-std::size_t read_choice(const Field& field, const std::vector<Cloth>& cloths) {
-  std::vector<std::string_view> names(cloths.size());
-  std::ranges::transform(cloths, names.begin(), &Cloth::name);
-  if (!field.is_text()) return field.integer(0, static_cast<int>(cloths.size()) - 1, names.front());
-  const std::size_t index = field.choice(names);
-  if (std::ranges::count(names, names[index]) > 1) field.fail("several cloths have this name; count them from 0");
-  return index;
-}
-
 void refuse_keys(const Field& entry, std::size_t cloth_count) {
-  for (const std::string_view key : {"mesh", "sheet", "group", "rest", "grain", "start"}) {
+  for (const std::string_view key : {"mesh", "sheet", "group", "rest", "grain", "start", "strand", "particles", "solid", "springs"}) {
     if (entry[key]) entry[key].fail(R"(a cloth with "from" takes this from its result; remove one of the two keys)");
   }
   for (const std::string_view key : {"name", "panels", "pins", "links", "leashes", "backstops"}) {
@@ -117,6 +109,15 @@ void drop_tethers(const Field& entry, Cloth& cloth, std::vector<std::string>& wa
 
 }  // namespace
 
+std::size_t read_cloth_choice(const Field& field, const std::vector<Cloth>& cloths) {
+  std::vector<std::string_view> names(cloths.size());
+  std::ranges::transform(cloths, names.begin(), &Cloth::name);
+  if (!field.is_text()) return field.integer(0, static_cast<int>(cloths.size()) - 1, names.front());
+  const std::size_t index = field.choice(names);
+  if (std::ranges::count(names, names[index]) > 1) field.fail("several cloths have this name; count them from 0");
+  return index;
+}
+
 std::vector<Cloth> read_continued(const Field& entry, const MeshLibrary& meshes, SceneDescription& scene) {
   const fs::path folder = meshes.path_of(entry["from"]);
   SceneDescription result;
@@ -125,9 +126,13 @@ std::vector<Cloth> read_continued(const Field& entry, const MeshLibrary& meshes,
   } catch (const Error& error) {
     entry["from"].fail(error.what());
   }
-  if (entry["cloth"]) result.cloths = {result.cloths[read_choice(entry["cloth"], result.cloths)]};
+  if (entry["cloth"]) result.cloths = {result.cloths[read_cloth_choice(entry["cloth"], result.cloths)]};
   refuse_keys(entry, result.cloths.size());
   for (Cloth& cloth : result.cloths) drop_tethers(entry, cloth, scene.warnings);
+  const auto yields = [](const Cloth& cloth) { return std::min(cloth.fabric.yield_strain, cloth.fabric.yield_curvature) < kUnlimited; };
+  if (std::ranges::any_of(result.cloths, yields) || !result.joins.empty() || !result.spheres.empty()) {
+    scene.warnings.push_back(entry.note("the creases, joins and spheres of its result are not continued"));
+  }
   if (result.up != scene.up && !entry["rotate"]) {
     scene.warnings.push_back(entry.note(R"(its result has another "up"; use the same, or turn it with "rotate")"));
   }

@@ -12,6 +12,7 @@ inline constexpr int kSceneVersion = 1;
 inline constexpr auto kAxisNames = std::to_array<std::string_view>({"y", "z"});
 inline constexpr auto kSelfContactNames = std::to_array<std::string_view>({"off", "particles", "certified"});
 inline constexpr auto kQualityNames = std::to_array<std::string_view>({"draft", "default", "fine"});
+inline constexpr auto kFieldNames = std::to_array<std::string_view>({"uniform", "radial", "vortex"});
 inline constexpr auto kShapeNames =
     std::to_array<std::string_view>({"plane", "sphere", "capsule", "cylinder", "box", "hull", "mesh"});
 

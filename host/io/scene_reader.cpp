@@ -6,6 +6,7 @@
 
 #include "host/io/cloth_reader.h"
 #include "host/io/collider_reader.h"
+#include "host/io/extras_reader.h"
 #include "host/io/json_text.h"
 #include "host/io/override.h"
 #include "host/io/text_file.h"
@@ -64,7 +65,7 @@ Wind read_wind(const Field& field) {
 SceneDescription read_scene(const Field& root, const std::filesystem::path& folder) {
   // The version comes first, as it explains any unknown key in a newer scene.
   check_version(root["version"]);
-  root.allow_keys({"version", "up", "gravity", "wind", "time", "solver", "fabrics", "cloths", "colliders"});
+  root.allow_keys({"version", "up", "gravity", "wind", "time", "solver", "fabrics", "cloths", "colliders", "joins", "spheres", "fields"});
   SceneDescription scene;
   scene.up = root["up"].choice_or(scene.up, kAxisNames);
   if (scene.up == Axis::kZ) std::swap(scene.gravity.y, scene.gravity.z);
@@ -75,6 +76,7 @@ SceneDescription read_scene(const Field& root, const std::filesystem::path& fold
   MeshLibrary meshes(folder, scene.warnings);
   scene.colliders = read_colliders(root["colliders"], scene.up, meshes);
   read_cloths(root["cloths"], read_fabrics(root["fabrics"]), meshes, scene);
+  read_extras(root, scene);
   return scene;
 }
 

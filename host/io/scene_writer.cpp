@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "host/io/matter_writer.h"
 #include "host/io/obj.h"
 #include "host/io/scene_format.h"
 #include "host/io/text_file.h"
@@ -36,6 +37,8 @@ class MeshCopier {
     write_text(folder_ / "meshes" / name, animation.as_file());
     return "meshes/" + name;
   }
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
  private:
   std::filesystem::path folder_;
@@ -119,7 +122,10 @@ Json fabric_json(const Fabric& fabric) {
           {"strain_limit", limit_json(fabric.strain_limit)},
           {"drag_coefficient", fabric.drag_coefficient},
           {"lift_coefficient", fabric.lift_coefficient},
-          {"skin_coefficient", fabric.skin_coefficient}};
+          {"skin_coefficient", fabric.skin_coefficient},
+{"tear_strain", limit_json(fabric.tear_strain)},
+{"yield_strain", limit_json(fabric.yield_strain)},
+{"yield_curvature", limit_json(fabric.yield_curvature)}};
 }
 
 // Enters a fabric in the table, and returns its name there: a new one if other values have taken its own.
@@ -136,9 +142,10 @@ Json cloth_json(const Cloth& cloth, const std::string& label, Json& fabrics, Mes
   Json entry = {{"name", cloth.name.empty() ? label : cloth.name}};
   if (cloth.sheet) {
     entry["sheet"] = {{"size", cloth.sheet->size}, {"spacing", cloth.sheet->spacing}};
-  } else {
+  } else if (!cloth.strand && !cloth.particles && !cloth.solid) {
     entry["mesh"] = meshes.copy(cloth.source, label);
   }
+  add_matter_keys(entry, cloth, meshes.folder(), label);
   entry["start"] = cloth.start.mesh ? Json(meshes.copy(cloth.start, label + "_start")) : Json(nullptr);
   entry["fabric"] = add_fabric(fabrics, {cloth.fabric_name, cloth.fabric});
   entry["panels"] = Json::object();
@@ -236,6 +243,7 @@ void write_scene(const SceneDescription& scene, const std::filesystem::path& fol
   document["fabrics"] = std::move(fabrics);
   document["cloths"] = std::move(cloths);
   document["colliders"] = std::move(colliders);
+  add_extra_keys(document, scene);
   write_text(folder / "scene.json", document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 

@@ -117,7 +117,7 @@ Links read_links(const Field& entry, Points placed, Points rest) {
 }
 
 std::vector<bool> vertices_with_mass(const Cloth& cloth) {
-  std::vector<bool> massive(cloth.source.mesh->points.size());
+  std::vector<bool> massive(cloth.source.mesh->points.size(), cloth.strand || cloth.particles || cloth.solid);
   for (const auto& [a, b, c] : cloth.source.mesh->triangles) massive[a] = massive[b] = massive[c] = true;
   for (const Links& links : cloth.links) {
     if (links.density == 0) continue;

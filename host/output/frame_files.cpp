@@ -4,6 +4,7 @@
 
 #include "host/io/obj.h"
 #include "host/output/layout.h"
+#include "host/scene/elements.h"
 
 namespace sateen {
 namespace {
@@ -30,6 +31,16 @@ std::vector<float> poses_at(const SceneDescription& scene, double time, const st
     }
   }
   return values;
+}
+
+void write_strands(const std::filesystem::path& folder, const SceneDescription& scene) {
+  std::vector<float> radii = radii_of(scene);
+  std::vector<std::int32_t> ends;
+  for (const auto& [a, b] : segments_of(scene)) ends.insert(ends.end(), {a, b});
+  if (radii.empty() && ends.empty()) return;
+  radii.resize(all_vertex_count(scene));
+  write_array(folder / kSegmentsFile, ends, {2});
+  write_array(folder / kRadiiFile, radii);
 }
 
 void write_last_frame(const std::filesystem::path& folder, const Mesh& cloth) {

@@ -27,4 +27,7 @@ std::vector<float> poses_at(const SceneDescription& scene, double time,
 // Writes final.npy, triangles.npy and final.obj.
 void write_last_frame(const std::filesystem::path& folder, const Mesh& cloth);
 
+// Writes segments.npy and radii.npy, if the scene has strands, joins, loose particles or spheres.
+void write_strands(const std::filesystem::path& folder, const SceneDescription& scene);
+
 }  // namespace sateen

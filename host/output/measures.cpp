@@ -6,6 +6,7 @@
 
 #include "host/check/crossings.h"
 #include "host/scene/deformation.h"
+#include "host/scene/elements.h"
 #include "host/scene/shapes.h"
 
 namespace sateen {
@@ -50,9 +51,8 @@ struct RestEdge {
   double length = 0;
 };
 
-// Each edge once. Along a seam, the first triangle gives the length.
-std::vector<RestEdge> rest_edges(const Cloth& cloth) {
-  const std::vector<Triangle>& triangles = cloth.source.mesh->triangles;
+// Each edge once, given the triangles as they now are. Along a seam, the first triangle gives the length.
+std::vector<RestEdge> rest_edges(const Cloth& cloth, std::span<const Triangle> triangles) {
   std::vector<RestEdge> edges;
   for (std::size_t triangle = 0; triangle < triangles.size(); ++triangle) {
     for (int from = 0; from < 3; ++from) {
@@ -89,14 +89,13 @@ Mesh cloth_mesh(const SceneDescription& scene, std::span<const float> positions)
   const bool has_groups =
       std::ranges::any_of(scene.cloths, [](const Cloth& cloth) { return !cloth.source.mesh->group_names.empty(); });
   Mesh all;
-  std::size_t first = 0;
   for (const Cloth& cloth : scene.cloths) {
     const Mesh& mesh = *cloth.source.mesh;
-    for (const Triangle& triangle : mesh.triangles) all.triangles.push_back(shifted(triangle, first));
+    all.triangles.resize(all.triangles.size() + mesh.triangles.size());
     if (has_uvs) append_uvs(all, mesh);
     if (has_groups) append_groups(all, cloth);
-    first += mesh.points.size();
   }
+  all.triangles = listed_triangles(scene);
   for (std::size_t at = 0; at < positions.size(); at += 3) {
     all.points.push_back({positions[at], positions[at + 1], positions[at + 2]});
   }
@@ -105,12 +104,14 @@ Mesh cloth_mesh(const SceneDescription& scene, std::span<const float> positions)
 
 Strain measure_strain(const SceneDescription& scene, const Mesh& cloth) {
   std::vector<double> strains;
-  std::span<const Vec3d> points = cloth.points;
+  const std::vector<Vec3d>& points = cloth.points;
+  std::span<const Triangle> triangles = cloth.triangles;
   for (const Cloth& piece : scene.cloths) {
-    for (const RestEdge& edge : rest_edges(piece)) {
+    const std::size_t count = piece.source.mesh->triangles.size();
+    for (const RestEdge& edge : rest_edges(piece, triangles.first(count))) {
       strains.push_back(norm(points[edge.ends.second] - points[edge.ends.first]) / edge.length - 1);
     }
-    points = points.subspan(piece.source.mesh->points.size());
+    triangles = triangles.subspan(count);
   }
   if (strains.empty()) return {};
   std::ranges::sort(strains);

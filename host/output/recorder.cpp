@@ -5,6 +5,7 @@
 #include "host/io/scene_writer.h"
 #include "host/output/frame_files.h"
 #include "host/output/verdict.h"
+#include "host/scene/elements.h"
 
 namespace sateen {
 
@@ -14,12 +15,13 @@ Recorder::Recorder(std::shared_ptr<const SceneDescription> scene, const std::fil
 Recorder::Recorder(std::shared_ptr<const SceneDescription> scene, std::unique_ptr<ResultFolder> folder, int kept_frames)
     : scene_(std::move(scene)),
       folder_(std::move(folder)),
-      frames_(folder_->staging() / kFramesFile, {vertex_count(*scene_), 3}, kept_frames),
+      frames_(folder_->staging() / kFramesFile, vertex_count(*scene_), kept_frames),
       poses_(folder_->staging() / kCollidersFile, {scene_->colliders.size(), kPoseSize}, kept_frames),
       frame_count_(kept_frames) {
   if (kept_frames == 0) write_scene(*scene_, folder_->staging());
   folder_->require_free(folder_->staged_files());
   folder_->require_free({kFinalFile, kTrianglesFile, kObjFile, kReportFile, kCheckpointFile});
+  if (!radii_of(*scene_).empty() || !scene_->joins.empty()) folder_->require_free({kSegmentsFile, kRadiiFile});
 }
 
 void Recorder::add_frame(std::span<const float> positions, const std::vector<ColliderState>& colliders) {
@@ -41,10 +43,12 @@ void Recorder::sync() {
   poses_.sync();
 }
 
-Recording Recorder::finish(const RunLog& log) {
-  frames_.close();
+Recording Recorder::finish(const RunLog& log, std::shared_ptr<const Changes> changes) {
+  const std::shared_ptr<const SceneDescription> last = with_changes(*scene_, std::move(changes));
+  frames_.close(*last);
   poses_.close();
-  const Mesh cloth = cloth_mesh(*scene_, last_frame_);
+  const Mesh cloth = cloth_mesh(*last, last_frame_);
+  write_strands(folder_->staging(), *last);
   write_last_frame(folder_->staging(), cloth);
 
   Report report =

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/output/npy.h"
+#include "host/output/frame_log.h"
 #include "host/output/report.h"
 #include "host/output/result_folder.h"
 
@@ -26,13 +26,13 @@ class Recorder {
   // Puts the frames so far on the disk.
   void sync();
   [[nodiscard]] const ResultFolder& folder() const { return *folder_; }
-  // Judges the last frame and publishes the result.
-  Recording finish(const RunLog& log);
+  // Judges the last frame and publishes the result. `changes` are those of a world that has torn.
+  Recording finish(const RunLog& log, std::shared_ptr<const Changes> changes = {});
 
  private:
   std::shared_ptr<const SceneDescription> scene_;
   std::unique_ptr<ResultFolder> folder_;
-  NpyWriter<float> frames_;
+  FrameLog frames_;
   NpyWriter<float> poses_;
   int frame_count_;
   bool has_first_ = false;

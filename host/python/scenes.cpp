@@ -13,6 +13,7 @@
 #include "host/io/json_text.h"
 #include "host/io/scene_reader.h"
 #include "host/python/arrays.h"
+#include "host/scene/elements.h"
 #include "host/scene/placement.h"
 #include "sateen/error.h"
 
@@ -89,17 +90,11 @@ nb::object points_of(const BoundScene& scene) {
   return to_numpy(std::move(values), {count, 3});
 }
 
-nb::object triangles_of(const BoundScene& scene) {
+template <std::size_t kCorners>
+nb::object table_of(const std::vector<std::array<int, kCorners>>& cells) {
   std::vector<int> corners;
-  int first = 0;
-  for (const Cloth& cloth : scene.description->cloths) {
-    for (const Triangle& triangle : cloth.source.mesh->triangles) {
-      for (const int corner : triangle) corners.push_back(first + corner);
-    }
-    first += static_cast<int>(cloth.source.mesh->points.size());
-  }
-  const std::size_t count = corners.size() / 3;
-  return to_numpy(std::move(corners), {count, 3});
+  for (const auto& cell : cells) corners.insert(corners.end(), cell.begin(), cell.end());
+  return to_numpy(std::move(corners), {cells.size(), kCorners});
 }
 
 nb::object pinned_at(const BoundScene& scene, double time) {
@@ -145,7 +140,9 @@ void bind_scenes(nb::module_& module) {
       .def_prop_ro("collider_names", [](Scene scene) { return list_of(scene.description->colliders, &Collider::name); })
       .def_prop_ro("sphere_radii", [](Scene scene) { return list_of(scene.description->colliders, &sphere_radius); })
       .def("points", &points_of)
-      .def("triangles", &triangles_of)
+      .def("triangles", [](Scene scene) { return table_of(triangles_of(*scene.description)); })
+      .def("segments", [](Scene scene) { return table_of(segments_of(*scene.description)); })
+      .def("radii", [](Scene scene) { return to_numpy(radii_of(*scene.description)); })
       .def("pinned", &pinned_at);
   module.def("add_colliders", &add_colliders);
 }

@@ -66,7 +66,8 @@ WorldRun::Frame WorldRun::frame_of(const Engine& engine, std::span<const Collide
 
 void WorldRun::record(const Frame& frame) {
   recorder_.add_frame(frame.positions, frame.colliders);
-  frames_digest_.add(frame.positions).add(poses_at(*scene_, frames_ / scene_->time.fps, frame.colliders));
+  // Without the vertices of tears, which earlier frames come to have too.
+  frames_digest_.add(frame.positions.first(3 * vertex_count(*scene_))).add(poses_at(*scene_, frames_ / scene_->time.fps, frame.colliders));
 }
 
 void WorldRun::note_step(const Engine& engine, std::span<const ColliderState> colliders, double seconds) {
@@ -124,7 +125,7 @@ RunOutcome WorldRun::finish(const Engine& engine, bool interrupted) {
   }
   RunOutcome outcome{{}, completed_log(engine)};
   outcome.log.interrupted = interrupted;
-  outcome.recording = recorder_.finish(outcome.log);
+  outcome.recording = recorder_.finish(outcome.log, engine.scene(world_)->changes);
   // What waited beside an older result has now been taken to its end.
   const std::filesystem::path aside = folder.path() / kStatusInterrupted;
   if (!interrupted && resumption_.file == aside / kCheckpointFile) remove_result(aside);

@@ -4,8 +4,9 @@ from sateen import _native
 from sateen._arguments import to_numpy
 from sateen._native import Error
 from sateen.cameras import Camera, Images, KeyPoints, Sensors
+from sateen.particles import Nominated, Particles
 from sateen.pickers import Pickers
 from sateen.simulation import Simulation, State
 
 __version__ = _native.version
-__all__ = ["Camera", "Error", "Images", "KeyPoints", "Pickers", "Sensors", "Simulation", "State", "to_numpy"]
+__all__ = ["Camera", "Error", "Images", "KeyPoints", "Nominated", "Particles", "Pickers", "Sensors", "Simulation", "State", "to_numpy"]

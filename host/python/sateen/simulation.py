@@ -51,6 +51,24 @@ def _owners(offsets: Indices, items: Indices) -> Indices:
     return (np.searchsorted(offsets, items, side="right") - 1).astype(np.int32)
 
 
+class _Topology:
+    """Of one revision of an engine."""
+
+    def __init__(self, core: _native.Engine) -> None:
+        self.revision = core.revision()
+        self.offsets: Indices = _read_only(core.offsets())
+        self._worlds = list(zip(core.scenes(), self.offsets, strict=False))
+
+    @cached_property
+    def triangles(self) -> tuple[Indices, Indices]:
+        each = [scene.triangles() + first for scene, first in self._worlds]
+        return _read_only(np.concatenate(each)), _read_only(np.cumsum([0, *map(len, each)], dtype=np.int32))
+
+    @cached_property
+    def segments(self) -> Indices:
+        return _read_only(np.concatenate([scene.segments() + first for scene, first in self._worlds]))
+
+
 class Simulation:
     """One world for each scene, which is the path of a scene file or the same as a dict.
 
@@ -67,14 +85,14 @@ class Simulation:
             raise TypeError(f'device is {device!r}: give "auto", "cpu", "cuda" or "cuda:N"')
         threads = whole_number("threads", threads, 0, 65536)
         self._core = _native.Engine(read_scenes(scenes), device, threads)
-        self._offsets = _read_only(self._core.offsets())
+        self._known = _Topology(self._core)
         self._fps: Reals = np.array([scene.fps for scene in self._core.scenes()])
 
     def __len__(self) -> int:
-        return len(self._offsets) - 1
+        return len(self._fps)
 
     def __repr__(self) -> str:
-        return f"<sateen.Simulation of {len(self)} worlds and {self._offsets[-1]} vertices on {self.device}>"
+        return f"<sateen.Simulation of {len(self)} worlds and {self.offsets[-1]} vertices on {self.device}>"
 
     def step(self, frames: int = 1, *, stream: Stream = None) -> None:
         """Advances every world that has not failed. Other threads run meanwhile, and Ctrl-C acts between frames."""
@@ -136,22 +154,33 @@ class Simulation:
     @property
     def offsets(self) -> Indices:
         """The first vertex of each world, and then the number of vertices."""
-        return self._offsets
+        return self._topology.offsets
 
     @property
     def triangles(self) -> Indices:
         """(triangles, 3) indices into `positions`."""
-        return self._topology[0]
+        return self._topology.triangles[0]
 
     @property
     def triangle_offsets(self) -> Indices:
         """The first triangle of each world, and then the number of triangles."""
-        return self._topology[1]
+        return self._topology.triangles[1]
 
-    @cached_property
-    def _topology(self) -> tuple[Indices, Indices]:
-        each = [scene.triangles() + first for scene, first in zip(self._core.scenes(), self._offsets, strict=False)]
-        return _read_only(np.concatenate(each)), _read_only(np.cumsum([0, *map(len, each)], dtype=np.int32))
+    @property
+    def segments(self) -> Indices:
+        """(segments, 2) indices into `positions`: of strands and joins."""
+        return self._topology.segments
+
+    @property
+    def revision(self) -> int:
+        """It rises when cloth tears or particles change. `positions` and the other arrays must then be asked for anew."""
+        return self._core.revision()
+
+    @property
+    def _topology(self) -> _Topology:
+        if self._known.revision != self.revision:
+            self._known = _Topology(self._core)
+        return self._known
 
     @property
     def positions(self) -> NDArray[np.float32]:
@@ -189,9 +218,15 @@ class Simulation:
         with naming("velocities"):
             self._core.set_velocities(chosen, values.astype(np.float32))
 
+    def set_forces(self, forces: Values, worlds: Values | None = None, *, stream: Stream = None) -> None:
+        """In N: one for each vertex of the worlds, or one for all. They act until they are set again, or a reset."""
+        wait_for(stream)
+        chosen, count = self._worlds_and_vertices(worlds)
+        self._core.set_forces(chosen, rows("forces", forces, count, 3).astype(np.float32))
+
     def _worlds_and_vertices(self, worlds: Values | None) -> tuple[Indices, int]:
         chosen = selection("worlds", worlds, len(self))
-        return chosen, int(np.diff(self._offsets)[chosen].sum())
+        return chosen, int(np.diff(self.offsets)[chosen].sum())
 
     # Materials
 
@@ -284,9 +319,9 @@ class Simulation:
     def attach(self, vertices: Values, colliders: Values, *, stream: Stream = None) -> None:
         """Each vertex follows a collider of its world from where it is now: one for each, one for all, or a name."""
         wait_for(stream)
-        chosen = selection("vertices", vertices, self._offsets[-1])
+        chosen = selection("vertices", vertices, self.offsets[-1])
         offsets = self.collider_offsets
-        worlds = _owners(self._offsets, chosen)
+        worlds = _owners(self.offsets, chosen)
         if isinstance(colliders, str):
             holders = self._named_in(colliders, worlds)
         else:
@@ -301,7 +336,7 @@ class Simulation:
     def detach(self, vertices: Values | None = None, *, stream: Stream = None) -> None:
         """Lets them go. Those that nothing holds stay as they are."""
         wait_for(stream)
-        chosen = selection("vertices", vertices, self._offsets[-1])
+        chosen = selection("vertices", vertices, self.offsets[-1])
         held = chosen[self.attachments[chosen] >= 0]
         self._core.attach(held, np.full_like(held, -1))
 
