@@ -4,7 +4,9 @@
 #include "host/check/mesh_facts.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
-#include "host/io/obj.h"
+#include "host/io/mesh_file.h"
+#include "host/io/mesh_repair.h"
+#include "host/io/units.h"
 
 namespace sateen::cli {
 namespace {
@@ -12,7 +14,16 @@ namespace {
 Mesh read_and_warn(const std::string& file) {
   std::vector<std::string> warnings;
   Mesh mesh = read_mesh(file, warnings);
+  if (const auto advice = unit_advice(mesh, 1, kLargestCloth, R"("scale")")) {
+    warnings.push_back(fmt::format("{} is {}", file, *advice));
+  }
   note_warnings(warnings);
+  return mesh;
+}
+
+// Triangles on the two sides of a split seam only touch, and an edge of theirs would count twice.
+Mesh as_cloth(Mesh mesh, const std::string& file) {
+  for (const std::string& remark : repair_mesh(mesh).remarks) note(fmt::format("{} as a cloth: {}", file, remark));
   return mesh;
 }
 
@@ -45,8 +56,9 @@ void answer_facts(const Mesh& mesh) {
 Exit check(const CheckArguments& arguments) {
   const Mesh mesh = read_and_warn(arguments.mesh);
   const Mesh other = arguments.against ? read_and_warn(*arguments.against) : Mesh{};
-  const int self = count_crossings(mesh);
-  const int against = arguments.against ? count_crossings(mesh, other) : 0;
+  const Mesh repaired = as_cloth(mesh, arguments.mesh);
+  const int self = count_crossings(repaired);
+  const int against = arguments.against ? count_crossings(repaired, other) : 0;
   answer_facts(mesh);
   answer_fact("self-crossings", self);
   if (arguments.against) answer_fact("crossings against", against);

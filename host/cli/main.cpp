@@ -50,7 +50,7 @@ CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
   command.add_option("GARMENT", arguments.garments, "Patterns (.json) or sewn meshes (.obj), innermost first")
       ->type_name("")
       ->required();
-  command.add_option("--body", arguments.body, "An OBJ file, in metres with y up and facing +z; or the word mannequin")
+  command.add_option("--body", arguments.body, "A mesh file, in metres with y up and facing +z; or the word mannequin")
       ->type_name("BODY")
       ->required();
   command.add_option("-o,--out", arguments.out, "The folder for the result")->type_name("OUT")->required();
@@ -74,7 +74,7 @@ CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
 
 CLI::App* add_check(CLI::App& app, CheckArguments& arguments) {
   CLI::App& command = *app.add_subcommand("check", "Describe a mesh and count its crossings; exit 1 if it has any");
-  command.add_option("MESH", arguments.mesh, "An OBJ file")->type_name("")->required();
+  command.add_option("MESH", arguments.mesh, "A mesh file")->type_name("")->required();
   add_optional(command, "--against", arguments.against, "Also count crossings with this mesh")->type_name("MESH");
   return &command;
 }

@@ -1,7 +1,11 @@
 #include "host/drape_output/drape_recorder.h"
 
+#include <sstream>
+
 #include "host/drape_output/inspection.h"
 #include "host/drape_output/stored_drape.h"
+#include "host/io/mesh_repair.h"
+#include "host/io/obj.h"
 #include "host/io/scene_writer.h"
 #include "host/io/text_file.h"
 #include "host/output/frame_files.h"
@@ -15,6 +19,16 @@ void write_poses(const fs::path& file, const SceneDescription& scene) {
   NpyWriter<float> poses(file, {scene.colliders.size(), kPoseSize});
   for (int frame = 0; frame <= scene.time.frames; ++frame) poses.append(poses_at(scene, frame / scene.time.fps));
   poses.close();
+}
+
+// As OBJ, in the file's vertex order, and with the map to the garment's order if that differs.
+void copy_mesh(const fs::path& file, const fs::path& copy) {
+  std::vector<std::string> ignored;
+  Mesh mesh = read_mesh(file, ignored);
+  std::ostringstream text;
+  write_obj(text, mesh, kExactDigits);
+  write_text(copy, text.view());
+  write_weld_map(copy.parent_path() / copy.stem(), repair_mesh(mesh).weld_map);
 }
 
 std::vector<float> strains_of(const Inspection& inspection) {
@@ -37,7 +51,13 @@ DrapeRecorder::DrapeRecorder(const fs::path& folder, bool overwrite, bool with_f
 void DrapeRecorder::add_garment(const Wearable& wearable, const fs::path& file) {
   const std::string mesh = "meshes/cloth_" + std::to_string(garments_++);
   folder_.require_free({mesh + ".obj", mesh + "_rest.obj"});
-  copy_input(file, input_file(wearable.name, wearable.pattern.has_value()));
+  const std::string name = input_file(wearable.name, wearable.pattern.has_value());
+  if (wearable.pattern) {
+    copy_input(file, name);
+    return;
+  }
+  folder_.require_free({name});
+  copy_mesh(file, folder_.staging() / name);
 }
 
 void DrapeRecorder::add_measurements(const fs::path& file) { copy_input(file, kMeasurementsFile); }

@@ -8,7 +8,9 @@
 
 #include "host/check/box_tree.h"
 #include "host/garment/mannequin.h"
-#include "host/io/obj.h"
+#include "host/io/mesh_file.h"
+#include "host/io/mesh_repair.h"
+#include "host/io/units.h"
 #include "host/io/words.h"
 #include "host/scene/groups.h"
 #include "host/scene/presets.h"
@@ -72,6 +74,7 @@ Mesh load_sewn_mesh(const fs::path& file, std::vector<std::string>& warnings) {
   if (const double size = norm(box.high - box.low); size > kLargestGarment) {
     throw Error(fmt::format("{} is {:.4g} m across; export the garment in metres", file.string(), size));
   }
+  for (const std::string& remark : repair_mesh(mesh).remarks) warnings.push_back(file.string() + ": " + remark);
   return mesh;
 }
 
@@ -145,10 +148,12 @@ std::vector<Wearable> load_outfit(const std::vector<fs::path>& files, std::vecto
     const std::string extension = lower_case(file.extension().string());
     if (extension == ".json") {
       wearable.pattern = load_pattern(file, warnings);
-    } else if (extension == ".obj") {
+    } else if (is_mesh_file(file)) {
       wearable.mesh = load_sewn_mesh(file, warnings);
     } else {
-      throw Error(file.string() + " is no garment; name a pattern ending in .json, or a sewn mesh ending in .obj");
+      throw Error(
+          file.string() +
+          " is no garment; name a pattern ending in .json, or a sewn mesh ending in .obj, .ply, .stl, .gltf or .glb");
     }
     outfit.push_back(std::move(wearable));
   }
@@ -195,6 +200,9 @@ MeshSource load_body(const std::string& name, const std::optional<std::string>& 
     const Names groups(mesh.group_names.begin(), mesh.group_names.end());
     require_among(groups, *group, "group", name + ": --body-group");
     mesh = only_group(mesh, static_cast<int>(std::ranges::find(groups, *group) - groups.begin()));
+  }
+  if (const auto advice = unit_advice(mesh, scale, kTallestBody, "--body-scale")) {
+    warnings.push_back(fmt::format("{} is {}", name, *advice));
   }
   for (Vec3d& point : mesh.points) point = scale * point;
   return {is_generated ? fs::path() : fs::path(name), std::make_shared<const Mesh>(std::move(mesh))};

@@ -16,7 +16,7 @@ void choose_fabrics(std::vector<Wearable>& outfit, const std::vector<std::string
 
 void check_resolution(const std::vector<Wearable>& outfit, double resolution);
 
-// `name` is an OBJ file, or the word "mannequin".
+// `name` is a mesh file, or the word "mannequin".
 MeshSource load_body(const std::string& name, const std::optional<std::string>& group, double scale,
                      std::vector<std::string>& warnings);
 

@@ -2,18 +2,22 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <sstream>
 #include <string_view>
 
+#include "host/io/scanner.h"
 #include "host/io/text_file.h"
 #include "host/io/words.h"
 #include "sateen/error.h"
 
 namespace sateen {
 namespace {
+
+// In centimetres. The height shows which unit a file is in.
+constexpr double kLeastHeight = 30;
+constexpr double kMostHeight = 300;
 
 // Without the blanks and quotes around it.
 std::string_view bare(std::string_view text) {
@@ -23,11 +27,8 @@ std::string_view bare(std::string_view text) {
 }
 
 std::optional<double> number_in(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
-  return value;
+  return parse_whole(text, value) && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 bool is_angle(std::string_view name) {
@@ -44,6 +45,10 @@ void add_measurement(std::map<std::string, double>& body, std::string_view line,
         fmt::format("{}: `{}` is not a measurement; write a name and a number of centimetres, as in "
                     "`height: 171.5`",
                     place, excerpt(bare(line))));
+  }
+  if (name == "height" && (*value < kLeastHeight || *value > kMostHeight)) {
+    throw Error(fmt::format("{}: the height is {}; write every length in centimetres, and a height from {} to {}",
+                            place, *value, kLeastHeight, kMostHeight));
   }
   if (!body.emplace(name, is_angle(name) ? *value : *value / 100).second) {
     throw Error(fmt::format("{}: {} is given twice; keep one", place, excerpt(name)));

@@ -18,6 +18,9 @@ constexpr auto kCurveNames = std::to_array<std::string_view>({"quadratic", "cubi
 constexpr auto kCoordinateNames = std::to_array<std::string_view>({"relative", "absolute"});
 constexpr auto kStitchFlags = std::to_array<std::string_view>({"right_wrong"});
 
+constexpr std::size_t kMaxPanels = 1000;
+constexpr std::size_t kMaxEdges = 10000;  // of a panel
+
 struct Properties {
   double unit = 0.01;     // m
   bool absolute = false;  // a bare control point is in the panel's coordinates
@@ -85,7 +88,8 @@ std::vector<PanelEdge> read_edges(const Field& field, const std::vector<Flat>& c
     const std::vector<Field> ends = list_of(edge["endpoints"], 2, 2, "two vertex indices, as in [0, 1]");
     return ends[end].integer(0, static_cast<int>(corners.size()) - 1);
   };
-  const std::vector<Field> edges = list_of(field, 2, SIZE_MAX, "a list of two or more edges that form a loop");
+  const std::vector<Field> edges =
+      list_of(field, 2, kMaxEdges, fmt::format("a list of 2 to {} edges that form a loop", kMaxEdges));
   std::vector<PanelEdge> result;
   int reached = corner(edges.back(), 1);
   for (const Field& edge : edges) {
@@ -134,6 +138,10 @@ Panel read_panel(const Field& field, std::string_view name, const Properties& pr
 std::vector<std::string_view> panel_names(const Field& pattern) {
   const std::vector<std::string_view> known = pattern["panels"].keys();
   if (known.empty()) pattern["panels"].fail("a sewing pattern needs at least one panel here");
+  if (known.size() > kMaxPanels) {
+    pattern["panels"].fail(
+        fmt::format("it has {} panels, and the limit is {}; split the pattern", known.size(), kMaxPanels));
+  }
   std::vector<std::string_view> names;
   const auto add = [&](std::string_view name) {
     if (std::ranges::find(names, name) == names.end()) names.push_back(name);

@@ -4,19 +4,17 @@
 
 #include <algorithm>
 
+#include "host/io/cloth_repair.h"
 #include "host/io/group_reader.h"
 #include "host/io/motion_reader.h"
 #include "host/io/result_reader.h"
 #include "host/io/tether_reader.h"
+#include "host/io/units.h"
 #include "host/scene/placement.h"
 #include "host/scene/shapes.h"
 
 namespace sateen {
 namespace {
-
-// Garments measure 0.1 to 3 m: 10 to 300 in centimetres, and more in millimetres.
-constexpr double kLikelyCentimetres = 10;
-constexpr double kLikelyMillimetres = 300;
 
 // `room` is how many more vertices the scene may take.
 void check_vertex_count(const Field& field, double count, double room, std::string_view fix) {
@@ -76,7 +74,7 @@ void read_rest(const Field& field, MeshLibrary& meshes, Cloth& cloth) {
     return;
   }
   if (!std::filesystem::path(field.text()).has_extension() && !LentMeshes::find(field.text())) {
-    field.fail(R"(write "mesh", "uv" or an OBJ file's path)");
+    field.fail(R"(write "mesh", "uv" or a mesh file's path)");
   }
   cloth.rest = RestShape::kFile;
   cloth.rest_source = meshes.read(field);
@@ -84,23 +82,9 @@ void read_rest(const Field& field, MeshLibrary& meshes, Cloth& cloth) {
   check_reach(field, cloth.rest_source.mesh->points, cloth.placement.scale);
 }
 
-double longest_side(const std::vector<Vec3d>& points) {
-  Vec3d low = points.front();
-  Vec3d high = low;
-  for (const Vec3d& point : points) {
-    low = lesser(low, point);
-    high = greater(high, point);
-  }
-  return std::max({high.x - low.x, high.y - low.y, high.z - low.z});
-}
-
 void warn_of_units(const Field& entry, const Cloth& cloth, std::vector<std::string>& warnings) {
-  const double side = cloth.placement.scale * longest_side(cloth.source.mesh->points);
-  if (side <= kLikelyCentimetres) return;
-  const bool millimetres = side > kLikelyMillimetres;
-  warnings.push_back(entry.note(fmt::format(R"(the cloth is {:.4g} m across; if it is in {}, set "scale" to {:g})",
-                                            side, millimetres ? "millimetres" : "centimetres",
-                                            cloth.placement.scale * (millimetres ? 0.001 : 0.01))));
+  const auto advice = unit_advice(*cloth.source.mesh, cloth.placement.scale, kLargestCloth, R"("scale")");
+  if (advice) warnings.push_back(entry.note("the cloth is " + *advice));
 }
 
 void read_own_fabric(const Field& field, const Fabrics& fabrics, Cloth& cloth) {
@@ -161,6 +145,7 @@ double add_cloth(const Field& entry, Cloth cloth, SceneDescription& scene) {
   check_reach(entry, cloth.source.mesh->points, cloth.placement.scale);
   warn_of_units(entry, cloth, scene.warnings);
   read_tethers(entry, placed, scene.colliders, cloth, scene.warnings);
+  repair_cloth(entry, cloth, scene.warnings);
   scene.cloths.push_back(std::move(cloth));
   return static_cast<double>(placed.size());
 }
@@ -170,8 +155,9 @@ double add_cloth(const Field& entry, Cloth cloth, SceneDescription& scene) {
 void read_cloths(const Field& list, const Fabrics& fabrics, MeshLibrary& meshes, SceneDescription& scene) {
   double room = kMaxClothVertices;
   for (const Field& entry : list.elements()) {
-    entry.allow_keys({"name", "mesh", "sheet", "from", "cloth", "group", "start", "fabric", "panels", "rest", "grain",
-                      "velocity", "scale", "rotate", "translate", "pins", "links", "leashes", "backstops"});
+    entry.allow_keys({"name",      "mesh",   "sheet", "from",    "cloth",     "group", "start",
+                      "fabric",    "panels", "rest",  "grain",   "velocity",  "scale", "rotate",
+                      "translate", "pins",   "links", "leashes", "backstops", "repair"});
     if (!entry["from"]) {
       room -= add_cloth(entry, read_new_cloth(entry, fabrics, room, meshes, scene), scene);
       continue;

@@ -8,6 +8,7 @@
 #include "host/io/deformation_reader.h"
 #include "host/io/group_reader.h"
 #include "host/io/motion_reader.h"
+#include "host/io/units.h"
 #include "host/scene/shapes.h"
 #include "sateen/error.h"
 
@@ -79,6 +80,9 @@ void read_collider_mesh(const Field& entry, MeshLibrary& meshes, Collider& colli
   read_body(entry, meshes, collider);
   const Mesh& mesh = *collider.source.mesh;
   check_reach(field, mesh.points, collider.placement.scale);
+  if (const auto advice = unit_advice(mesh, collider.placement.scale, kLargestCollider, R"("scale")")) {
+    meshes.warnings().push_back(entry.note("the collider is " + *advice));
+  }
   if (collider.shape == Shape::kMesh) {
     if (mesh.triangles.empty()) field.fail(R"(the mesh has no faces; export it with them, or use the shape "hull")");
     return;

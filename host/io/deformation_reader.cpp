@@ -103,12 +103,11 @@ void check_deformable(const Field& entry, Shape shape) {
 
 void read_body(const Field& entry, MeshLibrary& meshes, Collider& collider) {
   const Field field = entry["mesh"];
-  if (field && is_gltf(meshes.path_of(field))) {
+  if (entry["animation"] && field && is_gltf(meshes.path_of(field))) {
     const std::filesystem::path file = meshes.path_of(field);
     const GltfCharacter character = read_for(field, [&] { return GltfCharacter(file); });
     collider.source = {file, std::make_shared<const Mesh>(character.bind_pose())};
-    if (entry["animation"])
-      collider.deformation = read_animation_keys(entry["animation"], character, meshes.warnings());
+    collider.deformation = read_animation_keys(entry["animation"], character, meshes.warnings());
   } else {
     if (entry["animation"])
       entry["animation"].fail(R"(clips come from a .glb or .gltf "mesh"; for others use "sequence")");

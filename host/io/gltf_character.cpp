@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "host/io/gltf_clip.h"
 #include "host/io/gltf_file.h"
+#include "host/io/group_list.h"
+#include "host/io/input_limits.h"
 #include "host/io/words.h"
 
 namespace sateen {
@@ -23,6 +26,12 @@ struct GltfCharacter::Rig {
     std::size_t joint;
     double weight;
   };
+  struct Part {
+    int node;
+    int uvs;  // an accessor, or -1
+    std::size_t vertices;
+    std::size_t triangles;  // its own and those before it
+  };
 
   explicit Rig(const std::filesystem::path& path) : file(path) {}
 
@@ -31,6 +40,7 @@ struct GltfCharacter::Rig {
   std::vector<Vec3d> stored;  // as the file has them
   std::vector<Joint> joints;
   std::vector<Influence> influences;
+  std::vector<Part> parts;  // one for each primitive
 };
 
 namespace {
@@ -175,7 +185,49 @@ void add_node(Rig& rig, int index, const std::vector<Affine>& nodes) {
     }
     add_triangles(rig, primitive, first);
     add_influences(rig, primitive, first, first_joint, node.skin >= 0);
+    const auto uvs = primitive.attributes.find("TEXCOORD_0");
+    rig.parts.push_back({index, uvs == primitive.attributes.end() ? -1 : uvs->second, positions.size() / 3,
+                         rig.bind_pose.triangles.size()});
   }
+}
+
+// Many nodes may show one mesh, so a small file can ask for any amount of memory.
+void check_totals(const GltfFile& file, const std::vector<int>& nodes) {
+  const tinygltf::Model& model = file.model();
+  const auto count = [&](int accessor) {
+    return static_cast<double>(file.at(model.accessors, accessor, "accessor").count);
+  };
+  double vertices = 0;
+  double triangles = 0;
+  for (const int node : nodes) {
+    for (const tinygltf::Primitive& primitive : file.at(model.meshes, model.nodes[node].mesh, "mesh").primitives) {
+      if (!has_triangles(primitive)) continue;
+      const int positions = primitive.attributes.at("POSITION");
+      vertices += count(positions);
+      triangles += count(primitive.indices < 0 ? positions : primitive.indices) /
+                   (primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1);
+    }
+    if (vertices <= kMaxMeshVertices && triangles <= kMaxMeshFaces) continue;
+    file.fail(fmt::format("it claims more than the limit of {} vertices or {} triangles; use a coarser mesh",
+                          kMaxMeshVertices, kMaxMeshFaces));
+  }
+}
+
+void check_points(const Rig& rig) {
+  for (const Vec3d& point : rig.bind_pose.points) {
+    if (norm(point) <= std::numeric_limits<float>::max()) continue;
+    rig.file.fail("its nodes carry a vertex beyond 3.4e38; correct their scales and translations");
+  }
+}
+
+// In glTF, v runs down.
+void add_uvs(Mesh& mesh, const Rig& rig) {
+  for (const Rig::Part& part : rig.parts) {
+    const std::vector<double> uvs = rig.file.values(part.uvs, 2);
+    if (uvs.size() != 2 * part.vertices) rig.file.fail("TEXCOORD_0 needs an entry for each vertex; export it again");
+    for (std::size_t i = 0; i < uvs.size(); i += 2) mesh.uvs.push_back({uvs[i], 1 - uvs[i + 1]});
+  }
+  mesh.uv_triangles = mesh.triangles;
 }
 
 }  // namespace
@@ -189,15 +241,36 @@ GltfCharacter::GltfCharacter(const std::filesystem::path& file) {
   auto rig = std::make_shared<Rig>(file);
   const std::vector<Affine> nodes = GltfClip(rig->file, std::nullopt).nodes_at(0);
   const std::vector<bool> shown = shown_nodes(rig->file);
+  std::vector<int> with_meshes;
   for (int index = 0; index < std::ssize(nodes); ++index) {
-    if (shown[index] && rig->file.model().nodes[index].mesh >= 0) add_node(*rig, index, nodes);
+    if (shown[index] && rig->file.model().nodes[index].mesh >= 0) with_meshes.push_back(index);
   }
+  check_totals(rig->file, with_meshes);
+  for (const int index : with_meshes) add_node(*rig, index, nodes);
+  check_points(*rig);
   if (rig->bind_pose.triangles.empty())
     rig->file.fail("its scene has no triangles; export the character with its mesh");
   rig_ = std::move(rig);
 }
 
 const Mesh& GltfCharacter::bind_pose() const { return rig_->bind_pose; }
+
+Mesh GltfCharacter::surface(std::vector<std::string>& warnings) const {
+  const tinygltf::Model& model = rig_->file.model();
+  Mesh mesh = rig_->bind_pose;
+  GroupList groups;
+  for (const Rig::Part& part : rig_->parts) {
+    const tinygltf::Node& node = model.nodes[part.node];
+    groups.claim(mesh, part.triangles, node.name.empty() ? model.meshes[node.mesh].name : node.name);
+  }
+  const auto bare = std::ranges::count_if(rig_->parts, [](const Rig::Part& part) { return part.uvs < 0; });
+  if (bare == 0) {
+    add_uvs(mesh, *rig_);
+  } else if (bare < std::ssize(rig_->parts)) {
+    warnings.push_back(rig_->file.note("a primitive has no UVs, so the mesh is read without any; unwrap them all"));
+  }
+  return mesh;
+}
 
 std::vector<std::string> GltfCharacter::clip_names() const {
   const std::vector<tinygltf::Animation>& clips = rig_->file.model().animations;

@@ -20,6 +20,8 @@ class GltfCharacter {
 
   // Vertices follow the file: node by node, and primitive by primitive.
   [[nodiscard]] const Mesh& bind_pose() const;
+  // The bind pose with its first UVs, if every primitive has them, and a group for each node.
+  [[nodiscard]] Mesh surface(std::vector<std::string>& warnings) const;
   // A clip without a name has an empty one.
   [[nodiscard]] std::vector<std::string> clip_names() const;
   [[nodiscard]] std::shared_ptr<const Animation> clip(int index, std::vector<std::string>& warnings) const;

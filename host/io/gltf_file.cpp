@@ -9,6 +9,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "host/io/json_text.h"
 #include "host/io/text_file.h"
 #include "host/io/words.h"
 #include "sateen/error.h"
@@ -87,12 +88,21 @@ GltfFile::GltfFile(std::filesystem::path path) : path_(std::move(path)) {
     fail("cut off: it is shorter than its header says; export or copy it again");
   }
   json_ = binary ? bytes.substr(kGlbHeader, load<std::uint32_t>(&bytes[12])) : decode_text(bytes, path_.string());
-  const nlohmann::json document = nlohmann::json::parse(json_, nullptr, false);
+  const nlohmann::json document = parse_json(json_, path_.string());
   if (!document.is_object()) fail(fmt::format("it holds no valid JSON; {}", kExportAgain));
   if (const std::string name = compression_of(document); !name.empty()) {
     fail(fmt::format("its meshes need {}; export it again without compression", excerpt(name)));
   }
+  try {
+    load_model(bytes, binary);
+  } catch (const std::logic_error&) {
+    fail(fmt::format("a buffer is empty or damaged; {}", kExportAgain));
+  }
+  stored_bytes_ = bytes.size();
+  for (const tinygltf::Buffer& buffer : model_.buffers) stored_bytes_ += buffer.data.size();
+}
 
+void GltfFile::load_model(const std::string& bytes, bool binary) {
   tinygltf::TinyGLTF loader;
   loader.SetImageLoader(skip_image, nullptr);
   std::string error;
@@ -106,7 +116,9 @@ GltfFile::GltfFile(std::filesystem::path path) : path_(std::move(path)) {
     fail(fmt::format("{}; {}, and keep any .bin beside it", error.substr(0, error.find('\n')), kExportAgain));
 }
 
-void GltfFile::fail(std::string_view problem) const { throw Error(fmt::format("{}: {}", path_.string(), problem)); }
+std::string GltfFile::note(std::string_view remark) const { return fmt::format("{}: {}", path_.string(), remark); }
+
+void GltfFile::fail(std::string_view problem) const { throw Error(note(problem)); }
 
 void GltfFile::fail_index(int index, std::string_view kind) const {
   fail(fmt::format("it uses {} {}, which it does not have; {}", kind, index, kExportAgain));
@@ -151,6 +163,10 @@ std::vector<double> GltfFile::values(int accessor, int width) const {
   const tinygltf::Accessor& own = at(model_.accessors, accessor, "accessor");
   if (tinygltf::GetNumComponentsInType(own.type) != width || own.count > kMostElements) {
     fail(fmt::format("accessor {} is no list of {} numbers each; {}", accessor, width, kExportAgain));
+  }
+  // One with no buffer view is all zeros, and its count costs the file nothing.
+  if (own.bufferView < 0 && own.count > stored_bytes_) {
+    fail(fmt::format("accessor {} claims {} elements, and has no data; {}", accessor, own.count, kExportAgain));
   }
   std::vector<double> values =
       own.bufferView < 0 ? std::vector<double>(own.count * width)

@@ -16,6 +16,8 @@ class GltfFile {
   explicit GltfFile(std::filesystem::path path);
 
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
+  // "file: remark", for a warning.
+  [[nodiscard]] std::string note(std::string_view remark) const;
   [[noreturn]] void fail(std::string_view problem) const;
 
   template <class Item>
@@ -39,12 +41,14 @@ class GltfFile {
     bool normalized;
   };
 
+  void load_model(const std::string& bytes, bool binary);
   [[noreturn]] void fail_index(int index, std::string_view kind) const;
   [[nodiscard]] std::vector<double> read(const Run& run) const;
   void apply_sparse(const tinygltf::Accessor& accessor, int width, std::vector<double>& values) const;
 
   std::filesystem::path path_;
   std::string json_;
+  std::size_t stored_bytes_ = 0;  // of the file and its buffers
   tinygltf::Model model_;
 };
 

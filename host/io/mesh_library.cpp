@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <system_error>
 
-#include "host/io/obj.h"
+#include "host/io/mesh_file.h"
 #include "sateen/error.h"
 
 namespace sateen {
@@ -38,7 +38,7 @@ std::shared_ptr<const Mesh> LentMeshes::find(const std::string& name) {
 std::filesystem::path MeshLibrary::path_of(const Field& field) const { return locate(folder_, field.text()); }
 
 MeshSource MeshLibrary::read(const Field& field) {
-  if (!field) field.fail("give the path of an OBJ file, relative to the scene file");
+  if (!field) field.fail("give the path of a mesh file, relative to the scene file");
   if (auto mesh = LentMeshes::find(field.text())) return {{}, std::move(mesh)};
   const std::filesystem::path file = path_of(field);
   std::shared_ptr<const Mesh>& mesh = meshes_[identity_of(file)];

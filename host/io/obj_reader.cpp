@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -12,8 +11,10 @@
 #include <string_view>
 #include <utility>
 
-#include "host/io/obj.h"
+#include "host/io/input_limits.h"
+#include "host/io/mesh_parsers.h"
 #include "host/io/polygon.h"
+#include "host/io/scanner.h"
 #include "host/io/text_file.h"
 #include "host/io/words.h"
 #include "sateen/error.h"
@@ -26,8 +27,6 @@ using Words = std::vector<std::string_view>;
 constexpr std::string_view kBlanks = " \t\f\v";
 constexpr int kNoUv = -1;
 constexpr const char* kUnnamedGroup = "default";
-// Cutting a polygon into triangles takes at least quadratic time.
-constexpr std::size_t kMaxCorners = 4096;
 constexpr std::size_t kMaxSkippedKinds = 4;
 // Records about shading, which a simulation does not miss.
 constexpr auto kCosmeticRecords =
@@ -58,14 +57,6 @@ bool append_words(std::string_view line, Words& words) {
     start = line.find_first_not_of(kBlanks, end);
   }
   return continued;
-}
-
-template <class T>
-bool parse_whole(std::string_view word, T& value) {
-  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  const char* const last = std::to_address(word.end());
-  const auto [end, error] = std::from_chars(std::to_address(word.begin()), last, value);
-  return error == std::errc{} && end == last;
 }
 
 // Spots "v1.0", "v,1" or a "v" behind an invisible character. To skip such a record would shift every later index.
@@ -124,6 +115,10 @@ class ObjReader {
   }
   void warn(std::string_view oddity) { warnings_->push_back(fmt::format("{}:{}: {}", name_, line_, oddity)); }
 
+  void check_room(std::size_t count, std::size_t limit, std::string_view things) const {
+    if (count > limit) fail(fmt::format("the mesh is over the limit of {} {}; use a coarser one", limit, things));
+  }
+
   void read_record(const Words& words) {
     const std::string keyword = lower_case(words[0]);
     if (keyword == "v") {
@@ -158,10 +153,7 @@ class ObjReader {
   [[nodiscard]] double number(std::string_view word) const {
     double value = 0;
     if (parse_whole(word, value) && std::abs(value) <= std::numeric_limits<float>::max()) return value;
-    if (word.find(',') != std::string_view::npos) {
-      fail(fmt::format("\"{}\" has a comma; use a decimal point, and spaces between numbers", excerpt(word)));
-    }
-    fail(fmt::format("\"{}\" is not a finite number; write one such as -0.25 or 1e-3, below 3.4e38", excerpt(word)));
+    fail(number_problem(word));
   }
 
   // A weight or a colour may follow the position.
@@ -174,6 +166,7 @@ class ObjReader {
     }
     if (count < 3 || count == 5 || count > 7) fail(fmt::format("a vertex has {} numbers; write \"v x y z\"", count));
     mesh_.points.push_back({position[0], position[1], position[2]});
+    check_room(mesh_.points.size(), kMaxMeshVertices, "vertices");
   }
 
   void read_uv(const Words& words) {
@@ -211,9 +204,8 @@ class ObjReader {
       const std::string_view uv = take_until(rest, '/');
       corners_.push_back({point, uv.empty() ? kNoUv : index(uv, mesh_.uvs.size())});
     }
-    if (count < 3 || count > kMaxCorners) {
-      fail(fmt::format("a face has {} corners; give it from 3 to {}", count, kMaxCorners));
-    }
+    if (count < 3 || count > kMaxCorners) fail(corner_count_problem(count));
+    check_room(faces_.size(), kMaxMeshFaces, "faces");
   }
 
   [[nodiscard]] std::span<const Corner> corners_of(const Face& face) const {
@@ -269,13 +261,8 @@ class ObjReader {
 
 }  // namespace
 
-Mesh read_mesh(const std::filesystem::path& file, std::vector<std::string>& warnings) {
-  const std::string extension = file.extension().string();
-  if (lower_case(extension) != ".obj") {
-    throw Error(fmt::format("{}: this version reads only .obj meshes, and the extension is \"{}\"; export it as OBJ",
-                            file.string(), extension));
-  }
-  return ObjReader(file.string(), warnings).read(read_text(file));
+Mesh parse_obj(std::string_view bytes, const std::string& name, std::vector<std::string>& warnings) {
+  return ObjReader(name, warnings).read(decode_text(bytes, name));
 }
 
 }  // namespace sateen

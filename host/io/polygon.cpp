@@ -1,7 +1,11 @@
 #include "host/io/polygon.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
+
+#include "host/io/input_limits.h"
 
 namespace sateen {
 namespace {
@@ -57,6 +61,10 @@ std::vector<Triangle> triangulate(std::span<const Vec3d> corners) {
   // One triangle is left, unless the outline crosses itself or has no area; no cut is right then, and a fan will do.
   for (std::size_t k = 2; k < outline.size(); ++k) triangles.push_back({outline[0], outline[k - 1], outline[k]});
   return triangles;
+}
+
+std::string corner_count_problem(std::size_t count) {
+  return fmt::format("a face has {} corners; give it from 3 to {}", count, kMaxCorners);
 }
 
 }  // namespace sateen

@@ -30,9 +30,13 @@ Scanner::Scanner(std::string_view bytes, std::string_view name) : bytes_(bytes),
   bytes_ = decoded_;
 }
 
-std::string_view Scanner::word() {
+bool Scanner::at_end() {
   while (at_ < bytes_.size() && is_blank(bytes_[at_])) ++at_;
-  if (at_ == bytes_.size()) return {};
+  return at_ == bytes_.size();
+}
+
+std::string_view Scanner::word() {
+  if (at_end()) return {};
   last_ = at_;
   while (at_ < bytes_.size() && !is_blank(bytes_[at_])) ++at_;
   return bytes_.substr(last_, at_ - last_);
@@ -55,9 +59,11 @@ bool Scanner::skip_past(std::string_view marker) {
 
 void Scanner::expect(std::string_view keyword) {
   const std::string_view found = word();
-  if (found.empty()) fail_cut_off();
-  if (found == keyword || lower_case(found) == lower_case(keyword)) return;
-  fail(fmt::format(R"("{}" stands where "{}" belongs; export the file again)", excerpt(found), keyword));
+  if (lower_case(found) != lower_case(keyword)) fail_keyword(found, keyword);
+}
+
+void Scanner::skip_value(std::size_t bytes) {
+  if ((is_binary() ? take(bytes) : word()).empty()) fail_cut_off();
 }
 
 double Scanner::finite(double number) const {
@@ -79,6 +85,11 @@ void Scanner::fail(std::string_view problem) const {
   const std::string_view before = bytes_.substr(0, last_);
   const auto lines = std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
   throw Error(fmt::format("{}:{}: {}", name_, lines + 1, problem));
+}
+
+void Scanner::fail_keyword(std::string_view found, std::string_view keyword) const {
+  if (found.empty()) fail_cut_off();
+  fail(fmt::format(R"("{}" stands where "{}" belongs; export the file again)", excerpt(found), keyword));
 }
 
 std::string_view Scanner::take(std::size_t count) {

@@ -32,9 +32,14 @@ class Scanner {
  public:
   // The bytes and the name must outlive it. Text in UTF-16, or with a byte order mark, is decoded.
   Scanner(std::string_view bytes, std::string_view name);
+  // For a file that is binary from its first byte.
+  Scanner(std::string_view bytes, std::string_view name, std::endian order)
+      : bytes_(bytes), name_(name), order_(order) {}
   Scanner(const Scanner&) = delete;
   Scanner& operator=(const Scanner&) = delete;
 
+  // Moves past any blanks.
+  bool at_end();
   // Empty at the end of the file.
   std::string_view word();
   // Moves to the start of the next line.
@@ -77,12 +82,16 @@ class Scanner {
     return {finite(real<T>()), finite(real<T>()), finite(real<T>())};
   }
 
+  // One word, or so many bytes of binary data.
+  void skip_value(std::size_t bytes);
+
   // The number, if a float can hold it.
   [[nodiscard]] double finite(double number) const;
   // Refuses a count from a header that is over the limit, or more than the rest of the file can hold.
   void check_count(std::uint64_t count, std::string_view things, std::size_t limit, std::size_t bytes_each) const;
 
   [[noreturn]] void fail(std::string_view problem) const;
+  [[noreturn]] void fail_keyword(std::string_view found, std::string_view keyword) const;
 
  private:
   std::string_view take(std::size_t count);

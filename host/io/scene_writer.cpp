@@ -7,6 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "host/io/cloth_repair.h"
+#include "host/io/mesh_repair.h"
 #include "host/io/obj.h"
 #include "host/io/scene_format.h"
 #include "host/io/text_file.h"
@@ -35,6 +37,10 @@ class MeshCopier {
   std::string copy(const Animation& animation, const std::string& name) {
     write_text(folder_ / "meshes" / name, animation.as_file());
     return "meshes/" + name;
+  }
+
+  void copy_weld_map(const Cloth& cloth, const std::string& use) const {
+    write_weld_map(folder_ / "meshes" / use, weld_map_of(cloth));
   }
 
  private:
@@ -138,6 +144,8 @@ Json cloth_json(const Cloth& cloth, const std::string& label, Json& fabrics, Mes
     entry["sheet"] = {{"size", cloth.sheet->size}, {"spacing", cloth.sheet->spacing}};
   } else {
     entry["mesh"] = meshes.copy(cloth.source, label);
+    entry["repair"] = false;
+    meshes.copy_weld_map(cloth, label);
   }
   entry["start"] = cloth.start.mesh ? Json(meshes.copy(cloth.start, label + "_start")) : Json(nullptr);
   entry["fabric"] = add_fabric(fabrics, {cloth.fabric_name, cloth.fabric});

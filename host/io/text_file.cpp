@@ -9,13 +9,13 @@
 #include <fstream>
 #include <system_error>
 
+#include "host/io/input_limits.h"
 #include "sateen/error.h"
 
 namespace sateen {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::size_t kMaxBytes = std::size_t{2} << 30U;
 
 void append_utf8(std::string& text, std::uint32_t code) {
   if (code < 0x80) {
@@ -66,6 +66,29 @@ void unify_line_ends(std::string& text) {
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
+void check_size(const std::filesystem::path& file, std::uintmax_t size, std::size_t limit) {
+  if (size <= limit) return;
+  throw Error(fmt::format("{}: the file is over the limit of {} MiB; use a smaller one", file.string(), limit >> 20U));
+}
+
+std::string read_up_to(const std::filesystem::path& file, std::size_t limit) {
+  std::string bytes;
+  std::error_code unknown;  // a pipe has no size, and is measured as it is read
+  if (const std::uintmax_t size = std::filesystem::file_size(file, unknown); !unknown) {
+    check_size(file, size, limit);
+    bytes.reserve(size);
+  }
+  std::ifstream in(file, std::ios::binary);
+  std::array<char, 65536> block{};
+  while (in) {
+    in.read(block.data(), block.size());
+    bytes.append(block.data(), static_cast<std::size_t>(in.gcount()));
+    check_size(file, bytes.size(), limit);
+  }
+  if (in.eof()) return bytes;
+  throw Error(fmt::format("{}: cannot read the file ({}); check the path", file.string(), last_system_error()));
+}
+
 }  // namespace
 
 std::string decode_text(std::string_view bytes, std::string_view name) {
@@ -85,21 +108,11 @@ bool is_encoded_text(std::string_view bytes) {
          bytes.substr(0, 2).find('\0') != std::string_view::npos;
 }
 
-std::string read_bytes(const std::filesystem::path& file) {
-  const std::string name = file.string();
-  std::ifstream in(file, std::ios::binary);
-  std::string bytes;
-  std::array<char, 65536> block{};
-  while (in) {
-    in.read(block.data(), block.size());
-    bytes.append(block.data(), static_cast<std::size_t>(in.gcount()));
-    if (bytes.size() > kMaxBytes) throw Error(fmt::format("{}: the file is over 2 GiB; use a smaller one", name));
-  }
-  if (!in.eof()) throw Error(fmt::format("{}: cannot read the file ({}); check the path", name, last_system_error()));
-  return bytes;
-}
+std::string read_bytes(const std::filesystem::path& file) { return read_up_to(file, kMaxFileBytes); }
 
-std::string read_text(const std::filesystem::path& file) { return decode_text(read_bytes(file), file.string()); }
+std::string read_text(const std::filesystem::path& file) {
+  return decode_text(read_up_to(file, kMaxTextBytes), file.string());
+}
 
 void write_text(const std::filesystem::path& file, std::string_view text) {
   const std::filesystem::path partial = file.string() + ".partial";

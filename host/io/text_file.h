@@ -16,7 +16,7 @@ bool is_encoded_text(std::string_view bytes);
 // The contents of a file of any kind.
 std::string read_bytes(const std::filesystem::path& file);
 
-// The decoded contents of a file.
+// The decoded contents of a file such as a scene, whose limit on size is lower.
 std::string read_text(const std::filesystem::path& file);
 
 // Creates the file's folder if need be. A failed write leaves an earlier file as it was.

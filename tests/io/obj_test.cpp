@@ -157,7 +157,7 @@ TEST_F(Obj, SaysWhyAFileCannotBeRead) {
   EXPECT_THAT(error_for(scratch.folder() / "absent.obj"), HasSubstr("absent.obj: cannot read"));
   EXPECT_THAT(error_for(scratch.folder() / "folder.obj"), HasSubstr("folder.obj: cannot read"));
   EXPECT_THAT(error_for(scratch.write("empty.obj", "")), HasSubstr("empty.obj: the file has no vertices"));
-  EXPECT_THAT(error_for(scratch.write("mesh.ply", kPoints)), HasSubstr("export it as OBJ"));
+  EXPECT_THAT(error_for(scratch.write("mesh.fbx", kPoints)), HasSubstr("export it as OBJ"));
   EXPECT_EQ(error_for(scratch.write("UPPER.OBJ", kPoints)), "no error");
 }
 
