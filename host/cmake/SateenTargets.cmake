@@ -1,11 +1,33 @@
 # How the folders declare their libraries and tests.
 include(GoogleTest)
 
+# Under the sanitizers, most of the build's time would go to reading the same headers again.
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND SATEEN_TESTS)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/common_headers.cpp CONTENT "int main() {}\n")
+  add_library(sateen_library_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
+  add_executable(sateen_test_headers ${PROJECT_BINARY_DIR}/common_headers.cpp)
+  foreach(target sateen_library_headers sateen_test_headers)
+    target_link_libraries(${target} PRIVATE sateen_options)
+    target_precompile_headers(${target} PRIVATE
+      <algorithm> <cmath> <filesystem> <fstream> <functional> <map> <memory> <numeric> <optional> <set> <span> <sstream>)
+  endforeach()
+  target_link_libraries(sateen_test_headers PRIVATE GTest::gmock)
+  target_precompile_headers(sateen_test_headers PRIVATE <random> <gmock/gmock.h>)
+  target_compile_options(sateen_test_headers PRIVATE -O0)
+endif()
+
+function(sateen_reuse_headers name headers)
+  if(TARGET ${headers})
+    target_precompile_headers(${name} REUSE_FROM ${headers})
+  endif()
+endfunction()
+
 # sateen_library(NAME SOURCES file... [LINK target...]): an internal static library. Its users inherit what it links.
 function(sateen_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC sateen_options ${arg_LINK})
+  sateen_reuse_headers(${name} sateen_library_headers)
 endfunction()
 
 # sateen_test(NAME SOURCES file... [LINK target...] [QUICK pattern...]): a GoogleTest program, each of whose tests CTest
@@ -17,6 +39,7 @@ function(sateen_test name)
   target_compile_definitions(${name} PRIVATE SATEEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Optimising instrumented tests takes longer than running them.
   target_compile_options(${name} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+  sateen_reuse_headers(${name} sateen_test_headers)
   set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
   if(arg_QUICK)
     list(JOIN arg_QUICK ":" quick)
