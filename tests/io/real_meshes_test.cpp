@@ -1,7 +1,8 @@
 // Meshes from other programs, in the folder that SATEEN_DATA names.
 #include <cstdlib>
 
-#include "host/io/obj.h"
+#include "host/io/mesh_file.h"
+#include "host/io/mesh_repair.h"
 #include "tests/io/support.h"
 
 namespace sateen {
@@ -49,6 +50,26 @@ constexpr auto kMeshes = std::to_array<Counts>({
     {"formats/tinyobjloader/cornell_box.obj", 76, 36},
     {"formats/tinyobjloader/cube-vertex-w-component.obj", 8, 12},
     {"formats/tinyobjloader/catmark_torus_creases0.obj", 32, 64},
+    {"formats/assimp/cube.ply", 8, 12},
+    {"formats/assimp/cube_binary.ply", 8, 12},
+    {"formats/assimp/cube_binary_header_with_RN_newline.ply", 8, 12},
+    {"formats/assimp/cube_binary_starts_with_nl.ply", 8, 12},
+    {"formats/assimp/cube_uv.ply", 24, 12},
+    {"formats/assimp/sphereWithHole.stl", 855, 285},
+    {"formats/assimp/triangle_with_two_solids.stl", 6, 2},
+    {"formats/assimp/3DSMaxExport.STL", 6000, 2000},
+    {"formats/assimp/simple_skin.gltf", 10, 8},
+    {"formats/assimp/quad_skin.glb", 4, 2},
+    {"formats/trimesh/cube_blender_uv.ply", 24, 12},
+    {"formats/trimesh/cube_blender_uv_meshlab.ply", 24, 12},
+    {"formats/trimesh/suzanne.ply", 1966, 968},
+    {"formats/trimesh/angle_block.STL", 2112, 704},
+    {"formats/trimesh/multibody.stl", 96, 32},
+    {"formats/trimesh/cube.glb", 8, 12},
+    {"formats/trimesh/nested.glb", 72, 36},
+    {"formats/happly/platonic_shelf.ply", 50, 80},
+    {"formats/happly/platonic_shelf_ascii.ply", 50, 80},
+    {"formats/happly/platonic_shelf_big_endian.ply", 50, 80},
 });
 
 class RealMeshes : public testing::Test {
@@ -69,6 +90,18 @@ class RealMeshes : public testing::Test {
 TEST_F(RealMeshes, KeepEveryVertexAndFace) {
   for (const Counts& expected : kMeshes) {
     const Mesh mesh = read(expected.file);
+    EXPECT_EQ(mesh.points.size(), expected.vertices) << expected.file;
+    EXPECT_EQ(mesh.triangles.size(), expected.triangles) << expected.file;
+  }
+}
+
+// Blender's monkey, a cube with an icosahedron, three cubes, and panels that are not sewn.
+TEST_F(RealMeshes, WeldBackIntoTheirModels) {
+  for (const Counts& expected :
+       {Counts{"formats/trimesh/suzanne.ply", 507, 968}, Counts{"formats/trimesh/multibody.stl", 20, 32},
+        Counts{"formats/trimesh/nested.glb", 24, 36}, Counts{"garments/cipc/dress_knife_stage.obj", 15656, 29456}}) {
+    Mesh mesh = read(expected.file);
+    repair_mesh(mesh);
     EXPECT_EQ(mesh.points.size(), expected.vertices) << expected.file;
     EXPECT_EQ(mesh.triangles.size(), expected.triangles) << expected.file;
   }
