@@ -26,6 +26,15 @@ std::string_view bare(std::string_view text) {
   return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(kWrapping) + 1 - first);
 }
 
+// Text that was copied from a web page has no-break spaces.
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view kNoBreak = "\xC2\xA0";
+  for (std::size_t at = text.find(kNoBreak); at != std::string::npos; at = text.find(kNoBreak, at)) {
+    text.replace(at, kNoBreak.size(), "  ");
+  }
+  return text;
+}
+
 std::optional<double> number_in(std::string_view text) {
   double value = 0;
   return parse_whole(text, value) && std::isfinite(value) ? std::optional(value) : std::nullopt;
@@ -63,9 +72,13 @@ std::map<std::string, double> load_measurements(const std::filesystem::path& fil
   bool in_body = false;
   std::string line;
   for (int number = 1; std::getline(lines, line); ++number) {
-    line = line.substr(0, line.find('#'));
+    line = with_plain_spaces(line.substr(0, line.find('#')));
     if (bare(line).empty()) continue;
     if (line[0] != ' ' && line[0] != '\t') {
+      if (in_body && number_in(bare(line.substr(line.find(':') + 1)))) {
+        throw Error(fmt::format("{}:{}: `{}` is outside `body:`; indent it like the lines above", file.string(), number,
+                                excerpt(line)));
+      }
       in_body = bare(line.substr(0, line.rfind(':'))) == "body";
     } else if (in_body) {
       add_measurement(body, line, fmt::format("{}:{}", file.string(), number));

@@ -1,0 +1,2 @@
+body:
+  height: 171.5
