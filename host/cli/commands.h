@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "host/drape_output/drape_job.h"
 #include "host/export/export.h"
 #include "host/simulation/engine.h"
 
@@ -24,21 +25,26 @@ struct RunArguments {
 };
 Exit run(const RunArguments& arguments);
 
-struct DrapeArguments {
-  std::vector<std::string> garments;
-  std::string body;
-  std::optional<std::string> body_group;
-  double body_scale = 1;
-  std::optional<std::string> measurements;
-  std::vector<std::string> fabrics;
-  double resolution = 0.01;  // m
+struct DrapeArguments : DrapeRequest {
   std::string out;
   bool overwrite = false;
-  bool frames = false;
+};
+Exit drape_outfit(const DrapeArguments& arguments);
+
+struct BatchArguments {
+  std::string jobs;
+  std::string out;
+  int workers = 0;  // 0 fills the machine
+  int pack = 0;     // 0 suits the device
+  std::optional<std::string> shard;
+  bool dry_run = false;
+  bool summary = false;
   std::vector<std::string> overrides;
   EngineOptions engine;
 };
-Exit drape_outfit(const DrapeArguments& arguments);
+Exit run_batch(const BatchArguments& arguments);
+// The exit code, if a batch started this process as its worker.
+std::optional<int> work_for_batch(int argc, char** argv);
 
 struct CheckArguments {
   std::string mesh;

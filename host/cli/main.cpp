@@ -10,6 +10,7 @@ namespace sateen::cli {
 namespace {
 
 constexpr int kMostThreads = 4096;
+constexpr int kMostPacked = 256;  // each keeps three files open, and the usual limit is 1024
 constexpr int kMostCount = 1000000;  // of worlds, frames or repeats
 
 // An option that leaves `value` empty unless it is given.
@@ -69,6 +70,27 @@ CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
   command.add_flag("--overwrite", arguments.overwrite, "Replace a result in OUT, once the new one is complete");
   add_simulation_options(command, arguments.engine, arguments.overrides);
   command.get_option("--set")->description("Such as solver.quality=fine or fabrics.NAME.density=0.3. May be repeated");
+  return &command;
+}
+
+CLI::App* add_batch(CLI::App& app, BatchArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("batch", "Run many scenes and drapes; running it again does what is left");
+  command.add_option("JOBS", arguments.jobs, "The jobs' JSON file")->type_name("")->required();
+  command.add_option("-o,--out", arguments.out, "The folder for the jobs' folders")->type_name("OUT")->required();
+  command.add_option("--jobs", arguments.workers, "Processes at a time; by default, enough to fill the machine")
+      ->type_name("N")
+      ->check(from_to(1, kMostThreads));
+  command.add_option("--pack", arguments.pack, "Small scenes that one process runs together; by default 64 on a GPU")
+      ->type_name("N")
+      ->check(from_to(1, kMostPacked));
+  CLI::Option* shard = add_optional(command, "--shard", arguments.shard, "Only part I of N, from 0")->type_name("I/N");
+  CLI::Option* dry_run = command.add_flag("--dry-run", arguments.dry_run, "Read every input and count; write nothing");
+  command.add_flag("--summary", arguments.summary, "Only write the results, summary and gallery, of all shards")
+      ->excludes(shard, dry_run);
+  add_simulation_options(command, arguments.engine, arguments.overrides);
+  command.get_option("--device")->description("auto (every GPU, if there is one), cpu, cuda or cuda:N");
+  command.get_option("--threads")->description("CPU threads of each process; by default, its share of the cores");
+  command.get_option("--set")->description("Change every job, as in solver.quality=draft. May be repeated");
   return &command;
 }
 
@@ -144,11 +166,13 @@ Exit parse_and_run(int argc, char** argv) {
   app.require_subcommand(1);
   RunArguments run_arguments;
   DrapeArguments drape_arguments;
+  BatchArguments batch_arguments;
   CheckArguments check_arguments;
   ExportArguments export_arguments;
   BenchArguments bench_arguments;
   const CLI::App* run_command = add_run(app, run_arguments);
   const CLI::App* drape_command = add_drape(app, drape_arguments);
+  const CLI::App* batch_command = add_batch(app, batch_arguments);
   const CLI::App* check_command = add_check(app, check_arguments);
   const CLI::App* export_command = add_export(app, export_arguments);
   add_bench(app, bench_arguments);
@@ -159,6 +183,7 @@ Exit parse_and_run(int argc, char** argv) {
   }
   if (run_command->parsed()) return run(run_arguments);
   if (drape_command->parsed()) return drape_outfit(drape_arguments);
+  if (batch_command->parsed()) return run_batch(batch_arguments);
   if (check_command->parsed()) return check(check_arguments);
   if (export_command->parsed()) return export_result(export_arguments);
   return bench(bench_arguments);
@@ -186,5 +211,6 @@ Exit run_guarded(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   sateen::cli::survive_write_signals();
+  if (const std::optional<int> code = sateen::cli::work_for_batch(argc, argv)) return *code;
   return static_cast<int>(sateen::cli::run_guarded(argc, argv));
 }

@@ -37,15 +37,20 @@ void draw_bar(double share, const std::string& words) {
 
 }  // namespace
 
-Progress::Progress(std::int64_t frames, std::int64_t done)
-    : frames_(frames),
+Progress::Progress(std::int64_t frames, std::int64_t done, const char* noun)
+    : noun_(noun),
+      frames_(frames),
       first_(done),
       done_(done),
       terminal_(can_redraw()),
       next_showing_(terminal_ ? 0 : kLineInterval) {}
 
-Progress::~Progress() {
-  if (terminal_) std::fputs(kWipeLine, stderr);
+Progress::~Progress() { wipe(); }
+
+void Progress::wipe() {
+  if (!terminal_) return;
+  std::fputs(kWipeLine, stderr);
+  next_showing_ = 0;
 }
 
 void Progress::count_frame() {
@@ -57,7 +62,7 @@ void Progress::count_frame() {
   const double share = std::min(1.0, static_cast<double>(done_) / static_cast<double>(frames_));
   const double left =
       elapsed * static_cast<double>(std::max(frames_, done_) - done_) / static_cast<double>(done_ - first_);
-  const std::string words = fmt::format("frame {} of {}, {} left", done_, frames_, duration_in_words(left));
+  const std::string words = fmt::format("{} {} of {}, {} left", noun_, done_, frames_, duration_in_words(left));
   if (terminal_) {
     draw_bar(share, words);
   } else {

@@ -10,15 +10,18 @@ namespace sateen::cli {
 class Progress {
  public:
   // `done` of the frames are behind it already.
-  explicit Progress(std::int64_t frames, std::int64_t done = 0);
+  explicit Progress(std::int64_t frames, std::int64_t done = 0, const char* noun = "frame");
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   // Wipes the bar.
   ~Progress();
 
   void count_frame();
+  // Makes room for a line, until the next count.
+  void wipe();
 
  private:
+  const char* noun_;
   std::int64_t frames_;
   std::int64_t first_;
   std::int64_t done_;

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "host/io/input_limits.h"
+#include "host/output/write_error.h"
 #include "sateen/error.h"
 
 namespace sateen {
@@ -128,7 +129,7 @@ void write_text(const std::filesystem::path& file, std::string_view text) {
   if (!error) return;
   const std::string reason = error.message();
   std::filesystem::remove(partial, error);
-  throw Error(
+  throw WriteError(
       fmt::format("{}: cannot write the file ({}); choose a writable folder with free space", file.string(), reason));
 }
 

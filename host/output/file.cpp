@@ -5,7 +5,7 @@
 
 #include <cerrno>
 
-#include "sateen/error.h"
+#include "host/output/write_error.h"
 
 namespace sateen {
 namespace {
@@ -32,7 +32,7 @@ const char* fix_for(std::error_code cause) {
 }  // namespace
 
 void throw_write_error(const fs::path& path, std::error_code cause) {
-  throw Error(fmt::format("{}: cannot write: {}; {}", path.string(), cause.message(), fix_for(cause)));
+  throw WriteError(fmt::format("{}: cannot write: {}; {}", path.string(), cause.message(), fix_for(cause)));
 }
 
 void require_writable(const fs::path& file) {

@@ -1,0 +1,44 @@
+#include "host/drape_output/drape_job.h"
+
+#include "host/drape_output/wardrobe.h"
+#include "host/garment/measurements.h"
+#include "host/io/scene_reader.h"
+
+namespace sateen {
+
+DrapeJob::DrapeJob(DrapeRequest request) : request_(std::move(request)) {
+  const Settings settings = read_settings(request_.overrides);
+  outfit_ = load_outfit({request_.garments.begin(), request_.garments.end()}, warnings_);
+  choose_fabrics(outfit_, request_.fabrics, settings.fabrics, warnings_);
+  check_resolution(outfit_, request_.resolution);
+  if (request_.measurements) options_.measurements = load_measurements(*request_.measurements);
+  body_ = load_body(request_.body, request_.body_group, request_.body_scale, warnings_);
+  options_.resolution = request_.resolution;
+  options_.solver = settings.solver;
+  options_.engine = request_.engine;
+}
+
+void DrapeJob::open(const std::filesystem::path& folder, bool overwrite) {
+  recorder_.emplace(folder, overwrite, request_.frames);
+  for (std::size_t index = 0; index < outfit_.size(); ++index) {
+    recorder_->add_garment(outfit_[index], request_.garments[index]);
+  }
+  if (request_.measurements) recorder_->add_measurements(*request_.measurements);
+}
+
+Recording DrapeJob::play(const DrapeWatcher& watcher) {
+  DrapeOptions options = options_;
+  options.watcher = [&](std::string_view stage, const SceneDescription& scene, std::span<const float> positions,
+                        int frame) {
+    if (stage == kSettlingStage) recorder_->add_frame(positions);
+    return !watcher || watcher(stage, scene, positions, frame);
+  };
+  Drape result = drape(outfit_, body_, options);
+  result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
+  device_ = result.log.device;
+  Recording recording = recorder_->finish(result, request_.resolution);
+  recorder_.reset();
+  return recording;
+}
+
+}  // namespace sateen
