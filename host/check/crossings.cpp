@@ -55,32 +55,47 @@ check::BoxTree triangle_tree(const Mesh& mesh) {
   return check::BoxTree(boxes);
 }
 
-int count_edges_through(const Mesh& mesh, const Mesh& target, bool same_mesh) {
+template <class Test>
+std::vector<Edge> edges_where(const Mesh& mesh, const Test& test) {
+  std::vector<Edge> edges;
+  for (const check::EdgeUse& use : check::edges_of(mesh)) {
+    if (test(use.edge)) edges.push_back(use.edge);
+  }
+  return edges;
+}
+
+std::vector<Edge> edges_through(const Mesh& mesh, const Mesh& target, bool same_mesh) {
   const check::BoxTree tree = triangle_tree(target);
-  return static_cast<int>(std::ranges::count_if(check::edges_of(mesh), [&](const check::EdgeUse& use) {
-    const Ends ends = ends_of(mesh, use.edge);
+  return edges_where(mesh, [&](const Edge& edge) {
+    const Ends ends = ends_of(mesh, edge);
     return tree.any(check::box_around(ends), [&](int index) {
       const Triangle& triangle = target.triangles[index];
-      if (same_mesh && share_a_vertex(use.edge, triangle)) return false;
+      if (same_mesh && share_a_vertex(edge, triangle)) return false;
       const Corners corners = corners_of(target, triangle);
       return straddles(ends, corners) && line_meets(ends, corners);
     });
-  }));
+  });
 }
 
 }  // namespace
 
-int count_crossings(const Mesh& mesh) { return count_edges_through(mesh, mesh, true); }
+std::vector<Edge> crossing_edges(const Mesh& mesh) { return edges_through(mesh, mesh, true); }
+
+std::vector<Edge> crossing_edges(const Mesh& mesh, const Mesh& other) { return edges_through(mesh, other, false); }
+
+std::vector<Edge> edges_behind_plane(const Mesh& mesh, const Vec3d& point, const Vec3d& normal) {
+  const auto behind = [&](const Vec3d& end) { return dot(end - point, normal) < -kFloatNoise * norm(end); };
+  return edges_where(mesh, [&](const Edge& edge) { return std::ranges::any_of(ends_of(mesh, edge), behind); });
+}
+
+int count_crossings(const Mesh& mesh) { return static_cast<int>(crossing_edges(mesh).size()); }
 
 int count_crossings(const Mesh& mesh, const Mesh& other) {
-  return count_edges_through(mesh, other, false) + count_edges_through(other, mesh, false);
+  return static_cast<int>(crossing_edges(mesh, other).size() + crossing_edges(other, mesh).size());
 }
 
 int count_behind_plane(const Mesh& mesh, const Vec3d& point, const Vec3d& normal) {
-  const auto behind = [&](const Vec3d& end) { return dot(end - point, normal) < -kFloatNoise * norm(end); };
-  return static_cast<int>(std::ranges::count_if(check::edges_of(mesh), [&](const check::EdgeUse& use) {
-    return std::ranges::any_of(ends_of(mesh, use.edge), behind);
-  }));
+  return static_cast<int>(edges_behind_plane(mesh, point, normal).size());
 }
 
 }  // namespace sateen

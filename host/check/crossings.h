@@ -4,7 +4,7 @@
 // that only touches does not count.
 #pragma once
 
-#include "host/scene/mesh.h"
+#include "host/check/edges.h"
 
 namespace sateen {
 
@@ -17,5 +17,10 @@ int count_crossings(const Mesh& mesh, const Mesh& other);
 // Edges that reach into the solid half-space behind a plane, given by a point and its unit normal. Cloth is often
 // placed exactly in a plane, so a depth within float32's rounding does not count.
 int count_behind_plane(const Mesh& mesh, const Vec3d& point, const Vec3d& normal);
+
+// The edges of `mesh` that these count.
+std::vector<check::Edge> crossing_edges(const Mesh& mesh);
+std::vector<check::Edge> crossing_edges(const Mesh& mesh, const Mesh& other);
+std::vector<check::Edge> edges_behind_plane(const Mesh& mesh, const Vec3d& point, const Vec3d& normal);
 
 }  // namespace sateen

@@ -59,6 +59,15 @@ struct ExportArguments {
 };
 Exit export_result(const ExportArguments& arguments);
 
+struct ViewArguments {
+  std::optional<std::string> path;  // a result or a scene; without it, the built-in scenes
+  std::string host = "127.0.0.1";
+  std::optional<int> port;
+  std::vector<std::string> overrides;
+  EngineOptions engine;
+};
+Exit view(const ViewArguments& arguments);
+
 struct BenchArguments {
   std::vector<std::string> cases;
   bool list = false;

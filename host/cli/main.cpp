@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kMostThreads = 4096;
 constexpr int kMostPacked = 256;  // each keeps three files open, and the usual limit is 1024
+constexpr int kLastPort = 65535;
 constexpr int kMostCount = 1000000;  // of worlds, frames or repeats
 
 // An option that leaves `value` empty unless it is given.
@@ -119,6 +120,18 @@ CLI::App* add_export(CLI::App& app, ExportArguments& arguments) {
   return &command;
 }
 
+CLI::App* add_view(CLI::App& app, ViewArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("view", "Play a result in a browser, or simulate a scene there live");
+  add_optional(command, "PATH", arguments.path, "A result's folder or a scene; by default the built-in scenes")
+      ->type_name("");
+  command.add_option("--host", arguments.host, "The address to listen on")->type_name("ADDRESS")->capture_default_str();
+  add_optional(command, "--port", arguments.port, "0 is any that is free; by default 8642, or any if that is taken")
+      ->type_name("N")
+      ->check(from_to(0, kLastPort));
+  add_simulation_options(command, arguments.engine, arguments.overrides);
+  return &command;
+}
+
 void add_count(CLI::App& command, const char* name, int& count, int least, const char* help) {
   command.add_option(name, count, help)->type_name("N")->check(from_to(least, kMostCount))->capture_default_str();
 }
@@ -169,12 +182,14 @@ Exit parse_and_run(int argc, char** argv) {
   BatchArguments batch_arguments;
   CheckArguments check_arguments;
   ExportArguments export_arguments;
+  ViewArguments view_arguments;
   BenchArguments bench_arguments;
   const CLI::App* run_command = add_run(app, run_arguments);
   const CLI::App* drape_command = add_drape(app, drape_arguments);
   const CLI::App* batch_command = add_batch(app, batch_arguments);
   const CLI::App* check_command = add_check(app, check_arguments);
   const CLI::App* export_command = add_export(app, export_arguments);
+  const CLI::App* view_command = add_view(app, view_arguments);
   add_bench(app, bench_arguments);
   try {
     app.parse(argc, argv);
@@ -186,6 +201,7 @@ Exit parse_and_run(int argc, char** argv) {
   if (batch_command->parsed()) return run_batch(batch_arguments);
   if (check_command->parsed()) return check(check_arguments);
   if (export_command->parsed()) return export_result(export_arguments);
+  if (view_command->parsed()) return view(view_arguments);
   return bench(bench_arguments);
 }
 

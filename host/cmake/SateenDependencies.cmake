@@ -76,6 +76,18 @@ if(NOT TARGET TinyGLTF::TinyGLTF)
   add_library(TinyGLTF::TinyGLTF ALIAS tinygltf)
 endif()
 
+# Debian's has only a pkg-config file, whose flags the header needs to match the library.
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(SATEEN_HTTPLIB QUIET IMPORTED_TARGET GLOBAL cpp-httplib>=0.11)
+endif()
+if(SATEEN_HTTPLIB_FOUND)
+  add_library(httplib::httplib ALIAS PkgConfig::SATEEN_HTTPLIB)
+else()
+  set(HTTPLIB_INSTALL OFF)
+  sateen_download(httplib yhirose/cpp-httplib v0.18.7)
+endif()
+
 if(SATEEN_TESTS)
   find_package(GTest CONFIG QUIET)
   if(NOT TARGET GTest::gmock)

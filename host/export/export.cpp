@@ -26,6 +26,7 @@ struct Format {
 
 constexpr std::array kFormats{
     Format{.name = ".png", .write = formats::to_png, .takes_frame = true, .takes_size = true, .takes_angles = true},
+    Format{.name = ".html", .write = formats::to_html},
     Format{.name = "garmentcode", .write = formats::to_garmentcode, .takes_size = true},
 };
 

@@ -13,6 +13,7 @@ struct Request {
 };
 
 Exported to_png(const Request& request);
+Exported to_html(const Request& request);
 Exported to_garmentcode(const Request& request);
 
 // `view` with what the options change. Throws for a value that is out of range.

@@ -38,13 +38,6 @@ void append_groups(Mesh& all, const Cloth& cloth) {
   all.triangle_groups.resize(all.triangles.size(), first);
 }
 
-Vec3d rest_corner(const Cloth& cloth, std::size_t triangle, int corner) {
-  const Mesh& mesh = cloth.rest == RestShape::kFile ? *cloth.rest_source.mesh : *cloth.source.mesh;
-  if (cloth.rest != RestShape::kUv) return cloth.placement.scale * mesh.points[mesh.triangles[triangle][corner]];
-  const Uv& uv = mesh.uvs[mesh.uv_triangles[triangle][corner]];
-  return {uv[0], uv[1], 0};
-}
-
 struct RestEdge {
   std::pair<int, int> ends;
   double length = 0;
@@ -101,6 +94,13 @@ Mesh cloth_mesh(const SceneDescription& scene, std::span<const float> positions)
     all.points.push_back({positions[at], positions[at + 1], positions[at + 2]});
   }
   return all;
+}
+
+Vec3d rest_corner(const Cloth& cloth, std::size_t triangle, int corner) {
+  const Mesh& mesh = cloth.rest == RestShape::kFile ? *cloth.rest_source.mesh : *cloth.source.mesh;
+  if (cloth.rest != RestShape::kUv) return cloth.placement.scale * mesh.points[mesh.triangles[triangle][corner]];
+  const Uv& uv = mesh.uvs[mesh.uv_triangles[triangle][corner]];
+  return {uv[0], uv[1], 0};
 }
 
 Strain measure_strain(const SceneDescription& scene, const Mesh& cloth) {
