@@ -1,7 +1,10 @@
 #include "host/drape_output/drape_recorder.h"
 
+#include <oneapi/tbb/task_arena.h>
+
 #include <sstream>
 
+#include "host/cpu/thread_count.h"
 #include "host/drape_output/inspection.h"
 #include "host/drape_output/stored_drape.h"
 #include "host/io/mesh_repair.h"
@@ -9,11 +12,17 @@
 #include "host/io/scene_writer.h"
 #include "host/io/text_file.h"
 #include "host/output/frame_files.h"
+#include "host/output/portrait.h"
+#include "host/render/png.h"
 
 namespace sateen {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Every drape pays for its pictures, so they are smaller and rougher than an export's.
+constexpr render::View kPictureView{.width = 480, .height = 640, .azimuth = 0, .elevation = kFrontView.elevation};
+constexpr int kPicturePasses = 8;
 
 void write_poses(const fs::path& file, const SceneDescription& scene) {
   NpyWriter<float> poses(file, {scene.colliders.size(), kPoseSize});
@@ -39,12 +48,24 @@ std::vector<float> strains_of(const Inspection& inspection) {
   return strains;
 }
 
+void write_pictures(const fs::path& folder, const SceneDescription& scene, const Mesh& cloth) {
+  const double time = scene.time.frames / scene.time.fps;
+  std::vector<Pose> poses;
+  for (const Collider& collider : scene.colliders) poses.push_back(pose_at(collider, time));
+  render::View view = kPictureView;
+  for (const char* name : {kFrontFile, kBackFile}) {
+    write_file(folder / name, render::encode_png(draw_portrait(scene, cloth, poses, time, view, {}, kPicturePasses)));
+    view.azimuth += 180;
+  }
+}
+
 }  // namespace
 
 DrapeRecorder::DrapeRecorder(const fs::path& folder, bool overwrite, bool with_frames)
     : folder_(folder, overwrite), with_frames_(with_frames) {
   folder_.require_free({kFinalFile, kTrianglesFile, kCollidersFile, kObjFile, kReportFile, kSceneFile, kGarmentsFile,
-                        kBoxFile, kPanelFile, kStrainFile, kBodyDistanceFile, "meshes/collider_0.obj"});
+                        kBoxFile, kPanelFile, kStrainFile, kBodyDistanceFile, kFrontFile, kBackFile,
+                        "meshes/collider_0.obj"});
   if (with_frames) folder_.require_free({kFramesFile});
 }
 
@@ -73,7 +94,7 @@ void DrapeRecorder::add_frame(std::span<const float> positions) {
   frames_->append(positions);
 }
 
-Recording DrapeRecorder::finish(const Drape& drape, double resolution) {
+Recording DrapeRecorder::finish(const Drape& drape, double resolution, int threads) {
   const fs::path staging = folder_.staging();
   if (frames_) frames_->close();
   Inspection inspection = inspect(drape, resolution);
@@ -83,6 +104,7 @@ Recording DrapeRecorder::finish(const Drape& drape, double resolution) {
   write_garments(staging, drape, inspection.cloth);
   write_array(staging / kStrainFile, strains_of(inspection));
   write_array(staging / kBodyDistanceFile, drape.body_distances);
+  tbb::task_arena(thread_count(threads)).execute([&] { write_pictures(staging, drape.scene, inspection.cloth); });
 
   Report& report = inspection.report;
   report.files = folder_.staged_files();

@@ -16,8 +16,8 @@ class DrapeRecorder {
   void add_measurements(const std::filesystem::path& file);
   // Of the last stage, from its frame 0.
   void add_frame(std::span<const float> positions);
-  // Judges the drape and publishes the result.
-  Recording finish(const Drape& drape, double resolution);
+  // Judges the drape, draws it and publishes the result. `threads` is as in EngineOptions.
+  Recording finish(const Drape& drape, double resolution, int threads = 0);
 
  private:
   void copy_input(const std::filesystem::path& file, const std::string& name);

@@ -12,6 +12,8 @@ inline constexpr const char* kBoxFile = "box.npy";
 inline constexpr const char* kPanelFile = "panel.npy";
 inline constexpr const char* kStrainFile = "strain.npy";
 inline constexpr const char* kBodyDistanceFile = "body_distance.npy";
+inline constexpr const char* kFrontFile = "front.png";
+inline constexpr const char* kBackFile = "back.png";
 inline constexpr const char* kMeasurementsFile = "inputs/measurements.yaml";
 
 // Where a result keeps the copy of a garment's file.

@@ -27,6 +27,9 @@ struct Format {
 constexpr std::array kFormats{
     Format{.name = ".png", .write = formats::to_png, .takes_frame = true, .takes_size = true, .takes_angles = true},
     Format{.name = ".html", .write = formats::to_html},
+    Format{.name = ".glb", .write = formats::to_glb, .takes_frame = true},
+    Format{.name = ".obj", .write = formats::to_obj_file, .takes_frame = true},
+    Format{.name = "obj", .write = formats::to_obj_frames, .takes_frame = true},
     Format{.name = "garmentcode", .write = formats::to_garmentcode, .takes_size = true},
 };
 
@@ -51,6 +54,11 @@ const Format* find_format(std::string_view name) {
 
 const Format& format_of(const fs::path& target, const ExportOptions& options) {
   const std::string extension = extension_of(target);
+  if (extension == ".usd" || extension == ".usda" || extension == ".usdc") {
+    throw Error(fmt::format(
+        "{0}: the Python package writes USD; after `pip install 'sateen[usd]'`, run `python -m sateen export OUT {0}`",
+        target.string()));
+  }
   const Format* by_extension = find_format(extension);
   if (options.format) {
     const Format* named = find_format(*options.format);

@@ -14,6 +14,9 @@ struct Request {
 
 Exported to_png(const Request& request);
 Exported to_html(const Request& request);
+Exported to_glb(const Request& request);
+Exported to_obj_file(const Request& request);
+Exported to_obj_frames(const Request& request);
 Exported to_garmentcode(const Request& request);
 
 // `view` with what the options change. Throws for a value that is out of range.

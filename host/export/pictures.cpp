@@ -16,7 +16,6 @@ namespace sateen::formats {
 namespace {
 
 constexpr int kLargestSide = 8192;  // pixels
-constexpr render::View kGarmentCodeView{.width = 800, .height = 800, .azimuth = 0, .elevation = 10};
 
 // 0 unless the text is a valid number of pixels.
 int parse_side(std::string_view text) {
@@ -27,8 +26,8 @@ int parse_side(std::string_view text) {
 
 std::string png_of(Result& result, int frame, const render::View& view) {
   const Mesh cloth = result.cloth(frame);
-  const render::Image image =
-      draw_portrait(result.scene(), cloth, result.collider_poses(frame), frame / result.scene().time.fps, view);
+  const render::Image image = draw_portrait(result.scene(), cloth, result.collider_poses(frame),
+                                            frame / result.scene().time.fps, view, result.strands());
   return render::encode_png(image);
 }
 
@@ -60,7 +59,7 @@ Exported to_png(const Request& request) {
 }
 
 Exported to_garmentcode(const Request& request) {
-  render::View view = view_of(request.options, kGarmentCodeView);
+  render::View view = view_of(request.options, kFrontView);
   Result result(request.result);
   const StoredDrape drape = read_drape(request.result);
   const std::string front = png_of(result, result.last_frame(), view);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "host/io/scene_reader.h"
 #include "host/output/report.h"
@@ -43,29 +44,74 @@ std::vector<float> require_finite(std::vector<float> values, int frame, const fs
   return values;
 }
 
+template <std::size_t kCorners>
+std::vector<std::array<int, kCorners>> read_cells(const fs::path& file, std::size_t vertices) {
+  NpyReader<std::int32_t> reader(file);
+  std::vector<std::array<int, kCorners>> cells;
+  require_match(reader.shape() == NpyShape{reader.shape().front(), kCorners}, file);
+  const std::vector<std::int32_t> corners = reader.read_all();
+  for (std::size_t at = 0; at < corners.size(); ++at) {
+    require_match(corners[at] >= 0 && std::cmp_less(corners[at], vertices), file);
+    if (at % kCorners == 0) cells.emplace_back();
+    cells.back()[at % kCorners] = corners[at];
+  }
+  return cells;
+}
+
+Strands read_strands(const fs::path& folder, const std::vector<std::string>& files, std::size_t vertices) {
+  Strands strands;
+  if (std::ranges::count(files, kSegmentsFile) > 0) strands.segments = read_cells<2>(folder / kSegmentsFile, vertices);
+  if (strands.segments.empty() && std::ranges::count(files, kRadiiFile) == 0) return strands;
+  NpyReader<float> radii(folder / kRadiiFile);
+  require_match(radii.shape() == NpyShape{vertices}, folder / kRadiiFile);
+  strands.radii = radii.read_all();
+  require_match(std::ranges::all_of(strands.radii, [](float radius) { return radius >= 0 && std::isfinite(radius); }),
+                folder / kRadiiFile);
+  return strands;
+}
+
+std::size_t triangle_count(const SceneDescription& scene) {
+  std::size_t count = 0;
+  for (const Cloth& cloth : scene.cloths) count += cloth.source.mesh->triangles.size();
+  return count;
+}
+
 }  // namespace
 
 Result::Result(const fs::path& folder)
-    : folder_(folder), scene_(read_scene_of_result(folder)), poses_(folder / kCollidersFile) {
+    : folder_(folder),
+      scene_(read_scene_of_result(folder)),
+      last_(folder / kFinalFile),
+      poses_(folder / kCollidersFile) {
+  const std::vector<std::string> files = require_report(folder).files;
+  const std::size_t vertices = last_.shape().front();
+  require_match(vertices >= vertex_count(scene_) && last_.shape() == NpyShape{vertices, 3}, folder / kFinalFile);
   std::size_t rows = poses_.shape().front();
-  if (std::ranges::count(require_report(folder).files, kFramesFile) > 0) {
+  if (std::ranges::count(files, kFramesFile) > 0) {
     rows = frames_.emplace(folder / kFramesFile).shape().front();
-    require_match(rows > 0 && frames_->shape() == NpyShape{rows, vertex_count(scene_), 3}, folder / kFramesFile);
+    require_match(rows > 0 && frames_->shape() == NpyShape{rows, vertices, 3}, folder / kFramesFile);
   }
   require_match(rows > 0 && poses_.shape() == NpyShape{rows, scene_.colliders.size(), kPoseSize},
                 folder / kCollidersFile);
+  triangles_ = read_cells<3>(folder / kTrianglesFile, vertices);
+  require_match(triangles_.size() == triangle_count(scene_), folder / kTrianglesFile);
+  strands_ = read_strands(folder, files, vertices);
 }
 
-Mesh Result::cloth(int frame) {
+std::vector<float> Result::positions(int frame) {
   require_frame(frame);
-  if (frames_) return cloth_mesh(scene_, require_finite(frames_->read(frame), frame, folder_ / kFramesFile));
+  if (frames_) return require_finite(frames_->read(frame), frame, folder_ / kFramesFile);
   if (frame != last_frame()) {
     throw Error(fmt::format("{} holds only its last frame, {}; drape with --frames to keep frame {}", folder_.string(),
                             last_frame(), frame));
   }
-  NpyReader<float> last(folder_ / kFinalFile);
-  require_match(last.shape() == NpyShape{vertex_count(scene_), 3}, folder_ / kFinalFile);
-  return cloth_mesh(scene_, require_finite(last.read_all(), frame, folder_ / kFinalFile));
+  return require_finite(last_.read_all(), frame, folder_ / kFinalFile);
+}
+
+Mesh Result::cloth(int frame) {
+  Mesh mesh = cloth_mesh(scene_, positions(frame));
+  mesh.triangles = triangles_;
+  return mesh;
 }
 
 std::vector<Pose> Result::collider_poses(int frame) {

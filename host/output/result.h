@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/output/npy.h"
-#include "host/scene/description.h"
+#include "host/output/parts.h"
 
 namespace sateen {
 
@@ -13,8 +13,13 @@ class Result {
 
   [[nodiscard]] const SceneDescription& scene() const { return scene_; }
   [[nodiscard]] int last_frame() const { return static_cast<int>(poses_.shape().front()) - 1; }
-  // All cloths as one mesh.
+  // Of those that it holds: a drape may keep only its last.
+  [[nodiscard]] int first_frame() const { return frames_ ? 0 : last_frame(); }
+  // x, y, z of every vertex.
+  [[nodiscard]] std::vector<float> positions(int frame);
+  // All cloths as one mesh, with every vertex.
   [[nodiscard]] Mesh cloth(int frame);
+  [[nodiscard]] const Strands& strands() const { return strands_; }
   [[nodiscard]] std::vector<Pose> collider_poses(int frame);
 
  private:
@@ -22,8 +27,11 @@ class Result {
 
   std::filesystem::path folder_;
   SceneDescription scene_;
-  std::optional<NpyReader<float>> frames_;  // a drape may keep only its last frame
+  std::optional<NpyReader<float>> frames_;
+  NpyReader<float> last_;
   NpyReader<float> poses_;
+  std::vector<Triangle> triangles_;  // the scene's, unless the cloth tore
+  Strands strands_;
 };
 
 }  // namespace sateen

@@ -44,5 +44,6 @@ void bind_materials(nb::module_& module);
 void bind_foreign_arrays(nb::module_& module);
 void bind_sensors(nb::module_& module);
 void bind_coupling(nb::module_& module);
+void bind_footage(nb::module_& module);
 
 }  // namespace sateen::python

@@ -14,4 +14,5 @@ NB_MODULE(_native, module) {
   bind_foreign_arrays(module);
   bind_sensors(module);
   bind_coupling(module);
+  bind_footage(module);
 }

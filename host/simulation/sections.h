@@ -1,7 +1,8 @@
 // The container of a checkpoint: named arrays of plain records, under one checksum.
 //
 // A section that is absent leaves its value as it was. A record that has grown at its end since it was stored keeps
-// the defaults of its new fields. Any other change to a record needs a new name for its section.
+// the defaults of the fields past its old size. Any other change, a field in what was padding too, needs a new name
+// for the section.
 #pragma once
 
 #include <cstring>

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "host/output/npy.h"
 #include "tests/cli/program.h"
@@ -152,6 +153,37 @@ TEST_F(Command, NoSignalDamagesAnEarlierResult) {
   EXPECT_EQ(json_in("out/interrupted/report.json").at("status"), "interrupted");
 }
 
+TEST_F(Command, KilledAgainAndAgainARunResumesToTheSameBits) {
+  const Words settings{"--set", "time.frames=200", "--threads", "1", "--resume", "--checkpoint-every", "0"};
+  succeed(run_words({settings.begin(), settings.begin() + 4}));
+  fs::rename(scratch / "out", scratch / "unbroken");
+  for (int round = 0; round < 12; ++round) {
+    Program program(scratch.path(), run_words(settings), {});
+    // Some die while they start, and the rest in a step, a checkpoint or the publishing.
+    if (round % 4 != 3) program.wait_for("simulating");
+    std::this_thread::sleep_for(std::chrono::microseconds(1700 * round));
+    program.signal(round % 3 == 2 ? SIGTERM : SIGKILL);
+    EXPECT_NE(program.finish().code, 2) << round;
+  }
+  succeed(run_words(settings));
+  const auto without_times = [&](const std::string& folder) {
+    auto files = contents_of(scratch / folder);
+    files["report.json"] = json_in(folder + "/report.json").patch(R"([{"op": "remove", "path": "/time"}])"_json).dump();
+    return files;
+  };
+  EXPECT_TRUE(without_times("out") == without_times("unbroken"));
+  EXPECT_THAT(succeed(run_words(settings)).err, HasSubstr("already holds the whole result"));
+  expect_refusal(run_words({"--resume"}), "time.frames was 200, and is 6");
+  expect_refusal(run_words({"--checkpoint-every", "-1"}), "--checkpoint-every");
+}
+
+TEST_F(Command, AFullDiskLeavesTheLastCheckpoint) {
+  const Words words = run_words({"--set", "time.frames=150", "--resume", "--checkpoint-every", "0"});
+  EXPECT_EQ(sateen(words, {40000}).code, 1);
+  EXPECT_THAT(succeed(words).err, ContainsRegex("from the checkpoint at frame 1[0-9][0-9]"));
+  EXPECT_THAT(shape_of("out/frames.npy"), ElementsAre(151, 25, 3));
+}
+
 TEST_F(Command, AFullDiskDamagesNothing) {
   succeed(run_words({}));
   succeed({"export", "out", "out/a.png", "--size", "8x8"});
@@ -203,6 +235,7 @@ TEST_F(Command, ExportNamesBadInput) {
   succeed(run_words({}));
   expect_refusal({"export", "out", "a.fbx"}, "end the name in one of .png");
   expect_refusal({"export", "out", "folder", "--format", "ply"}, "garmentcode");
+  expect_refusal({"export", "out", "a.usda"}, "sateen[usd]");
   expect_refusal({"export", "out", "a.png", "--frame", "7"}, "from 0 to 6");
   for (const char* size : {"100", "0x10", "10x", "10x10x10", "99999x10"}) {
     expect_refusal({"export", "out", "a.png", "--size", size}, "WIDTHxHEIGHT");

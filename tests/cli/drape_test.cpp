@@ -65,6 +65,9 @@ TEST_F(DrapeCommand, ItsSceneRunsToTheSameBits) {
 TEST_F(DrapeCommand, ItsResultIsDrawnExportedContinuedAndWornAgain) {
   succeed(drape_words({"--measurements", "body.yaml"}));
   EXPECT_FALSE(fs::exists(scratch / "out/frames.npy"));
+  EXPECT_EQ(text_of(scratch / "out/front.png").substr(1, 3), "PNG");
+  EXPECT_NE(text_of(scratch / "out/front.png"), text_of(scratch / "out/back.png"));
+  succeed({"export", "out", "a.glb"});
   succeed({"export", "out", "a.png", "--size", "16x16"});
   succeed({"export", "out", "data", "--format", "garmentcode", "--size", "32x32"});
   expect_same("data/skirt_specification.json", "skirt_specification.json");

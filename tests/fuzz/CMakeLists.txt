@@ -20,6 +20,7 @@ endfunction()
 
 sateen_library(sateen_fuzz_meshes SOURCES meshes.cpp LINK sateen_fuzz sateen_io)
 
+sateen_fuzzer(checkpoint sateen_run)
 sateen_fuzzer(gltf sateen_fuzz_meshes)
 sateen_fuzzer(gmsh sateen_io)
 sateen_fuzzer(measurements sateen_garment)

@@ -37,7 +37,7 @@ void read_every_way(const fs::path& folder, const std::string& changed) {
   }
   Result result(folder);
   const Mesh cloth = result.cloth(result.last_frame());
-  require(cloth.points.size() == vertex_count(result.scene()), "a frame has every vertex");
+  require(cloth.points.size() >= vertex_count(result.scene()), "a frame has every vertex");
   require(result.collider_poses(0).size() == result.scene().colliders.size(), "every collider has a pose");
   require(!parse_scene(R"({"cloths": [{"from": "."}]})", folder).cloths.empty(), "a result can be continued");
 }

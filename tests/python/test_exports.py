@@ -1,0 +1,284 @@
+"""Outside readers must find frames.npy in each export."""
+
+import json
+import shutil
+import struct
+import subprocess
+import sys
+
+import numpy as np
+import pygltflib
+import pytest
+import trimesh
+from pxr import Usd, UsdGeom
+
+import sateen
+from sateen import usd
+
+FRAMES = 6
+# Two triangles that share an edge, with a UV seam along it and an unused vertex before them.
+SEAMED = """v 0 0 .1\nv 0 0 0\nv .1 0 0\nv 0 .1 0\nv .1 .1 0
+vt 0 0\nvt .1 0\nvt 0 .1\nvt .6 0\nvt .6 .1\nvt .5 .1\nf 2/1 3/2 4/3\nf 3/4 5/5 4/6\n"""
+CORNERS = np.array([[0, 0, 0], [0.1, 0, 0], [0, 0.1, 0], [0, 0, 0.1]], np.float32)
+POSES = np.stack([CORNERS * (1 + frame / 10) for frame in range(FRAMES + 1)])
+SCENE = {
+    "up": "z",
+    "time": {"fps": 30, "frames": FRAMES},
+    "cloths": [
+        {"name": "sheet", "sheet": {"size": [0.2, 0.2], "spacing": 0.05}, "translate": [0, 0, 0.11]},
+        {"name": "2 é", "mesh": "seamed.obj", "translate": [0.5, 0, 0.3], "pins": [{"vertices": [1]}]},
+    ],
+    "colliders": [
+        {"name": "floor", "shape": "plane"},
+        {
+            "name": "crate",
+            "shape": "box",
+            "size": [0.1, 0.1, 0.1],
+            "translate": [0, 0, 0.05],
+            "motion": [{"time": 0}, {"time": 0.2, "rotate": [0, 0, 270], "translate": [0.02, 0, 0]}],
+        },
+        {"name": "ball", "shape": "sphere", "radius": 0.05, "mass": 1, "translate": [-0.5, 0, 0.5]},
+        {
+            "name": "body",
+            "shape": "mesh",
+            "mesh": "body.obj",
+            "translate": [0, 1, 0],
+            "sequence": {"vertices": "body.npy", "fps": 30},
+        },
+    ],
+}
+CLOTHS = {"sheet": slice(0, 25), "2 é": slice(25, 30)}
+
+
+def command(*words, code=0):
+    done = subprocess.run([sys.executable, "-m", "sateen", *map(str, words)], capture_output=True, text=True)
+    assert done.returncode == code, done.stderr
+    return done.stderr
+
+
+@pytest.fixture(scope="module")
+def result(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("exports")
+    (folder / "seamed.obj").write_text(SEAMED)
+    vertices = "".join(f"v {x} {y} {z}\n" for x, y, z in CORNERS)
+    (folder / "body.obj").write_text(vertices + "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+    np.save(folder / "body.npy", POSES)
+    (folder / "scene.json").write_text(json.dumps(SCENE))
+    command("run", folder / "scene.json", "-o", folder / "out", "--device", "cpu", "--threads", 1)
+    return folder / "out"
+
+
+def edited(result, folder, **arrays):
+    """A copy of a result, with arrays replaced or added."""
+    shutil.copytree(result, folder)
+    report = json.loads((folder / "report.json").read_text())
+    for name, values in arrays.items():
+        np.save(folder / f"{name}.npy", values)
+    report["files"] = sorted({*report["files"], *(f"{name}.npy" for name in arrays)})
+    (folder / "report.json").write_text(json.dumps(report))
+    return folder
+
+
+@pytest.fixture
+def stranded(result, tmp_path):
+    """Vertices 30 to 32 and 33 to 34 are strands, and 35 is a particle."""
+    frames = np.load(result / "frames.npy")
+    more = np.random.default_rng(1).uniform(0, 0.3, (FRAMES + 1, 6, 3)).astype(np.float32)
+    frames = np.concatenate([frames, more], axis=1)
+    segments = np.array([[30, 31], [31, 32], [33, 34]], np.int32)
+    radii = np.concatenate([np.zeros(30), np.full(5, 0.01), [0.03]]).astype(np.float32)
+    return edited(result, tmp_path / "stranded", frames=frames, final=frames[-1], segments=segments, radii=radii)
+
+
+class Glb:
+    """Plays a file by the rules of the glTF specification."""
+
+    def __init__(self, file):
+        self.gltf = pygltflib.GLTF2().load(file)
+        assert struct.unpack("<I", file.read_bytes()[8:12]) == (file.stat().st_size,)
+
+    def view(self, index, kind):
+        view = self.gltf.bufferViews[index]
+        return np.frombuffer(self.gltf.binary_blob(), kind, view.byteLength // 4, view.byteOffset)
+
+    def array(self, index):
+        accessor = self.gltf.accessors[index]
+        if accessor.sparse:
+            values = np.zeros(accessor.count, np.float32)
+            places = self.view(accessor.sparse.indices.bufferView, np.uint32)
+            values[places] = self.view(accessor.sparse.values.bufferView, np.float32)
+            return values
+        kind = {pygltflib.FLOAT: np.float32, pygltflib.UNSIGNED_INT: np.uint32}[accessor.componentType]
+        values = self.view(accessor.bufferView, kind).reshape(accessor.count, -1)
+        if accessor.min:
+            assert [accessor.min, accessor.max] == [values.min(axis=0).tolist(), values.max(axis=0).tolist()]
+        return values
+
+    def node(self, name):
+        return [node.name for node in self.gltf.nodes].index(name)
+
+    def primitive(self, name):
+        return self.gltf.meshes[self.gltf.nodes[self.node(name)].mesh].primitives[0]
+
+    def keys(self, name, path):
+        (animation,) = self.gltf.animations
+        (channel,) = [c for c in animation.channels if (c.target.node, c.target.path) == (self.node(name), path)]
+        sampler = animation.samplers[channel.sampler]
+        times = self.array(sampler.input).ravel()
+        np.testing.assert_allclose(times, np.arange(len(times)) / 30, rtol=1e-6)
+        return self.array(sampler.output).reshape(len(times), -1)
+
+    def played(self, name, attribute="POSITION"):
+        primitive = self.primitive(name)
+        targets = np.stack([self.array(target[attribute]) for target in primitive.targets])
+        base = self.array(getattr(primitive.attributes, attribute))
+        return base + np.tensordot(self.keys(name, "weights"), targets, 1)
+
+
+def test_a_glb_plays_the_frames(result, tmp_path):
+    command("export", result, tmp_path / "a.glb")
+    glb, frames = Glb(tmp_path / "a.glb"), np.load(result / "frames.npy")
+    corners = []
+    for name, vertices in CLOTHS.items():
+        played = glb.played(name)
+        np.testing.assert_allclose(played[:, : vertices.stop - vertices.start], frames[:, vertices], atol=1e-7)
+        np.testing.assert_allclose(np.linalg.norm(glb.played(name, "NORMAL"), axis=2), 1, atol=1e-6)
+        corners.append(played[:, glb.array(glb.primitive(name).indices).ravel()])
+    np.testing.assert_allclose(np.hstack(corners), frames[:, np.load(result / "triangles.npy").ravel()], atol=1e-7)
+    np.testing.assert_allclose(glb.played("sheet", "NORMAL")[0], np.tile([0, 0, 1], (25, 1)), atol=1e-6)
+    np.testing.assert_allclose(glb.played("body"), POSES + np.array([0, 1, 0]), atol=1e-6)
+
+    poses = np.load(result / "colliders.npy")
+    for index, name in [(1, "crate"), (2, "ball")]:
+        np.testing.assert_array_equal(glb.keys(name, "translation"), poses[:, index, :3])
+        turns = np.roll(glb.keys(name, "rotation"), 1, axis=1)
+        np.testing.assert_allclose(np.abs(np.sum(turns * poses[:, index, 3:], axis=1)), 1, atol=1e-6)
+        assert np.all(np.sum(turns[1:] * turns[:-1], axis=1) > 0)
+
+
+def test_trimesh_sees_a_frame_of_a_glb_with_y_up_and_its_seams(result, tmp_path):
+    command("export", result, tmp_path / "a.glb", "--frame", 4)
+    scene = trimesh.load(tmp_path / "a.glb", process=False)
+    placed = {name: trimesh.transform_points(mesh.vertices, scene.graph[name][0]) for name, mesh in scene.geometry.items()}
+    x, y, z = np.load(result / "frames.npy")[4, :25].T
+    np.testing.assert_allclose(placed["sheet"], np.column_stack([x, z, -y]), atol=1e-6)
+    np.testing.assert_allclose(placed["floor"][:, 1], 0, atol=1e-6)
+    assert scene.geometry["crate"].volume == pytest.approx(0.001)
+    assert len(scene.geometry["crate"].vertices) == 24
+
+    glb = Glb(tmp_path / "a.glb")
+    seamed = glb.primitive("2 é")
+    uvs = glb.array(seamed.attributes.TEXCOORD_0)[glb.array(seamed.indices).ravel()]
+    np.testing.assert_allclose(uvs, [[0, 1], [0.1, 1], [0, 0.9], [0.6, 1], [0.6, 0.9], [0.5, 0.9]], atol=1e-6)
+    assert not glb.gltf.animations
+
+
+def test_a_long_glb_has_sparse_weights(result, tmp_path):
+    frames, poses = (np.tile(np.load(result / name), (150, 1, 1)) for name in ("frames.npy", "colliders.npy"))
+    command("export", edited(result, tmp_path / "long", frames=frames, colliders=poses), tmp_path / "a.glb")
+    glb = Glb(tmp_path / "a.glb")
+    assert any(accessor.sparse for accessor in glb.gltf.accessors)
+    np.testing.assert_allclose(glb.played("sheet"), frames[:, :25], atol=1e-7)
+
+
+def test_a_glb_over_4_gib_is_refused_before_it_is_written(tmp_path):
+    scene = {"time": {"frames": 0}, "cloths": [{"sheet": {"size": [0.99, 0.99]}}], "solver": {"self_contact": "off"}}
+    (tmp_path / "wide.json").write_text(json.dumps(scene))
+    command("run", tmp_path / "wide.json", "-o", tmp_path / "out", "--device", "cpu")
+    rows = 2**32 // (10000 * 24) + 1
+    np.lib.format.open_memmap(tmp_path / "out/frames.npy", "w+", np.float32, (rows, 10000, 3))  # a hole on the disk
+    np.save(tmp_path / "out/colliders.npy", np.zeros((rows, 0, 7), np.float32))
+    assert "4 GiB" in command("export", tmp_path / "out", tmp_path / "a.glb", code=2)
+    assert not list(tmp_path.glob("a.glb*"))
+
+
+def records(file, kind):
+    return [line.split()[1:] for line in file.read_text().splitlines() if line.split()[0] == kind]
+
+
+def test_obj_frames_have_the_very_floats(result, tmp_path):
+    (tmp_path / "frame_0099.obj").write_text("# mine\n")
+    command("export", result, tmp_path, "--format", "obj")
+    shutil.copy(tmp_path / "frame_0000.obj", tmp_path / "frame_0007.obj")
+    command("export", result, tmp_path)
+    *files, mine = sorted(tmp_path.glob("*.obj"))
+    assert mine.name == "frame_0099.obj"
+    np.testing.assert_array_equal(np.float32([records(file, "v") for file in files]), np.load(result / "frames.npy"))
+    last = trimesh.load(files[-1], process=False, force="mesh")
+    np.testing.assert_allclose(last.triangles, np.load(result / "final.npy")[np.load(result / "triangles.npy")], 1e-7)
+
+    assert records(tmp_path / "colliders/still.obj", "g") == [["floor"]]
+    moving = np.float32(records(tmp_path / "colliders/frame_0006.obj", "v"))
+    np.testing.assert_allclose(moving[:8].mean(axis=0), [0.02, 0, 0.05], atol=1e-6)
+    np.testing.assert_allclose(moving[-4:], POSES[6] + np.array([0, 1, 0]), atol=1e-6)
+    command("export", result, tmp_path / "last.obj")
+    assert (tmp_path / "last.obj").read_text() == files[-1].read_text()
+
+
+def samples(shape):
+    return np.array([shape.GetPointsAttr().Get(frame) for frame in range(FRAMES + 1)])
+
+
+@pytest.mark.parametrize("name", ["a.usd", "a.usda", "a.USDC"])
+def test_usd_has_the_very_floats(result, tmp_path, name):
+    command("export", result, tmp_path / name)
+    assert [file.name for file in tmp_path.iterdir()] == [name]
+    stage = Usd.Stage.Open(str((tmp_path / name).rename(tmp_path / name.lower())))
+    assert (UsdGeom.GetStageUpAxis(stage), UsdGeom.GetStageMetersPerUnit(stage)) == ("Z", 1)
+    assert (stage.GetTimeCodesPerSecond(), stage.GetStartTimeCode(), stage.GetEndTimeCode()) == (30, 0, FRAMES)
+    sheet, seamed = (UsdGeom.Mesh(prim) for prim in stage.GetPrimAtPath("/sateen/simulated").GetChildren())
+    np.testing.assert_array_equal(np.hstack([samples(sheet), samples(seamed)]), np.load(result / "frames.npy"))
+    corners = [np.array(mesh.GetFaceVertexIndicesAttr().Get()) + first for mesh, first in [(sheet, 0), (seamed, 25)]]
+    np.testing.assert_array_equal(np.concatenate(corners), np.load(result / "triangles.npy").ravel())
+    uvs = UsdGeom.PrimvarsAPI(seamed).GetPrimvar("st").ComputeFlattened()
+    np.testing.assert_array_equal(uvs, np.float32([[0, 0], [0.1, 0], [0, 0.1], [0.6, 0], [0.6, 0.1], [0.5, 0.1]]))
+
+    body = UsdGeom.Mesh.Get(stage, "/sateen/colliders/body")
+    np.testing.assert_allclose(samples(body), POSES + np.array([0, 1, 0]), atol=1e-6)
+    crate = UsdGeom.Mesh.Get(stage, "/sateen/colliders/crate").ComputeLocalToWorldTransform(2)
+    np.testing.assert_allclose(crate.Transform((1, 0, 0)), [0.02 / 3, 1, 0.05], atol=1e-6)  # a quarter turn
+
+
+def test_strands_and_particles_reach_every_format(stranded, tmp_path):
+    frames = np.load(stranded / "frames.npy")
+    for name in ("a.glb", "a.obj", "a.usdc"):
+        command("export", stranded, tmp_path / name)
+    assert records(tmp_path / "a.obj", "l") == [["31", "32"], ["32", "33"], ["34", "35"]]
+    assert records(tmp_path / "a.obj", "p") == [["36"]]
+
+    glb = Glb(tmp_path / "a.glb")
+    assert (glb.primitive("strands").mode, glb.primitive("particles").mode) == (pygltflib.LINES, pygltflib.POINTS)
+    assert glb.array(glb.primitive("strands").indices).ravel().tolist() == [0, 1, 1, 2, 3, 4]
+    np.testing.assert_allclose(np.hstack([glb.played("strands"), glb.played("particles")]), frames[:, 30:], atol=1e-7)
+
+    stage = Usd.Stage.Open(str(tmp_path / "a.usdc"))
+    curves = UsdGeom.BasisCurves.Get(stage, "/sateen/simulated/strands")
+    points = UsdGeom.Points.Get(stage, "/sateen/simulated/particles")
+    assert list(curves.GetCurveVertexCountsAttr().Get()) == [3, 2]
+    np.testing.assert_array_equal(np.hstack([samples(curves), samples(points)]), frames[:, 30:])
+    np.testing.assert_allclose([*curves.GetWidthsAttr().Get(), *points.GetWidthsAttr().Get()], [0.02] * 5 + [0.06])
+
+
+def test_a_torn_cloth_has_the_triangles_of_its_result(result, tmp_path):
+    frames, triangles = np.load(result / "frames.npy"), np.load(result / "triangles.npy")
+    frames = np.concatenate([frames, frames[:, triangles[0]] + 0.25], axis=1)
+    triangles[0] = [30, 31, 32]
+    torn = edited(result, tmp_path / "torn", frames=frames, final=frames[-1], triangles=triangles)
+    command("export", torn, tmp_path / "a.glb")
+    glb = Glb(tmp_path / "a.glb")
+    corners = glb.played("sheet")[:, glb.array(glb.primitive("sheet").indices).ravel()]
+    np.testing.assert_allclose(corners, frames[:, triangles[:32].ravel()], atol=1e-7)
+
+
+def test_bad_input_is_named_and_leaves_no_file(result, tmp_path):
+    broken = edited(result, tmp_path / "broken", segments=np.array([[0, 30]], np.int32))
+    for name in ("a.glb", "a.usda", "frames"):
+        assert "holds no result" in command("export", tmp_path, tmp_path / name, code=2)
+        assert "from 0 to 6" in command("export", result, tmp_path / name, "--frame", 7, code=2)
+        assert "segments.npy" in command("export", broken, tmp_path / name, code=2)
+    assert "--size does not apply" in command("export", result, tmp_path / "a.glb", "--size", "8x8", code=2)
+    with pytest.raises(sateen.Error, match="cannot write: No such file"):
+        usd.export(result, tmp_path / "absent/a.usd")
+    with pytest.raises(sateen.Error, match="end the name in"):
+        usd.export(result, tmp_path / "a.abc")
+    assert [file.name for file in tmp_path.iterdir()] == ["broken"]
