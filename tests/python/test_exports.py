@@ -159,7 +159,9 @@ def test_a_glb_plays_the_frames(result, tmp_path):
 def test_trimesh_sees_a_frame_of_a_glb_with_y_up_and_its_seams(result, tmp_path):
     command("export", result, tmp_path / "a.glb", "--frame", 4)
     scene = trimesh.load(tmp_path / "a.glb", process=False)
-    placed = {name: trimesh.transform_points(mesh.vertices, scene.graph[name][0]) for name, mesh in scene.geometry.items()}
+    placed = {
+        name: trimesh.transform_points(mesh.vertices, scene.graph[name][0]) for name, mesh in scene.geometry.items()
+    }
     x, y, z = np.load(result / "frames.npy")[4, :25].T
     np.testing.assert_allclose(placed["sheet"], np.column_stack([x, z, -y]), atol=1e-6)
     np.testing.assert_allclose(placed["floor"][:, 1], 0, atol=1e-6)

@@ -45,6 +45,7 @@ Files without_times(const fs::path& folder) {
   Files files = contents_of(folder);
   nlohmann::json report = nlohmann::json::parse(files.at("report.json"));
   report.erase("time");
+  report.erase("device");
   files["report.json"] = report.dump(1);
   return files;
 }
@@ -82,8 +83,7 @@ class Resume : public ::testing::Test {
   }
   Files unbroken(RunJob job) {
     job.folder = scratch / "unbroken";
-    job.overwrite = true;
-    job.resume = false;
+    fs::remove_all(job.folder);
     play(job);
     return without_times(job.folder);
   }
@@ -117,9 +117,8 @@ TEST_F(Resume, AfterACrashItGoesOnFromTheCheckpoint) {
   RunJob plain = job(kLayers);
   plain.resume = false;
   expect_refusal(plain, "--resume");
-  options.engine.simd = "scalar";
   EXPECT_EQ(sateen::Run({job(kLayers)}, options).frames_done(0), 7);
-  options.engine.simd = "auto";
+  options.engine.threads = 2;
   EXPECT_EQ(play(job(kLayers)).log.frame_seconds.size(), 12);
   expect_same(without_times(out), unbroken(job(kLayers)));
 
