@@ -54,8 +54,9 @@ def _run_shard(arguments: list[str]) -> str:
 def _local_environment() -> Iterator[dict[str, str]]:
     """The variables that keep Ray to this machine.
 
-    Even with its statistics off, Ray asks the clouds' metadata servers where it runs, unless the home folder has a
-    cluster configuration. Without the last variable it takes 127.0.0.1 to mean the machine's outward address.
+    With its statistics off, Ray may still report that they are, and it asks the clouds' metadata servers where it
+    runs unless the home folder has a cluster configuration. Without the last variable it takes 127.0.0.1 to mean the
+    machine's outward address.
     """
     with tempfile.TemporaryDirectory(prefix="sateen-") as home:
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
@@ -63,6 +64,7 @@ def _local_environment() -> Iterator[dict[str, str]]:
             "HOME": home,
             "PYTHONUSERBASE": site.getuserbase(),
             "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_USAGE_STATS_REPORT_URL": "",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         }
 
