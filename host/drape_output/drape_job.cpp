@@ -36,7 +36,7 @@ Recording DrapeJob::play(const DrapeWatcher& watcher) {
   Drape result = drape(outfit_, body_, options);
   result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
   device_ = result.log.device;
-  Recording recording = recorder_->finish(result, request_.resolution);
+  Recording recording = recorder_->finish(result, request_.resolution, options.engine.threads);
   recorder_.reset();
   return recording;
 }

@@ -22,13 +22,17 @@ class Footage {
   [[nodiscard]] int last_frame() const { return last_; }
   [[nodiscard]] int frame_count() const { return last_ - first_ + 1; }
   [[nodiscard]] const SceneDescription& scene() const { return result_.scene(); }
-  [[nodiscard]] Result& result() { return result_; }
+  // The last that the result holds.
+  [[nodiscard]] int end_of_result() const { return result_.last_frame(); }
   // The simulated first, and then the colliders. A plane is a square that reaches well beyond the cloth.
   [[nodiscard]] const std::vector<Actor>& actors() const { return actors_; }
 
   // In the world, these are carried by the pose. That of an actor which deforms does nothing.
   [[nodiscard]] std::vector<Vec3d> points(const Actor& actor, int frame);
   [[nodiscard]] Pose pose(const Actor& actor, int frame);
+
+  // All that was simulated as one mesh, like final.obj.
+  [[nodiscard]] Mesh cloth(int frame);
 
   // Such as "frames 0 to 120".
   [[nodiscard]] std::string frames_in_words() const;
@@ -41,6 +45,7 @@ class Footage {
   Result result_;
   int first_;
   int last_;
+  std::optional<Mesh> pattern_;  // a drape's final.obj
   std::vector<Actor> actors_;
   int held_frame_ = -1;
   std::vector<float> held_positions_;

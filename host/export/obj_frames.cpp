@@ -41,7 +41,7 @@ std::string strand_records(const std::vector<Actor>& actors) {
 }
 
 std::string cloth_text(Footage& footage, int frame) {
-  return obj_text(footage.result().cloth(frame)) + strand_records(footage.actors());
+  return obj_text(footage.cloth(frame)) + strand_records(footage.actors());
 }
 
 // Those that move or deform, or else the others, as one mesh with a group each.
@@ -97,7 +97,7 @@ Exported to_obj_frames(const Request& request) {
     replace_file(file, text);
     written.insert(file);
   };
-  const std::size_t digits = std::max(kLeastNameDigits, std::to_string(footage.result().last_frame()).size());
+  const std::size_t digits = std::max(kLeastNameDigits, std::to_string(footage.end_of_result()).size());
   for (int frame = footage.first_frame(); frame <= footage.last_frame(); ++frame) {
     const std::string name = fmt::format("frame_{:0{}}.obj", frame, digits);
     write(request.target / name, cloth_text(footage, frame));

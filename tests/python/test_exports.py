@@ -5,6 +5,7 @@ import shutil
 import struct
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pygltflib
@@ -215,6 +216,23 @@ def test_obj_frames_have_the_very_floats(result, tmp_path):
     np.testing.assert_allclose(moving[-4:], POSES[6] + np.array([0, 1, 0]), atol=1e-6)
     command("export", result, tmp_path / "last.obj")
     assert (tmp_path / "last.obj").read_text() == files[-1].read_text()
+
+
+def test_a_drape_has_the_uvs_of_its_pattern_and_not_of_its_rest_shape(tmp_path):
+    drape = shutil.copytree(Path(__file__).parents[1] / "drape_output/version_1", tmp_path / "drape")
+    (drape / "final.obj").write_text((drape / "final.obj").read_text().replace("vt 0", "vt 1"))
+    command("export", drape, tmp_path / "a.obj")
+    uvs = np.float64(records(tmp_path / "a.obj", "vt"))
+    np.testing.assert_allclose(uvs, np.float64(records(drape / "final.obj", "vt")), atol=1e-7)
+    assert uvs.max() > 1
+
+
+def test_a_long_usd_is_saved_as_it_grows(result, tmp_path, monkeypatch):
+    monkeypatch.setattr(usd, "_MOST_UNSAVED", 500)
+    usd.export(result, tmp_path / "a.usdc")
+    stage = Usd.Stage.Open(str(tmp_path / "a.usdc"))
+    sheet = UsdGeom.Mesh.Get(stage, "/sateen/simulated/sheet")
+    np.testing.assert_array_equal(samples(sheet), np.load(result / "frames.npy")[:, :25])
 
 
 def samples(shape):
