@@ -51,6 +51,7 @@ std::vector<float> strains_of(const Inspection& inspection) {
 void write_pictures(const fs::path& folder, const SceneDescription& scene, const Mesh& cloth) {
   const double time = scene.time.frames / scene.time.fps;
   std::vector<Pose> poses;
+  poses.reserve(scene.colliders.size());
   for (const Collider& collider : scene.colliders) poses.push_back(pose_at(collider, time));
   render::View view = kPictureView;
   for (const char* name : {kFrontFile, kBackFile}) {

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "host/io/scene_reader.h"
@@ -186,12 +187,12 @@ TEST_F(Resume, ASwapThatWasKilledAfterAnyMoveIsFinished) {
   const Files expected = unbroken(job(kFlag));
   const fs::path old = scratch / "old";
   play({job(kBody, {"time.frames=1"}).scene, old});
-  std::vector<std::pair<fs::path, fs::path>> moves;
   const std::vector<std::string> old_files = read_report(old).value_or(ReportSummary{}).files;
-  for (auto file = old_files.rbegin(); file != old_files.rend(); ++file) {
-    moves.emplace_back(out / *file, out / ".sateen-replaced" / *file);
-  }
   const std::vector<std::string> new_files = read_report(scratch / "unbroken").value_or(ReportSummary{}).files;
+  std::vector<std::pair<fs::path, fs::path>> moves;
+  moves.reserve(old_files.size() + new_files.size());
+  for (const std::string& file : old_files) moves.emplace_back(out / file, out / ".sateen-replaced" / file);
+  std::ranges::reverse(moves);
   for (const std::string& file : new_files) moves.emplace_back(out / ".sateen-partial" / file, out / file);
 
   for (std::size_t done = 0; done <= moves.size(); ++done) {
