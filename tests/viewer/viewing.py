@@ -101,5 +101,5 @@ def centre(mask):
 def drag(page, start, way, button="left"):
     page.mouse.move(*start)
     page.mouse.down(button=button)
-    page.mouse.move(*np.add(start, way))
+    page.mouse.move(*np.add(start, way).tolist())
     page.mouse.up(button=button)
