@@ -143,8 +143,8 @@ std::string mesh_packet(const SceneDescription& scene, const Topology& topology,
                         Json header) {
   const int vertex_count = static_cast<int>(positions.size() / 3);
   const Faces faces = faces_of(scene, topology.triangles, positions);
-  std::vector<Edge> segments = topology.segments;
-  std::vector<float> radii = topology.radii;
+  std::vector<Edge> segments = topology.strands.segments;
+  std::vector<float> radii = topology.strands.radii;
   radii.resize(vertex_count);
   add_links(scene, segments, radii);
 
@@ -161,7 +161,7 @@ std::string mesh_packet(const SceneDescription& scene, const Topology& topology,
   packet.add("owners", faces.cloths);
   packet.add("segments", segments);
   packet.add("radii", radii);
-  packet.add("colours", colour_vertices(neighbours_of(vertex_count, topology.triangles, topology.segments)));
+  packet.add("colours", colour_vertices(neighbours_of(vertex_count, topology.triangles, topology.strands.segments)));
   for (std::size_t index = 0; index < scene.colliders.size(); ++index) {
     const Mesh surface = collider_surface(scene.colliders[index]);
     packet.add("points" + std::to_string(index), coordinates_of(surface.points));

@@ -1,7 +1,7 @@
 // What stays the same from frame to frame. It is sent anew, under a new epoch, when the topology changes.
 #pragma once
 
-#include "host/scene/description.h"
+#include "host/output/parts.h"
 #include "host/viewer/packet.h"
 
 namespace sateen::viewer {
@@ -9,8 +9,7 @@ namespace sateen::viewer {
 // The triangles of the scene's cloths come first and in order, though a tear may have renumbered their corners.
 struct Topology {
   std::vector<Triangle> triangles;
-  std::vector<std::array<int, 2>> segments{};
-  std::vector<float> radii{};  // m: of each vertex, or empty. A vertex with one, and in nothing else, is a sphere
+  Strands strands{};  // a vertex with a radius, and in nothing else, is a sphere
 };
 
 // Triangles that are no cloth's count as unstrained at `positions`. `header` says what is being shown.

@@ -14,15 +14,13 @@ class Playback {
   // Throws unless the folder holds a whole result.
   explicit Playback(const std::filesystem::path& folder);
 
-  // A drape may have kept only its last frame.
-  [[nodiscard]] int first_frame() const { return first_frame_; }
+  [[nodiscard]] int first_frame() const { return result_.first_frame(); }
   [[nodiscard]] int last_frame() const { return result_.last_frame(); }
   [[nodiscard]] const std::string& mesh() const { return mesh_; }
   [[nodiscard]] std::string frame(int index, bool with_crossings);
 
  private:
   Result result_;
-  int first_frame_;
   std::shared_ptr<const Topology> topology_;
   std::string mesh_;
 };

@@ -85,8 +85,9 @@ def complaints():
 
 
 @pytest.fixture
-def page(browser, complaints):
-    """With reduced motion the viewer starts paused, so that a test knows which frame it sees."""
+def page(browser, complaints, serve):
+    """It takes `serve` so as to close before the servers do."""
+    # With reduced motion the viewer starts paused, so that a test knows which frame it sees.
     context = browser.new_context(viewport={"width": 760, "height": 420}, reduced_motion="reduce", has_touch=True)
     context.set_default_timeout(PATIENCE)
     opened = context.new_page()

@@ -112,25 +112,31 @@ def test_overlays_show_what_they_name(page, serve, result, tmp_path):
     print_ = np.zeros((64, 64, 3), np.uint8)
     print_[:32, :, GREEN] = print_[32:, :, RED] = 200
     Image.fromarray(print_).save(tmp_path / "print.png")
-    page.set_input_files("#image", tmp_path / "print.png")
+    with page.expect_file_chooser() as chooser:
+        page.click("#choose-image")
+    chooser.value.set_files(tmp_path / "print.png")
     expect(page.locator("#colouring")).to_have_value("image")
     printed = picture(page)
     assert centre(tinted(printed, GREEN))[1] < centre(tinted(printed, RED))[1] - 50
 
 
 def test_strands_and_particles_are_drawn_at_their_radii(page, serve, result):
-    out = result({"time": {"frames": 0}, "cloths": [{"sheet": {"size": 1, "spacing": 0.5}, "rotate": [90, 0, 0]}]})
-    np.save(out / "triangles.npy", np.zeros((0, 3), np.int32))
+    out = result({"time": {"frames": 0}, "cloths": [{"sheet": {"size": 0.001, "spacing": 0.001}}]})
+    # An upright strand 1 m long on the camera's left, and a particle on its right.
+    points = np.vstack([np.load(out / "final.npy"), [[-0.44, -0.5, 0.24], [-0.44, 0.5, 0.24], [0.44, 0, -0.24]]])
+    np.save(out / "final.npy", points.astype(np.float32))
+    np.save(out / "frames.npy", points.astype(np.float32)[None])
+    np.save(out / "segments.npy", np.array([[4, 5]], np.int32))
+    np.save(out / "radii.npy", np.array([0, 0, 0, 0, 0.05, 0.05, 0.2], np.float32))
+    report = json.loads((out / "report.json").read_text())
+    report["files"] += ["segments.npy", "radii.npy"]
+    (out / "report.json").write_text(json.dumps(report))
 
-    def area(radii, segments):
-        np.save(out / "radii.npy", np.array([radii.get(vertex, 0) for vertex in range(9)], np.float32))
-        np.save(out / "segments.npy", np.array(segments, np.int32).reshape(-1, 2))
-        show(page, serve(out).url)
-        return tinted(picture(page), RED).sum()
-
-    # A strand 1 m long, whose length the camera's elevation shortens by a twentieth.
-    outline = (0.95 * 2 * 0.05 + np.pi * 0.05**2) / (np.pi * 0.2**2)
-    assert area({3: 0.05, 5: 0.05}, [3, 5]) / area({4: 0.2}, []) == pytest.approx(outline, rel=0.1)
+    show(page, serve(out).url)
+    strand, particle = np.array_split(tinted(picture(page), BLUE), 2, axis=1)
+    # The camera's elevation shortens the strand by a twentieth.
+    outlines = (0.95 * 2 * 0.05 + np.pi * 0.05**2) / (np.pi * 0.2**2)
+    assert strand.sum() / particle.sum() == pytest.approx(outlines, rel=0.1)
 
 
 def test_the_exported_page_plays_alone(page, serve, result, command, tmp_path):

@@ -110,7 +110,6 @@ def cut_frames(out):
         (lambda out: (out / "report.json").unlink(), "holds no result"),
         (lambda out: out.rename(out.with_name("elsewhere")), "does not exist"),
         (lambda out: np.save(out / "triangles.npy", np.array([[0, 1, 81]], np.int32)), "triangles.npy"),
-        (lambda out: np.save(out / "radii.npy", np.ones(5, np.float32)), "radii.npy"),
     ],
 )
 def test_a_damaged_result_is_explained(result, command, damage, words):
@@ -161,5 +160,7 @@ def test_the_hand_reaches_its_target_but_spares_cloth_pins_and_floor(serve, scen
     np.testing.assert_array_equal(dropped[0], start[0])
     assert dropped[FAR_CORNER, 1] < 0.3
 
-    loose = serve(scene_file({**SCENE, "cloths": [{"sheet": {"size": 0.1, "spacing": 0.05}, "translate": [0, 0.3, 0]}]}))
+    loose = serve(
+        scene_file({**SCENE, "cloths": [{"sheet": {"size": 0.1, "spacing": 0.05}, "translate": [0, 0.3, 0]}]})
+    )
     assert loose.step(20, drag={"vertex": 0, "target": [0, -1, 0]})[:, 1].min() > 0

@@ -41,7 +41,8 @@ export class Camera {
     this.distance = clamp(this.distance / factor, 1e-3, 1e6);
   }
 
-  fit(points, aspect) {
+  // Each point is a ball of radius `margin`.
+  fit(points, margin, aspect) {
     const { right, up, back } = this.axes();
     const turned = new Float64Array(points.length);
     for (let index = 0; index < points.length / 3; index++) {
@@ -53,7 +54,8 @@ export class Camera {
     this.distance = 2 * radius;
     for (let index = 0; index < points.length / 3; index++) {
       const [x, y, z] = subtract(pointAt(turned, index), centre);
-      this.distance = Math.max(this.distance, z + Math.max(Math.abs(x) / aspect, Math.abs(y)) / (SLOPE * FILL));
+      const offset = Math.max((Math.abs(x) + margin) / aspect, Math.abs(y) + margin);
+      this.distance = Math.max(this.distance, z + offset / (SLOPE * FILL));
     }
   }
 

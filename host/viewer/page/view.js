@@ -19,6 +19,7 @@ export class View {
     this.look = {};
     for (const id of ["colouring", ...Object.values(SWITCHES)]) on(id, "change", () => this.readLook());
     on("colouring", "change", () => (this.look.strainRange = 0));
+    on("choose-image", "click", () => byId("image").click());
     on("image", "change", (event) => this.loadPicture(event.target.files[0]));
     on("fit", "click", () => this.fit());
     new ResizeObserver(() => this.redraw()).observe(canvas);
@@ -73,7 +74,7 @@ export class View {
     if (!this.stage) return;
     this.prepare();
     const aspect = this.canvas.clientWidth / this.canvas.clientHeight || 1;
-    this.camera.fit(pointsToSee(this.stage, this.frame.positions, later), aspect);
+    this.camera.fit(pointsToSee(this.stage, this.frame.positions, later), this.stage.thickest, aspect);
     this.redraw();
   }
 
