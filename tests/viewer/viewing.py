@@ -88,7 +88,7 @@ def picture(page):
 
 
 def tinted(image, channel):
-    """Where one channel is well above the others. The first cloth is red, and free bodies and what follows that cloth are blue."""
+    """Where one channel is well above the others. The first dye is red; the second, and free bodies, are blue."""
     return image[..., channel] > 1.35 * np.delete(image, channel, axis=2).max(axis=2) + 5
 
 
