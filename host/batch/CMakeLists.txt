@@ -3,5 +3,6 @@ sateen_library(sateen_jobs
   LINK sateen_io xxhash)
 
 sateen_library(sateen_batch
-  SOURCES folder.cpp gallery.cpp inputs.cpp ledger.cpp order.cpp process.cpp rehearsal.cpp runner.cpp summary.cpp worker.cpp
+  SOURCES folder.cpp gallery.cpp inputs.cpp ledger.cpp order.cpp process.cpp
+    rehearsal.cpp runner.cpp summary.cpp worker.cpp
   LINK sateen_jobs sateen_drape_output sateen_export sateen_run)

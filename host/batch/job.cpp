@@ -143,8 +143,8 @@ bool Shard::holds(std::string_view name) const {
 Shard parse_shard(std::string_view text) {
   const auto number = [](std::string_view digits) {
     int value = -1;
-    const char* const end = digits.data() + digits.size();
-    return std::from_chars(digits.data(), end, value).ptr == end ? value : -1;
+    const char* const end = std::to_address(digits.end());
+    return std::from_chars(std::to_address(digits.begin()), end, value).ptr == end ? value : -1;
   };
   const std::size_t slash = text.find('/');
   const Shard shard{number(text.substr(0, slash)),

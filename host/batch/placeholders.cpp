@@ -31,7 +31,7 @@ struct Filler {
     std::vector<std::string_view> known;
     known.reserve(members.size());
     for (const auto& one : members) known.emplace_back(one.first);
-    fail(text, fmt::format("\"each\" gives no \"{}\"; {}", excerpt(key), suggestion(key, known)));
+    fail(text, fmt::format(R"("each" gives no "{}"; {})", excerpt(key), suggestion(key, known)));
   }
 
   [[nodiscard]] const json& look_up(std::string_view key, std::string_view text) const {

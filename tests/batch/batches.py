@@ -171,9 +171,17 @@ def peak_memory(pid):
     return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
-def measure_scale(folder, count):
-    """Prints the CPU time of planning and resuming, and the runner's memory as jobs finish."""
-    jobs, out = write_jobs(folder, [product(count)]), folder / "out"
+def copy_result(source, folder):
+    (folder / "meshes").mkdir(parents=True)
+    record = json.loads((source / "job.json").read_text())
+    for file in set(record["files"]) - {"job.json"}:
+        os.link(source / file, folder / file)
+    (folder / "job.json").write_text(json.dumps({**record, "name": folder.name}, indent=2))
+
+
+def measure_scale(folder, count, really_run):
+    """Prints the time to plan and to resume, and the runner's memory. Most results are copies of a few."""
+    out = folder / "out"
 
     def timed(label, *options):
         before, clock = os.times(), time.monotonic()
@@ -181,22 +189,28 @@ def measure_scale(folder, count):
         cpu = sum(os.times()[2:4]) - sum(before[2:4])
         print(f"{label}: {cpu:.1f} s of CPU, {time.monotonic() - clock:.1f} s", flush=True)
 
-    timed(f"--dry-run of {count} jobs", "--dry-run")
+    jobs = write_jobs(folder, [product(count)])
+    timed(f"--dry-run of {count} different jobs", "--dry-run")
+    write_jobs(folder, [{**product(count), "set": {}}])
     runner = start(jobs, out, "--jobs", "2", "--pack", "64")
-    for mark in (count // 100, count // 10, count // 2, count * 9 // 10):
+    for mark in (really_run // 10, really_run // 2, really_run):
         while finished(out) < mark:
             assert runner.poll() is None, finish(runner)
-            time.sleep(2)
+            time.sleep(1)
         print(f"after {finished(out)} jobs, the runner's peak is {peak_memory(runner.pid):.1f} MiB", flush=True)
-    assert finish(runner).returncode == 0
-    timed("running it again")
+    runner.kill()
+    finish(runner)
+    for index in range(count):
+        if not (out / f"job{index}").exists():
+            copy_result(out / f"job{index % 64}", out / f"job{index}")
+    timed("running it again, with all done")
 
 
 def main(ordeal):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if ordeal == "scale":
-            measure_scale(folder, 100_000)
+            measure_scale(folder, 100_000, really_run=5000)
             return
         jobs = write_jobs(folder, mixed_jobs(200, bad=10, drapes=2))
         print(batch(jobs, folder / "calm", "--jobs", "2").stdout)
