@@ -110,8 +110,14 @@ Welds find_welds(const Mesh& mesh, std::span<const Mesh* const> poses) {
   split_places(places, mesh.triangles, mesh.points);
   for (const Mesh* pose : poses) split_places(places, mesh.triangles, pose->points);
   Welds welds(places.size());
-  for_each_edge(open_sides(mesh, places), [&](std::span<const Side> sides) {
-    if (sides[0].ends[0] != sides[0].ends[1] && are_layers(mesh, sides)) return;
+  const std::vector<Side> open = open_sides(mesh, places);
+  std::vector<int> open_count(mesh.triangles.size());
+  for (const Side& side : open) ++open_count[side.triangle];
+  // A lone triangle that lies on another is no layer, but a doubled face.
+  const auto is_lone = [&](const Side& side) { return open_count[side.triangle] == 3; };
+  for_each_edge(open, [&](std::span<const Side> sides) {
+    const bool has_length = sides[0].ends[0] != sides[0].ends[1];
+    if (has_length && !std::ranges::all_of(sides, is_lone) && are_layers(mesh, sides)) return;
     const int from = corner_of(mesh, sides[0], 0);
     const int to = corner_of(mesh, sides[0], 1);
     for (const Side& side : sides) {

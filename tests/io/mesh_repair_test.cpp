@@ -43,6 +43,15 @@ TEST(MeshRepair, WeldsLooseTrianglesAndMapsEachVertexToItsPlace) {
   }
 }
 
+TEST(MeshRepair, MakesOneSheetOfLooseTrianglesThatAllComeTwice) {
+  Mesh twice = sheet();
+  for (const Triangle& triangle : sheet().triangles) twice.triangles.push_back(triangle);
+  Mesh mesh = loose_triangles(twice);
+  repair_mesh(mesh);
+  EXPECT_EQ(mesh.points.size(), 20U);
+  EXPECT_EQ(mesh.triangles.size(), 24U);
+}
+
 TEST(MeshRepair, KeepsApartSheetsThatLieOnEachOther) {
   Mesh mesh = sheet();
   for (const Vec3d& point : sheet().points) mesh.points.push_back(point);
