@@ -89,7 +89,7 @@ void repair_cloth(const Field& entry, Cloth& cloth, std::vector<std::string>& wa
   follow(cloth.rest_source, mesh, repair.weld_map);
   follow(cloth.start, mesh, repair.weld_map);
   if (!repair.weld_map.empty()) renumber_tethers(entry, cloth, repair.weld_map);
-  cloth.source.mesh.reset(new Mesh(std::move(mesh)), WeldRecord{std::move(repair.weld_map)});
+  cloth.source.mesh = {new Mesh(std::move(mesh)), WeldRecord{std::move(repair.weld_map)}};
 }
 
 std::span<const int> weld_map_of(const Cloth& cloth) {

@@ -180,7 +180,7 @@ class PlyReader {
     }
   }
 
-  std::size_t whole(double value, std::size_t end, std::string_view kind) const {
+  [[nodiscard]] std::size_t whole(double value, std::size_t end, std::string_view kind) const {
     if (value >= 0 && value < static_cast<double>(end) && value == std::floor(value)) {
       return static_cast<std::size_t>(value);
     }
