@@ -10,6 +10,8 @@ namespace sateen::cli {
 namespace {
 
 constexpr int kMostThreads = 4096;
+constexpr int kMostPacked = 256;  // each keeps three files open, and the usual limit is 1024
+constexpr int kLastPort = 65535;
 constexpr int kMostCount = 1000000;  // of worlds, frames or repeats
 
 // An option that leaves `value` empty unless it is given.
@@ -50,7 +52,7 @@ CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
   command.add_option("GARMENT", arguments.garments, "Patterns (.json) or sewn meshes (.obj), innermost first")
       ->type_name("")
       ->required();
-  command.add_option("--body", arguments.body, "An OBJ file, in metres with y up and facing +z; or the word mannequin")
+  command.add_option("--body", arguments.body, "A mesh file, in metres with y up and facing +z; or the word mannequin")
       ->type_name("BODY")
       ->required();
   command.add_option("-o,--out", arguments.out, "The folder for the result")->type_name("OUT")->required();
@@ -72,9 +74,30 @@ CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
   return &command;
 }
 
+CLI::App* add_batch(CLI::App& app, BatchArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("batch", "Run many scenes and drapes; running it again does what is left");
+  command.add_option("JOBS", arguments.jobs, "The jobs' JSON file")->type_name("")->required();
+  command.add_option("-o,--out", arguments.out, "The folder for the jobs' folders")->type_name("OUT")->required();
+  command.add_option("--jobs", arguments.workers, "Processes at a time; by default, enough to fill the machine")
+      ->type_name("N")
+      ->check(from_to(1, kMostThreads));
+  command.add_option("--pack", arguments.pack, "Small scenes that one process runs together; by default 64 on a GPU")
+      ->type_name("N")
+      ->check(from_to(1, kMostPacked));
+  CLI::Option* shard = add_optional(command, "--shard", arguments.shard, "Only part I of N, from 0")->type_name("I/N");
+  CLI::Option* dry_run = command.add_flag("--dry-run", arguments.dry_run, "Read every input and count; write nothing");
+  command.add_flag("--summary", arguments.summary, "Only write the results, summary and gallery, of all shards")
+      ->excludes(shard, dry_run);
+  add_simulation_options(command, arguments.engine, arguments.overrides);
+  command.get_option("--device")->description("auto (every GPU, if there is one), cpu, cuda or cuda:N");
+  command.get_option("--threads")->description("CPU threads of each process; by default, its share of the cores");
+  command.get_option("--set")->description("Change every job, as in solver.quality=draft. May be repeated");
+  return &command;
+}
+
 CLI::App* add_check(CLI::App& app, CheckArguments& arguments) {
   CLI::App& command = *app.add_subcommand("check", "Describe a mesh and count its crossings; exit 1 if it has any");
-  command.add_option("MESH", arguments.mesh, "An OBJ file")->type_name("")->required();
+  command.add_option("MESH", arguments.mesh, "A mesh file")->type_name("")->required();
   add_optional(command, "--against", arguments.against, "Also count crossings with this mesh")->type_name("MESH");
   return &command;
 }
@@ -94,6 +117,18 @@ CLI::App* add_export(CLI::App& app, ExportArguments& arguments) {
       ->type_name("DEG");
   add_optional(command, "--elevation", options.elevation, "Above level, from -90 to 90; by default 20")
       ->type_name("DEG");
+  return &command;
+}
+
+CLI::App* add_view(CLI::App& app, ViewArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("view", "Play a result in a browser, or simulate a scene there live");
+  add_optional(command, "PATH", arguments.path, "A result's folder or a scene; by default the built-in scenes")
+      ->type_name("");
+  command.add_option("--host", arguments.host, "The address to listen on")->type_name("ADDRESS")->capture_default_str();
+  add_optional(command, "--port", arguments.port, "0 is any that is free; by default 8642, or any if that is taken")
+      ->type_name("N")
+      ->check(from_to(0, kLastPort));
+  add_simulation_options(command, arguments.engine, arguments.overrides);
   return &command;
 }
 
@@ -144,13 +179,17 @@ Exit parse_and_run(int argc, char** argv) {
   app.require_subcommand(1);
   RunArguments run_arguments;
   DrapeArguments drape_arguments;
+  BatchArguments batch_arguments;
   CheckArguments check_arguments;
   ExportArguments export_arguments;
+  ViewArguments view_arguments;
   BenchArguments bench_arguments;
   const CLI::App* run_command = add_run(app, run_arguments);
   const CLI::App* drape_command = add_drape(app, drape_arguments);
+  const CLI::App* batch_command = add_batch(app, batch_arguments);
   const CLI::App* check_command = add_check(app, check_arguments);
   const CLI::App* export_command = add_export(app, export_arguments);
+  const CLI::App* view_command = add_view(app, view_arguments);
   add_bench(app, bench_arguments);
   try {
     app.parse(argc, argv);
@@ -159,8 +198,10 @@ Exit parse_and_run(int argc, char** argv) {
   }
   if (run_command->parsed()) return run(run_arguments);
   if (drape_command->parsed()) return drape_outfit(drape_arguments);
+  if (batch_command->parsed()) return run_batch(batch_arguments);
   if (check_command->parsed()) return check(check_arguments);
   if (export_command->parsed()) return export_result(export_arguments);
+  if (view_command->parsed()) return view(view_arguments);
   return bench(bench_arguments);
 }
 
@@ -186,5 +227,6 @@ Exit run_guarded(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   sateen::cli::survive_write_signals();
+  if (const std::optional<int> code = sateen::cli::work_for_batch(argc, argv)) return *code;
   return static_cast<int>(sateen::cli::run_guarded(argc, argv));
 }

@@ -2,18 +2,22 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <sstream>
 #include <string_view>
 
+#include "host/io/scanner.h"
 #include "host/io/text_file.h"
 #include "host/io/words.h"
 #include "sateen/error.h"
 
 namespace sateen {
 namespace {
+
+// In centimetres. The height shows which unit a file is in.
+constexpr double kLeastHeight = 30;
+constexpr double kMostHeight = 300;
 
 // Without the blanks and quotes around it.
 std::string_view bare(std::string_view text) {
@@ -22,12 +26,18 @@ std::string_view bare(std::string_view text) {
   return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(kWrapping) + 1 - first);
 }
 
+// Text that was copied from a web page has no-break spaces.
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view kNoBreak = "\xC2\xA0";
+  for (std::size_t at = text.find(kNoBreak); at != std::string::npos; at = text.find(kNoBreak, at)) {
+    text.replace(at, kNoBreak.size(), "  ");
+  }
+  return text;
+}
+
 std::optional<double> number_in(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
-  return value;
+  return parse_whole(text, value) && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 bool is_angle(std::string_view name) {
@@ -45,6 +55,10 @@ void add_measurement(std::map<std::string, double>& body, std::string_view line,
                     "`height: 171.5`",
                     place, excerpt(bare(line))));
   }
+  if (name == "height" && (*value < kLeastHeight || *value > kMostHeight)) {
+    throw Error(fmt::format("{}: the height is {}; write every length in centimetres, and a height from {} to {}",
+                            place, *value, kLeastHeight, kMostHeight));
+  }
   if (!body.emplace(name, is_angle(name) ? *value : *value / 100).second) {
     throw Error(fmt::format("{}: {} is given twice; keep one", place, excerpt(name)));
   }
@@ -58,9 +72,13 @@ std::map<std::string, double> load_measurements(const std::filesystem::path& fil
   bool in_body = false;
   std::string line;
   for (int number = 1; std::getline(lines, line); ++number) {
-    line = line.substr(0, line.find('#'));
+    line = with_plain_spaces(line.substr(0, line.find('#')));
     if (bare(line).empty()) continue;
     if (line[0] != ' ' && line[0] != '\t') {
+      if (in_body && number_in(bare(line.substr(line.find(':') + 1)))) {
+        throw Error(fmt::format("{}:{}: `{}` is outside `body:`; indent it like the lines above", file.string(), number,
+                                excerpt(line)));
+      }
       in_body = bare(line.substr(0, line.rfind(':'))) == "body";
     } else if (in_body) {
       add_measurement(body, line, fmt::format("{}:{}", file.string(), number));

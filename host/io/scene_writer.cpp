@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "host/io/matter_writer.h"
+#include "host/io/cloth_repair.h"
+#include "host/io/mesh_repair.h"
 #include "host/io/obj.h"
 #include "host/io/scene_format.h"
 #include "host/io/text_file.h"
@@ -39,6 +41,10 @@ class MeshCopier {
   }
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
+  void copy_weld_map(const Cloth& cloth, const std::string& use) const {
+    write_weld_map(folder_ / "meshes" / use, weld_map_of(cloth));
+  }
 
  private:
   std::filesystem::path folder_;
@@ -144,6 +150,8 @@ Json cloth_json(const Cloth& cloth, const std::string& label, Json& fabrics, Mes
     entry["sheet"] = {{"size", cloth.sheet->size}, {"spacing", cloth.sheet->spacing}};
   } else if (!cloth.strand && !cloth.particles && !cloth.solid) {
     entry["mesh"] = meshes.copy(cloth.source, label);
+    entry["repair"] = false;
+    meshes.copy_weld_map(cloth, label);
   }
   add_matter_keys(entry, cloth, meshes.folder(), label);
   entry["start"] = cloth.start.mesh ? Json(meshes.copy(cloth.start, label + "_start")) : Json(nullptr);
