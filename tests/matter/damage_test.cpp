@@ -85,7 +85,7 @@ TEST_P(Plasticity, KeepsTheStretchPastTheYieldStrain) {
       pin_where(cloth, [&](const Vec3d& point) { return std::abs(point.x - x) < 1e-6; }, slide({strain * x, 0, 0}, 0, 0.1));
       cloth.pins.back().release = 0.15;
     }
-    cloth.fabric.damping = 0.01;
+    cloth.fabric.damping = 0.001;
     SceneDescription scene = scene_of({cloth});
     scene.gravity = {};
     const std::vector<Vec3d> points = Run(scene, setup).step(20).points();
