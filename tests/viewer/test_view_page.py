@@ -171,7 +171,8 @@ def test_live_cloth_follows_the_pointer_and_resets(page, serve, scene_file):
     page.mouse.move(*start)
     page.mouse.down()
     page.mouse.move(*(start + np.array([120, 0])))
-    page.wait_for_function("() => parseInt(document.getElementById('clock').value.slice(6)) > 25")
+    frame = "parseInt(document.getElementById('clock').value.slice('frame '.length))"
+    page.wait_for_function(f"(start) => {frame} > start + 35", arg=page.evaluate(frame))
     page.mouse.up()
     page.click("#play")
     np.testing.assert_allclose(centre(tinted(picture(page), RED)) - start, (120, 0), atol=40)

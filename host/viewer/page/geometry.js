@@ -1,7 +1,13 @@
 // Measures of meshes in flat arrays. Those that run for every frame allocate nothing.
 import { add, cross, dot, pointAt, scale, subtract, unit } from "vectors.js";
 
-const CREASE = Math.cos((40 * Math.PI) / 180);
+const CREASE = Math.cos((55 * Math.PI) / 180);
+
+function addAt(values, at, x, y, z) {
+  values[at] += x;
+  values[at + 1] += y;
+  values[at + 2] += z;
+}
 
 // By area, and not of unit length.
 export function findNormals(normals, points, triangles) {
@@ -10,12 +16,10 @@ export function findNormals(normals, points, triangles) {
     const a = 3 * triangles[at], b = 3 * triangles[at + 1], c = 3 * triangles[at + 2];
     const ux = points[b] - points[a], uy = points[b + 1] - points[a + 1], uz = points[b + 2] - points[a + 2];
     const vx = points[c] - points[a], vy = points[c + 1] - points[a + 1], vz = points[c + 2] - points[a + 2];
-    for (let corner = at; corner < at + 3; corner++) {
-      const vertex = 3 * triangles[corner];
-      normals[vertex] += uy * vz - uz * vy;
-      normals[vertex + 1] += uz * vx - ux * vz;
-      normals[vertex + 2] += ux * vy - uy * vx;
-    }
+    const x = uy * vz - uz * vy, y = uz * vx - ux * vz, z = ux * vy - uy * vx;
+    addAt(normals, a, x, y, z);
+    addAt(normals, b, x, y, z);
+    addAt(normals, c, x, y, z);
   }
 }
 
@@ -87,8 +91,8 @@ export function groupCorners(triangles, vertexCount, areAlike) {
 
 // The rows of `values` that `sources` name.
 export function gather(into, values, sources, width) {
-  for (let row = 0; row < sources.length; row++) {
-    for (let k = 0; k < width; k++) into[width * row + k] = values[width * sources[row] + k];
+  for (let k = 0; k < width; k++) {
+    for (let row = 0; row < sources.length; row++) into[width * row + k] = values[width * sources[row] + k];
   }
   return into;
 }

@@ -12,10 +12,11 @@ export const STRAIN_RAMP = [[0.02, 0.09, 0.42], [0.03, 0.45, 0.5], [0.85, 0.75, 
 
 export const dye = (index) => DYES[index % DYES.length];
 
-// Hues a golden angle apart, so that neighbours in a list differ most.
+// Hues a golden angle apart, in three shades, so that neighbours in a list differ most.
 export function distinct(index) {
   const angle = 2.39996 * index;
-  return [0, 1, 2].map((channel) => (0.6 + 0.3 * Math.cos(angle - (2 * Math.PI * channel) / 3)) ** 2.2);
+  const lightness = [0.58, 0.7, 0.42][index % 3];
+  return [0, 1, 2].map((channel) => (lightness + 0.28 * Math.cos(angle - (2 * Math.PI * channel) / 3)) ** 2.2);
 }
 
 export const onScreen = (colour) => colour.map((value) => value ** (1 / 2.2));

@@ -68,9 +68,9 @@ export class Renderer {
     stage.strands.draw();
   }
 
-  // What lies closer than the depth buffer can tell goes in the order lines, cloth, colliders, ground.
+  // What lies closer than the depth buffer can tell goes in the order cloth, colliders, ground.
   drawSurfaces(use, stage, look, shared) {
-    this.gl.polygonOffset(look.wireframe ? 1 : 0, 1);
+    this.gl.polygonOffset(0, 0);
     const { colouring, strainRange } = look;
     use({ ...shared, pose: STILL, paint: PAINT[colouring], ramp: STRAIN_RAMP.flat(), strainRange });
     stage.cloth.draw();
@@ -105,7 +105,7 @@ export class Renderer {
     drawBeads("strands");
     if (look.wireframe) {
       gl.enable(gl.BLEND);
-      this.use.wire({ ...shared, pose: STILL });
+      this.use.wire({ ...shared, pose: STILL, lift: 1.5 * Camera.pixelSize(gl.canvas.height) });
       stage.cloth.drawEdges();
       gl.disable(gl.BLEND);
     }

@@ -50,6 +50,8 @@ layout(location = ${ATTRIBUTE.dye}) in vec3 dye;
 layout(location = ${ATTRIBUTE.panel}) in vec3 panel;
 uniform mat4 viewMatrix, pose;
 uniform int paint;
+uniform vec3 eye;
+uniform float lift;  // the share of the way to the eye by which lines come out of their surface
 out vec3 vPoint, vOwn, vNormal, vUv, vColour;
 out float vStrain;
 void main() {
@@ -59,7 +61,7 @@ void main() {
   vUv = uv;
   vColour = paint == ${PAINT.panels} ? panel : dye;
   vStrain = strain;
-  gl_Position = viewMatrix * vec4(vPoint, 1);
+  gl_Position = viewMatrix * vec4(mix(vPoint, eye, lift), 1);
 }`;
 
 const SURFACE_FRAGMENT = `${LIGHTING}
@@ -190,7 +192,7 @@ void main() {
 export const SHADERS = {
   surface: [SURFACE_VERTEX, SURFACE_FRAGMENT],
   surfaceDepth: [SURFACE_VERTEX, "void main() {}"],
-  wire: [SURFACE_VERTEX, "out vec4 pixel; void main() { pixel = vec4(0.06, 0.05, 0.05, 0.45); }"],
+  wire: [SURFACE_VERTEX, "out vec4 pixel; void main() { pixel = vec4(0.06, 0.05, 0.05, 0.3); }"],
   ground: [GROUND_VERTEX, GROUND_FRAGMENT],
   beads: [BEAD_VERTEX, beadFragment(LIGHTING, "pixel = onScreen(shaded(vColour, point, normal, 0.0, 0.2));")],
   beadsDepth: [BEAD_VERTEX, beadFragment("", "")],

@@ -39,9 +39,11 @@ export function matrixOfRows(origin, rows) {
 export function boundsOf(points) {
   const low = [Infinity, Infinity, Infinity];
   const high = [-Infinity, -Infinity, -Infinity];
-  for (let at = 0; at < points.length; at++) {
-    low[at % 3] = Math.min(low[at % 3], points[at]);
-    high[at % 3] = Math.max(high[at % 3], points[at]);
+  for (let axis = 0; axis < 3; axis++) {
+    for (let at = axis; at < points.length; at += 3) {
+      if (points[at] < low[axis]) low[axis] = points[at];
+      if (points[at] > high[axis]) high[axis] = points[at];
+    }
   }
   return { centre: scale(add(low, high), 0.5), radius: Math.max(norm(subtract(high, low)) / 2, 1e-3) };
 }
