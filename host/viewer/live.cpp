@@ -112,7 +112,7 @@ std::string Live::mesh() const {
 
 std::string Live::answer(const Request& request) {
   if (request.scene) open(*request.scene);
-  if (request.reset) engine_->reset();
+  if (request.reset) engine_->reset({&kWorld, 1});
   if (request.fabric) change_fabric(*request.fabric);
   if (request.wind) change_wind(*request.wind);
   advance(request);

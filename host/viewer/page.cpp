@@ -18,7 +18,8 @@ std::string base64(std::string_view bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += 3) {
     const std::string_view group = bytes.substr(at, 3);
     unsigned bits = 0;
-    for (std::size_t k = 0; k < 3; ++k) bits = bits << 8U | (k < group.size() ? std::uint8_t(group[k]) : 0U);
+    for (const char byte : group) bits = bits << 8U | static_cast<unsigned char>(byte);
+    bits <<= 8 * (3 - group.size());
     for (std::size_t k = 0; k < 4; ++k) text += k <= group.size() ? kDigits[bits >> (18 - 6 * k) & 63U] : '=';
   }
   return text;

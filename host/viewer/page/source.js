@@ -41,4 +41,6 @@ const server = {
   live: (request) => download("live", { method: "POST", body: JSON.stringify(request) }),
 };
 
-export const source = byId("packet-mesh") ? { mesh: () => readBlock("mesh"), frame: readBlock } : server;
+const isExported = byId("packet-mesh") || location.protocol === "file:";
+
+export const source = isExported ? { mesh: () => readBlock("mesh"), frame: readBlock } : server;
