@@ -89,7 +89,7 @@ TEST_P(Plasticity, KeepsTheStretchPastTheYieldStrain) {
     SceneDescription scene = scene_of({cloth});
     scene.gravity = {};
     const std::vector<Vec3d> points = Run(scene, setup).step(20).points();
-    EXPECT_NEAR(std::ranges::max(points, {}, &Vec3d::x).x / 0.05 - 1, std::max(strain - 0.05, 0.0), 1e-3);
+    EXPECT_NEAR(norm(points[7] - points[1]) / 0.1 - 1, std::max(strain - 0.05, 0.0), 1e-3);
   }
 }
 

@@ -131,14 +131,17 @@ std::vector<std::string> pad_settings(double spacing) {
   return {fmt::format("cloths.0.solid.young={}", -load / unit_stress(0.9029, 0.3)), fmt::format("cloths.0.solid.spacing={}", spacing)};
 }
 
-constexpr std::string_view kPad = R"({"fabrics": {"slick": {"friction": 0, "damping": 0.004}},
+constexpr std::string_view kPad = R"({"fabrics": {"slick": {"friction": 0, "damping": 0.015}},
   "cloths": [{"solid": {"box": [0.04, 0.01, 0.04], "density": 300}, "fabric": "slick", "translate": [0, 0.0055, 0]}],
   "colliders": [{"shape": "box", "size": [0.06, 0.004, 0.06], "mass": 0.515, "translate": [0, 0.013, 0]}, {"shape": "plane"}]})";
 
 SATEEN_LARGE_SUITE(Pads);
 
+// With no friction a pad shoots out from under its load like soap, so the middle of its underside is pinned.
 TEST_P(Pads, SinkUnderAPlateAsTheirEnergySays) {
-  Lab lab(kPad, setup.options, pad_settings(0.00286));
+  std::vector<std::string> settings = pad_settings(0.00286);
+  settings.emplace_back(R"(cloths.0.pins=[{"vertices": [427]}])");
+  Lab lab(kPad, setup.options, settings);
   ASSERT_EQ(lab.count(), 900);
   lab.run(10);
   double height = 0;
@@ -146,6 +149,7 @@ TEST_P(Pads, SinkUnderAPlateAsTheirEnergySays) {
     const int foot = column / 15 * 60 + column % 15;
     height += (lab.at(foot + 45).y - lab.at(foot).y) / 225;
   }
+  RecordProperty("stretch", std::to_string(height / 0.01));
   EXPECT_NEAR(height / 0.01, 0.9029, 6e-4);
   EXPECT_LT(norm(lab.colliders()[0].velocity), 1e-3);
 }

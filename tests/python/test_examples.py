@@ -1,8 +1,10 @@
 import json
 import os
 import re
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import gymnasium
 import h5py
@@ -46,3 +48,17 @@ def test_the_example_folds_a_real_t_shirt_and_its_depth_lands_on_the_mesh(pytest
     points = env.camera.unproject(depth)[cloth][::20]
     assert len(points) > 200
     assert distances_over_triangles(points, sateen.to_numpy(env.sim.positions)[env.sim.triangles]).max() < 1e-3
+
+
+@pytest.mark.skipif(not os.environ.get("SATEEN_DATA"), reason="SATEEN_DATA does not name a folder of real meshes")
+def test_the_franka_hand_pinches_lifts_and_drops_a_towel(pytestconfig):
+    example = runpy.run_path(pytestconfig.rootpath / "host/python/examples/pinch.py")
+    hand = next(Path(os.environ["SATEEN_DATA"], "robots").rglob("hand.xml"))
+    rows = [(data.time, data.qpos[0], *np.quantile(sim.positions[:, 2], [0, 1])) for sim, data in example["pinch"](str(hand))]
+    time, lift, lowest, highest = np.transpose(rows)
+    rising, held = (time > 0.7) & (time < 1), (time > 0.7) & (time < 1.25)
+    assert np.polyfit(time[rising], lift[rising], 1)[0] == pytest.approx(0.5, rel=0.02)
+    assert np.ptp((highest - lift)[held]) < 0.002
+    assert lowest[held][-1] > 0.1
+    assert lowest[-1] < 0.002
+    assert highest[-1] < 0.1

@@ -14,7 +14,7 @@ SHEET = {"cloths": [{"sheet": {"size": 0.1, "spacing": 0.05}}]}
 def test_arrays_follow_added_particles_and_old_views_stay_whole():
     sim = sateen.Simulation([SHEET] * 2, device="cpu")
     particles, before = sateen.Particles(sim), sim.positions
-    handles = particles.add([[0, 1, 0], [1, 1, 0]], worlds=0, mass=[1, 2])
+    handles = particles.add([[2, 1, 0], [3, 1, 0]], worlds=0, mass=[1, 2])
     assert sim.offsets.tolist() == [0, 11, 20]
     assert sim.triangles.max() == 19
     assert before.shape == (18, 3)
@@ -62,14 +62,17 @@ def pad(stretch=0.9029, poisson=0.3):
     young = -(0.515 + 300 * 16e-6 / 2) * G / 16e-4 / (mu * stretch + pressure * area)
     solid = {"box": [0.04, 0.04, 0.01], "spacing": 0.00286, "density": 300, "young": young, "poisson": poisson}
     cloth = {"solid": solid, "fabric": "slick", "translate": [0, 0, 0.0055]}
-    return {"fabrics": {"slick": {"friction": 0, "damping": 0.004}}, "cloths": [cloth]}
+    return {"fabrics": {"slick": {"friction": 0, "damping": 0.015}}, "cloths": [cloth]}
 
 
 PLATE = '<body pos="0 0 0.013"><freejoint/><geom type="box" size="0.03 0.03 0.002" mass="0.515"/></body>'
 
 
 def test_a_pad_sinks_under_a_mujoco_plate_as_its_energy_says():
-    sim, data, coupling = coupled(pad(), '<geom type="plane" size="1 1 1"/>' + PLATE)
+    """With no friction a pad shoots out from under its load like soap, so the middle of its underside is pinned."""
+    scene = pad()
+    scene["cloths"][0]["pins"] = [{"vertices": [448]}]
+    sim, data, coupling = coupled(scene, '<geom type="plane" size="1 1 1"/>' + PLATE)
     coupling.step(22)
     heights = sim.positions[:, 2].reshape(225, 4)
     assert (heights[:, 3] - heights[:, 0]).mean() / 0.01 == pytest.approx(0.9029, abs=6e-4)

@@ -51,7 +51,7 @@ def pinch(file: str) -> Iterator[tuple[sateen.Simulation, mujoco.MjData]]:
     coupling = Coupling(sim, model, [data])
     while data.time < 1.8:
         data.ctrl[0] = np.interp(data.time, [0.15, 0.45, 1.3, 1.35], [OPEN, CLOSED, CLOSED, OPEN])
-        data.ctrl[1] = np.interp(data.time, [0, 0.1, 0.45, 0.55, 0.55 + 0.25 / SPEED], [0, -0.0095, -0.0095, 0, 0.25])
+        data.ctrl[1] = np.interp(data.time, [0, 0.1, 0.45, 0.55, 0.55 + 0.25 / SPEED], [0, -0.012, -0.012, 0, 0.25])
         coupling.step()
         yield sim, data
 
