@@ -7,7 +7,7 @@ BUILD := $(if $(filter default,$(PRESET)),build,build-$(PRESET))
 # An extension built with the address sanitizer does not load into an ordinary Python.
 WITH_PACKAGE := $(if $(filter sanitize,$(PRESET)),OFF,ON)
 
-.PHONY: build run test lint configure configure-python clean
+.PHONY: build run test sanitize lint configure configure-python clean
 
 build: configure
 	cmake --build --preset $(PRESET) --parallel $(JOBS)
@@ -21,6 +21,11 @@ test: configure-python
 	cmake --build --preset $(PRESET) --parallel $(JOBS)
 	ctest --preset $(PRESET) --parallel $(JOBS)
 	.ci/test-python $(BUILD) $(JOBS) $(if $(filter OFF,$(WITH_PACKAGE)),tests/scenes)
+
+sanitize:
+	$(MAKE) configure PRESET=sanitize
+	cmake --build --preset sanitize --parallel $(JOBS) --target unit_tests
+	env -u SATEEN_DATA ctest --preset sanitize --parallel $(JOBS) --label-regex unit
 
 lint: configure-python
 	.ci/lint $(BUILD) $(JOBS) $(FILES)

@@ -30,22 +30,24 @@ function(sateen_library name)
   sateen_reuse_headers(${name} sateen_library_headers)
 endfunction()
 
-# sateen_test(NAME SOURCES file... [LINK target...] [QUICK pattern...]): a GoogleTest program, each of whose tests CTest
-# runs on its own. With QUICK, the tests that match no pattern are labelled "slow", and the sanitizers leave them out.
+# The label of a test program's tests: "unit" if tests/CMakeLists.txt lists it, and otherwise "system".
+function(sateen_label program result)
+  if(program IN_LIST SATEEN_UNIT_TESTS)
+    set(${result} unit PARENT_SCOPE)
+  else()
+    set(${result} system PARENT_SCOPE)
+  endif()
+endfunction()
+
+# sateen_test(NAME SOURCES file... [LINK target...]): a GoogleTest program, each of whose tests CTest runs on its own.
 function(sateen_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;QUICK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE sateen_options ${arg_LINK} GTest::gmock GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE SATEEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Optimising instrumented tests takes longer than running them.
   target_compile_options(${name} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
   sateen_reuse_headers(${name} sateen_test_headers)
-  set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
-  if(arg_QUICK)
-    list(JOIN arg_QUICK ":" quick)
-    gtest_discover_tests(${name} ${discovery} TEST_FILTER ${quick})
-    gtest_discover_tests(${name} ${discovery} TEST_FILTER -${quick} PROPERTIES LABELS slow)
-  else()
-    gtest_discover_tests(${name} ${discovery})
-  endif()
+  sateen_label(${name} label)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES LABELS ${label})
 endfunction()

@@ -15,6 +15,8 @@ function(sateen_fuzzer name)
   add_dependencies(fuzzers ${name}_fuzz)
   if(NOT SATEEN_FUZZ)
     add_test(NAME Fuzz.${name} COMMAND ${name}_fuzz ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+    sateen_label(${name}_fuzz label)
+    set_tests_properties(Fuzz.${name} PROPERTIES LABELS ${label})
   endif()
 endfunction()
 
