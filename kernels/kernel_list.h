@@ -75,6 +75,7 @@
   NARROW(sum_patches)                \
   NARROW(solve_patches)              \
   WIDE(move_patches)                 \
+  NARROW(update_strands)             \
   NARROW(yield_bodies)               \
   WIDE(update_vertices)              \
   NARROW(update_tie_duals)           \

@@ -1,9 +1,16 @@
-// The records of what is not a plain sheet: solids, rigid spheres and fields.
+// The records of what is not a plain sheet: strands, solids, rigid spheres and fields.
 #pragma once
 
 #include "kernels/records.h"
 
 namespace sateen {
+
+// Empty without strands.
+struct StrandView {
+  int count;
+  const Range* links;     // among the ties; each link starts where the one before ends
+  Block<double>* behind;  // per tie: its first vertex, with all of the strand before it
+};
 
 // Each tetrahedron has three rows, one for each of its material axes. A block's rows go axis by axis.
 struct SolidView {

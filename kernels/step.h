@@ -185,6 +185,10 @@ class Step {
   }
 
   void update_vertices(int iteration) {
+    if (view_.strands.count > 0) {
+      evaluate_rows(iteration);
+      launch(Kernel::update_strands, view_.strands.count, {iteration});
+    }
     evaluate_rows(iteration);
     launch(Kernel::yield_bodies, view_.bodies.count, {iteration});
     for (const Range& colour : outline_.colours) {

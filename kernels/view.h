@@ -17,11 +17,11 @@ struct VertexView {
   const int* block_world;  // per block
   const int* file_index;   // -1 for padding
   const int* piece;
-  const Float4* surface;  // half thickness (m), friction, compression (Pa), area (m^2)
+  const Float4* surface;   // half thickness (m), friction, compression (Pa), area (m^2)
   const Float4* as_point;  // the same for the vertex alone, without its edges and faces: a sphere's own
-  const float* radius;    // m, as a particle
-  const float* stretch;   // N/m: its fabric's highest stiffness
-  const float* span;      // m: its longest edge
+  const float* radius;     // m, as a particle
+  const float* stretch;    // N/m: its fabric's highest stiffness
+  const float* span;       // m: its longest edge
   const float* restitution;
   Groups neighbours;
 
@@ -245,6 +245,7 @@ struct View {
   VertexView vertices;
   FanView fans;
   TriangleView triangles;
+  StrandView strands;
   SolidView solids;
   SphereView spheres;
   WindView wind;

@@ -18,7 +18,6 @@
 namespace sateen {
 namespace {
 
-
 Sheet read_sheet(const Field& field, double room) {
   field.allow_keys({"size", "spacing"});
   Sheet sheet;
@@ -158,8 +157,9 @@ double add_cloth(const Field& entry, Cloth cloth, SceneDescription& scene) {
 void read_cloths(const Field& list, const Fabrics& fabrics, MeshLibrary& meshes, SceneDescription& scene) {
   double room = kMaxClothVertices;
   for (const Field& entry : list.elements()) {
-    entry.allow_keys({"name", "mesh", "sheet", "from", "cloth", "group", "start", "fabric", "panels", "rest", "grain",
-                      "velocity", "scale", "rotate", "translate", "pins", "links", "leashes", "backstops", "strand", "particles", "solid", "springs", "repair"});
+    entry.allow_keys({"name",   "mesh",    "sheet",     "from",     "cloth",     "group",  "start",     "fabric",
+                      "panels", "rest",    "grain",     "velocity", "scale",     "rotate", "translate", "pins",
+                      "links",  "leashes", "backstops", "strand",   "particles", "solid",  "springs",   "repair"});
     if (!entry["from"]) {
       room -= add_cloth(entry, read_new_cloth(entry, fabrics, room, meshes, scene), scene);
       continue;

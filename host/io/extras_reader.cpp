@@ -50,7 +50,8 @@ std::int64_t read_tag(const Field& field) {
 }
 
 void read_spheres(const Field& entry, SceneDescription& scene) {
-  entry.allow_keys({"cloth", "vertices", "radius", "friction", "restitution", "linear_damping", "angular_damping", "tag"});
+  entry.allow_keys(
+      {"cloth", "vertices", "radius", "friction", "restitution", "linear_damping", "angular_damping", "tag"});
   const Vertices vertices(entry["cloth"], scene);
   const Nomination sphere{entry["radius"].number(kPositive),
                           entry["friction"].number_or(Nomination{}.friction, kZeroOrMore),
@@ -60,7 +61,8 @@ void read_spheres(const Field& entry, SceneDescription& scene) {
                           read_tag(entry["tag"])};
   if (entry["vertices"].elements().empty()) entry["vertices"].fail("list at least one vertex, counted from 0");
   for (const Field& vertex : entry["vertices"].elements()) {
-    if (!scene.spheres.emplace(vertices.read(vertex), sphere).second) vertex.fail("it is a sphere already; list it once");
+    if (!scene.spheres.emplace(vertices.read(vertex), sphere).second)
+      vertex.fail("it is a sphere already; list it once");
   }
 }
 
@@ -69,7 +71,8 @@ ForceField read_field(const Field& entry, Axis up) {
   ForceField field;
   field.shape = static_cast<FieldShape>(entry["kind"].choice(kFieldNames));
   field.strength = entry["strength"].number(kCoordinate);
-  if (field.shape == FieldShape::kRadial && entry["direction"]) entry["direction"].fail("a radial field has none; remove it");
+  if (field.shape == FieldShape::kRadial && entry["direction"])
+    entry["direction"].fail("a radial field has none; remove it");
   const bool is_given = entry["direction"] || field.shape == FieldShape::kUniform;
   const Vec3d upwards = up == Axis::kY ? Vec3d{0, 1, 0} : Vec3d{0, 0, 1};
   field.direction = is_given ? entry["direction"].direction() : upwards;

@@ -33,7 +33,8 @@ std::vector<Vec3d> read_path(const Field& field, double room) {
   std::vector<Vec3d> points{corners.front()};
   for (std::size_t leg = 1; leg < corners.size(); ++leg) {
     const Vec3d way = corners[leg] - corners[leg - 1];
-    if (norm(way) < kPositive.low) field["points"].fail(fmt::format("points {} and {} coincide; leave one out", leg - 1, leg));
+    if (norm(way) < kPositive.low)
+      field["points"].fail(fmt::format("points {} and {} coincide; leave one out", leg - 1, leg));
     const double steps = std::max(std::round(norm(way) / spacing), 1.0);
     check_vertex_count(field, static_cast<double>(points.size()) + steps, room, kCoarser);
     for (int step = 1; step < steps; ++step) points.push_back(corners[leg - 1] + (step / steps) * way);
@@ -134,7 +135,8 @@ void read_springs(const Field& field, Cloth& cloth) {
   grid.shear = field["shear"].number_or(grid.shear, kStiffness);
   grid.bend = field["bend"].number_or(grid.bend, kStiffness);
   const int count = static_cast<int>(cloth.source.mesh->points.size());
-  grid.across = cloth.sheet && !field["across"] ? vertices_across(*cloth.source.mesh) : field["across"].integer(2, count);
+  grid.across =
+      cloth.sheet && !field["across"] ? vertices_across(*cloth.source.mesh) : field["across"].integer(2, count);
   if (count % grid.across != 0) field["across"].fail(fmt::format("{} vertices make no whole rows of that many", count));
 }
 
@@ -143,7 +145,8 @@ void check_sheet_keys(const Field& entry, const Cloth& cloth) {
   for (const std::string_view key : {"group", "grain"}) {
     if (entry[key]) entry[key].fail("only a sheet of fabric takes this; remove it");
   }
-  if (entry["rest"] && !entry["rest"].is("mesh")) entry["rest"].fail(R"(only a sheet of fabric takes this; use "start")");
+  if (entry["rest"] && !entry["rest"].is("mesh"))
+    entry["rest"].fail(R"(only a sheet of fabric takes this; use "start")");
   if (!entry["panels"].keys().empty()) entry["panels"].fail("only a sheet of fabric has panels; remove them");
 }
 

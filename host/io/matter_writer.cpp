@@ -26,7 +26,8 @@ Json points_json(const Cloth& cloth) {
 // Format 2.2, with numbers that read back to the same bits.
 std::string gmsh_text(const std::vector<Vec3d>& points, const std::vector<Tetrahedron>& tetrahedra) {
   std::string text = fmt::format("$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n{}\n", points.size());
-  for (std::size_t k = 0; k < points.size(); ++k) text += fmt::format("{} {} {} {}\n", k + 1, points[k].x, points[k].y, points[k].z);
+  for (std::size_t k = 0; k < points.size(); ++k)
+    text += fmt::format("{} {} {} {}\n", k + 1, points[k].x, points[k].y, points[k].z);
   text += fmt::format("$EndNodes\n$Elements\n{}\n", tetrahedra.size());
   for (std::size_t k = 0; k < tetrahedra.size(); ++k) {
     const auto [a, b, c, d] = tetrahedra[k];
@@ -56,19 +57,24 @@ Json field_json(const ForceField& field) {
 
 void add_matter_keys(Json& entry, const Cloth& cloth, const std::filesystem::path& folder, const std::string& label) {
   if (const auto& strand = cloth.strand) {
-    entry["strand"] = {{"points", points_json(cloth)}, {"density", strand->density}, {"stretch", strand->stretch},
-                       {"bending", strand->bending}, {"thickness", strand->thickness}};
+    entry["strand"] = {{"points", points_json(cloth)},
+                       {"density", strand->density},
+                       {"stretch", strand->stretch},
+                       {"bending", strand->bending},
+                       {"thickness", strand->thickness}};
   }
   if (const auto& particles = cloth.particles) {
     entry["particles"] = {{"points", points_json(cloth)}, {"mass", particles->mass}, {"radius", particles->radius}};
   }
   if (const auto& grid = cloth.springs) {
-    entry["springs"] = {{"structural", grid->structural}, {"shear", grid->shear}, {"bend", grid->bend}, {"across", grid->across}};
+    entry["springs"] = {
+        {"structural", grid->structural}, {"shear", grid->shear}, {"bend", grid->bend}, {"across", grid->across}};
   }
   if (const auto& solid = cloth.solid) {
     const std::string file = "meshes/" + label + ".msh";
     write_text(folder / file, gmsh_text(cloth.source.mesh->points, *solid->tetrahedra));
-    entry["solid"] = {{"mesh", file}, {"density", solid->density}, {"young", solid->young}, {"poisson", solid->poisson}};
+    entry["solid"] = {
+        {"mesh", file}, {"density", solid->density}, {"young", solid->young}, {"poisson", solid->poisson}};
   }
 }
 
@@ -81,9 +87,13 @@ void add_extra_keys(Json& document, const SceneDescription& scene) {
   }
   for (const auto& [index, sphere] : scene.spheres) {
     const auto [cloth, vertex] = address_of(offsets, index);
-    document["spheres"].push_back({{"cloth", cloth}, {"vertices", Json::array({vertex})}, {"radius", sphere.radius},
-                                   {"friction", sphere.friction}, {"restitution", sphere.restitution},
-                                   {"linear_damping", sphere.linear_damping}, {"angular_damping", sphere.angular_damping},
+    document["spheres"].push_back({{"cloth", cloth},
+                                   {"vertices", Json::array({vertex})},
+                                   {"radius", sphere.radius},
+                                   {"friction", sphere.friction},
+                                   {"restitution", sphere.restitution},
+                                   {"linear_damping", sphere.linear_damping},
+                                   {"angular_damping", sphere.angular_damping},
                                    {"tag", sphere.tag}});
   }
   for (const ForceField& field : scene.fields) document["fields"].push_back(field_json(field));

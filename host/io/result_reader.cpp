@@ -83,7 +83,8 @@ SceneDescription read_result(const fs::path& folder) {
 }
 
 void refuse_keys(const Field& entry, std::size_t cloth_count) {
-  for (const std::string_view key : {"mesh", "sheet", "group", "rest", "grain", "start", "strand", "particles", "solid", "springs"}) {
+  for (const std::string_view key :
+       {"mesh", "sheet", "group", "rest", "grain", "start", "strand", "particles", "solid", "springs"}) {
     if (entry[key]) entry[key].fail(R"(a cloth with "from" takes this from its result; remove one of the two keys)");
   }
   for (const std::string_view key : {"name", "panels", "pins", "links", "leashes", "backstops"}) {
@@ -129,7 +130,9 @@ std::vector<Cloth> read_continued(const Field& entry, const MeshLibrary& meshes,
   if (entry["cloth"]) result.cloths = {result.cloths[read_cloth_choice(entry["cloth"], result.cloths)]};
   refuse_keys(entry, result.cloths.size());
   for (Cloth& cloth : result.cloths) drop_tethers(entry, cloth, scene.warnings);
-  const auto yields = [](const Cloth& cloth) { return std::min(cloth.fabric.yield_strain, cloth.fabric.yield_curvature) < kUnlimited; };
+  const auto yields = [](const Cloth& cloth) {
+    return std::min(cloth.fabric.yield_strain, cloth.fabric.yield_curvature) < kUnlimited;
+  };
   if (std::ranges::any_of(result.cloths, yields) || !result.joins.empty() || !result.spheres.empty()) {
     scene.warnings.push_back(entry.note("the creases, joins and spheres of its result are not continued"));
   }

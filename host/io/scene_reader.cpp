@@ -65,7 +65,8 @@ Wind read_wind(const Field& field) {
 SceneDescription read_scene(const Field& root, const std::filesystem::path& folder) {
   // The version comes first, as it explains any unknown key in a newer scene.
   check_version(root["version"]);
-  root.allow_keys({"version", "up", "gravity", "wind", "time", "solver", "fabrics", "cloths", "colliders", "joins", "spheres", "fields"});
+  root.allow_keys({"version", "up", "gravity", "wind", "time", "solver", "fabrics", "cloths", "colliders", "joins",
+                   "spheres", "fields"});
   SceneDescription scene;
   scene.up = root["up"].choice_or(scene.up, kAxisNames);
   if (scene.up == Axis::kZ) std::swap(scene.gravity.y, scene.gravity.z);

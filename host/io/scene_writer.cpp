@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
-#include "host/io/matter_writer.h"
 #include "host/io/cloth_repair.h"
+#include "host/io/matter_writer.h"
 #include "host/io/mesh_repair.h"
 #include "host/io/obj.h"
 #include "host/io/scene_format.h"
@@ -129,9 +129,9 @@ Json fabric_json(const Fabric& fabric) {
           {"drag_coefficient", fabric.drag_coefficient},
           {"lift_coefficient", fabric.lift_coefficient},
           {"skin_coefficient", fabric.skin_coefficient},
-{"tear_strain", limit_json(fabric.tear_strain)},
-{"yield_strain", limit_json(fabric.yield_strain)},
-{"yield_curvature", limit_json(fabric.yield_curvature)}};
+          {"tear_strain", limit_json(fabric.tear_strain)},
+          {"yield_strain", limit_json(fabric.yield_strain)},
+          {"yield_curvature", limit_json(fabric.yield_curvature)}};
 }
 
 // Enters a fabric in the table, and returns its name there: a new one if other values have taken its own.

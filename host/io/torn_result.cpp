@@ -30,10 +30,13 @@ std::vector<float> adopt_tears(const std::filesystem::path& folder, std::vector<
   const std::vector<std::int32_t> corners = NpyReader<std::int32_t>(folder / kTrianglesFile).read_all();
   if (corners.size() != 3 * listed_triangles(scene).size() ||
       !std::ranges::all_of(corners, [&](int corner) { return corner >= 0 && corner < count; })) {
-    throw Error(fmt::format("{} does not hold the vertices of its scene; run that again", (folder / kFinalFile).string()));
+    throw Error(
+        fmt::format("{} does not hold the vertices of its scene; run that again", (folder / kFinalFile).string()));
   }
   std::vector<float> values;
-  const auto keep = [&](std::ptrdiff_t vertex) { std::copy_n(frame.begin() + 3 * vertex, 3, std::back_inserter(values)); };
+  const auto keep = [&](std::ptrdiff_t vertex) {
+    std::copy_n(frame.begin() + 3 * vertex, 3, std::back_inserter(values));
+  };
   auto torn = corners.begin();
   for (std::size_t index = 0; index < scene.cloths.size(); ++index) {
     Cloth& cloth = scene.cloths[index];

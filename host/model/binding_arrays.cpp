@@ -16,10 +16,22 @@ std::vector<Vec3d> vertex_normals(const Surface& surface) {
   return normals;
 }
 
+// Before the link's tie is added.
+void extend_strand(BindingArrays& bindings, int start) {
+  const int tie = size_of(bindings.ties);
+  const bool goes_on = !bindings.strands.empty() &&
+                       bindings.strands.back().first + bindings.strands.back().count == tie &&
+                       bindings.tie_vertices.back().at[1] == start;
+  if (!goes_on) bindings.strands.push_back({tie, 0});
+  ++bindings.strands.back().count;
+}
+
 void add_link(BindingArrays& bindings, const WorldParts& parts, const Link& link) {
   const int a = parts.slot(link.ends[0]);
+  if (link.in_strand) extend_strand(bindings, a);
   const float stiffness = link.stiffness < kUnlimited ? static_cast<float>(link.stiffness) : kHuge;
-  const float damping = link.stiffness < kUnlimited ? static_cast<float>(parts.surface.fabric(link.ends[0]).damping) : 0;
+  const float damping =
+      link.stiffness < kUnlimited ? static_cast<float>(parts.surface.fabric(link.ends[0]).damping) : 0;
   bindings.ties.push_back({{}, static_cast<float>(link.length), stiffness, 0, parts.world, TieKind::kStretch, damping});
   bindings.tie_vertices.push_back({{a, parts.slot(link.ends[1]), a, a}});
   bindings.tie_weights.push_back({1, -1, 0, 0});
@@ -27,7 +39,12 @@ void add_link(BindingArrays& bindings, const WorldParts& parts, const Link& link
 
 void add_bend(BindingArrays& bindings, const WorldParts& parts, const Bend& bend) {
   const auto [a, b, c] = bend.vertices;
-  bindings.ties.push_back({{}, 0, static_cast<float>(bend.stiffness), 0, parts.world, TieKind::kBend,
+  bindings.ties.push_back({{},
+                           0,
+                           static_cast<float>(bend.stiffness),
+                           0,
+                           parts.world,
+                           TieKind::kBend,
                            static_cast<float>(parts.surface.fabric(b).damping)});
   bindings.tie_vertices.push_back({{parts.slot(a), parts.slot(b), parts.slot(c), parts.slot(a)}});
   bindings.tie_weights.push_back(pack(vec_cast<float>(Vec3d{bend.weights[0], bend.weights[1], bend.weights[2]})));

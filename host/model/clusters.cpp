@@ -184,7 +184,8 @@ class TreeBuilder {
     for (int k = 0; k < cluster.point_count; ++k) cluster.span += model_.vertices.span[cluster.points[k]];
     cluster.span /= static_cast<float>(cluster.point_count);
     for (const int point : std::span(cluster.points).first(cluster.point_count)) {
-      cluster.half_thickness = std::max({cluster.half_thickness, model_.vertices.surface[point].x, radius_as_sphere(model_, point)});
+      cluster.half_thickness =
+          std::max({cluster.half_thickness, model_.vertices.surface[point].x, radius_as_sphere(model_, point)});
     }
     cluster.world = parts_.world;
     model_.layers.clusters.push_back(cluster);

@@ -56,6 +56,7 @@ struct Builder {
     for (int i = 1; i < count; ++i) {
       const double stiffness = strand.stretch / distance(i - 1, i);
       link(i - 1, i, stiffness, strand.density, LinkRole::kEdge);
+      if (has(i - 1) && has(i)) surface.links.back().in_strand = true;
       if (i + 1 < count) bend(i, strand.bending);
     }
   }
@@ -107,8 +108,9 @@ void add_join(Surface& surface, const SceneDescription& scene, const Join& join)
   const double margin = (surface.fabric(a).thickness + surface.fabric(b).thickness) / 2;
   const double distance = norm(surface.points[a] - surface.points[b]);
   if (distance < margin / 2) {
-    throw Error(fmt::format(R"({}a join of "{}" and "{}" has its ends in each other; place them {:.3g} m apart or more)",
-                            place_of(scene), surface.cloth[a]->name, surface.cloth[b]->name, margin));
+    throw Error(
+        fmt::format(R"({}a join of "{}" and "{}" has its ends in each other; place them {:.3g} m apart or more)",
+                    place_of(scene), surface.cloth[a]->name, surface.cloth[b]->name, margin));
   }
   surface.links.push_back({join, std::max(distance, kLeastJoin * margin), kUnlimited, LinkRole::kJoin});
 }

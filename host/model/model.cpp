@@ -19,7 +19,7 @@ constexpr std::int64_t kMostVertices = 80'000'000;
 constexpr std::int64_t kMostVicinities = 2'000'000'000;
 constexpr int kMostColliders = 65'536;
 // Edges that a wave may cross in a substep. A solid must be resolved far better than a sheet, which hardly stretches.
-constexpr double kStrandEdgesPerWave = 12;
+constexpr double kStrandEdgesPerWave = 48;
 constexpr double kSolidEdgesPerWave = 2;
 // m: a lone particle has no shape to get right, so it takes the steps of a sheet of this size.
 constexpr double kLoneSize = 1;
@@ -157,7 +157,8 @@ void add_faces(Model& model, const WorldParts& parts) {
   std::vector<int> points;
   for (int vertex = 0; vertex < parts.surface.size(); ++vertex) {
     const bool loose = parts.surface.cloth[vertex]->particles && parts.surface.mass[vertex] > 0;
-    if (loose || parts.surface.is_lone(vertex) || radius_as_sphere(model, parts.slot(vertex)) > 0) points.push_back(vertex);
+    if (loose || parts.surface.is_lone(vertex) || radius_as_sphere(model, parts.slot(vertex)) > 0)
+      points.push_back(vertex);
   }
   for (Face face : faces_of(parts.surface.size(), triangles, parts.surface.link_ends(LinkRole::kEdge), points)) {
     for (int& corner : face.corners) corner = parts.slot(corner);
@@ -260,7 +261,8 @@ void close_place(Model& model, const WorldParts& parts) {
   WorldPlace& place = model.places.back();
   const WorldPlace next = open_place(model);
   for (Range WorldPlace::* const range :
-       {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::ties, &WorldPlace::faces, &WorldPlace::columns, &WorldPlace::solids, &WorldPlace::spheres}) {
+       {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::ties, &WorldPlace::faces, &WorldPlace::columns,
+        &WorldPlace::solids, &WorldPlace::spheres}) {
     (place.*range).count = (next.*range).first - (place.*range).first;
   }
   for (int level = 0; level < kMaxLevels; ++level) {

@@ -76,6 +76,7 @@ struct BindingArrays {
   std::vector<Tie> ties;
   std::vector<Int4> tie_vertices;
   std::vector<Float4> tie_weights;
+  std::vector<Range> strands;  // of ties
 };
 
 struct LayerArrays {

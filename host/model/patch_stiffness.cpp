@@ -111,7 +111,8 @@ std::vector<PatchBending> patch_bending(const Surface& surface, const std::vecto
   }
   for (const Bend& bend : surface.bends) {
     const Crowd crowd(level, bend.vertices, [&](const std::array<double, 3>& w) {
-      return std::sqrt(bend.stiffness) * std::abs(w[0] * bend.weights[0] + w[1] * bend.weights[1] + w[2] * bend.weights[2]);
+      return std::sqrt(bend.stiffness) *
+             std::abs(w[0] * bend.weights[0] + w[1] * bend.weights[1] + w[2] * bend.weights[2]);
     });
     add_bending(result, crowd, surface.fabric(bend.vertices[1]).damping);
   }

@@ -103,8 +103,8 @@ void describe(const Untangling& result, std::vector<std::string>& warnings) {
 
 Start start_of(const SceneDescription& scene, const Surface& surface, std::vector<std::string>& warnings) {
   const auto is_finite = [](const Vec3d& point) { return std::isfinite(dot(point, point)); };
-  if (!scene.solver.untangle || scene.changes || scene.solver.self_contact != SelfContact::kCertified || surface.triangles.empty() ||
-      !std::ranges::all_of(surface.points, is_finite)) {
+  if (!scene.solver.untangle || scene.changes || scene.solver.self_contact != SelfContact::kCertified ||
+      surface.triangles.empty() || !std::ranges::all_of(surface.points, is_finite)) {
     return {surface.points, {}};
   }
   Mesh cloth{surface.points, surface.triangles, {}, {}};

@@ -137,7 +137,8 @@ void check_use(const Surface& surface, const SceneDescription& scene, int first,
 // A vertex on links alone touches with their width. One that has lost its mass to a removal loses its links too.
 void settle_links(Surface& surface, const SceneDescription& scene) {
   const auto is_massless = [&](int vertex) { return surface.mass[vertex] == 0; };
-  if (scene.changes) std::erase_if(surface.links, [&](const Link& link) { return std::ranges::any_of(link.ends, is_massless); });
+  if (scene.changes)
+    std::erase_if(surface.links, [&](const Link& link) { return std::ranges::any_of(link.ends, is_massless); });
   const std::vector<double> from_triangles = surface.area;
   for (const Link& link : surface.links) {
     for (const int end : link.ends) {

@@ -20,6 +20,7 @@ struct Link {
   double length;     // m, at rest
   double stiffness;  // N/m
   LinkRole role = LinkRole::kEdge;
+  bool in_strand = false;
 };
 
 // Three vertices in a row. The middle one is drawn to the point between the others that the weights give.

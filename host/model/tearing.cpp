@@ -37,13 +37,13 @@ Pull pull_on(const FlatTriangle& flat, const std::array<Vec3d, 3>& corners, doub
 // The splits of one frame.
 class Splitter {
  public:
-  Splitter(const Surface& surface, const Lists& fans, std::span<const float> positions,
-           const std::vector<bool>& held)
+  Splitter(const Surface& surface, const Lists& fans, std::span<const float> positions, const std::vector<bool>& held)
       : surface_(surface), fans_(fans), positions_(positions), held_(held) {
     for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
       const auto& [a, b, c] = surface.triangles[index];
       const double limit = surface.triangle_fabric[index]->tear_strain;
-      pulls_.push_back(limit < kUnlimited ? pull_on(surface.flat[index], {point(a), point(b), point(c)}, limit) : Pull{});
+      pulls_.push_back(limit < kUnlimited ? pull_on(surface.flat[index], {point(a), point(b), point(c)}, limit)
+                                          : Pull{});
     }
   }
 
@@ -88,7 +88,8 @@ class Splitter {
       return dot(normal, point(a) + point(b) + point(c) - 3 * point(vertex)) > 0;
     };
     const auto adjoin = [&](int a, int b) {
-      const auto shared = std::ranges::count_if(present(a), [&](int at) { return std::ranges::count(present(b), at) > 0; });
+      const auto shared =
+          std::ranges::count_if(present(a), [&](int at) { return std::ranges::count(present(b), at) > 0; });
       return shared > 1 && is_ahead(a) == is_ahead(b);
     };
     Parts parts;

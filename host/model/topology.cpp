@@ -66,7 +66,8 @@ std::vector<int> twin_sides(const std::vector<Triangle>& triangles) {
   return twins;
 }
 
-std::vector<Face> faces_of(int vertex_count, const std::vector<Triangle>& triangles, const std::vector<Edge>& links, const std::vector<int>& points) {
+std::vector<Face> faces_of(int vertex_count, const std::vector<Triangle>& triangles, const std::vector<Edge>& links,
+                           const std::vector<int>& points) {
   const std::vector<int> twins = twin_sides(triangles);
   std::vector<bool> claimed(vertex_count);
   std::vector<Face> faces(triangles.size());

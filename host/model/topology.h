@@ -34,7 +34,8 @@ Lists neighbours_of(int vertex_count, const std::vector<Triangle>& triangles, co
 // than two triangles share an edge, they pair off in order.
 std::vector<int> twin_sides(const std::vector<Triangle>& triangles);
 
-// A face per triangle, link and point. A point owns its vertex; otherwise the first face to use a vertex or an edge does.
+// A face per triangle, link and point. A point owns its vertex; otherwise the first face to use a vertex or an edge
+// does.
 std::vector<Face> faces_of(int vertex_count, const std::vector<Triangle>& triangles,
                            const std::vector<Edge>& links = {}, const std::vector<int>& points = {});
 

@@ -38,6 +38,9 @@ struct Loose {
 Loose loose_vertices(const Mesh& cloth, const Strands& strands) {
   std::vector<bool> used(cloth.points.size());
   for (const auto& [a, b, c] : cloth.triangles) used[a] = used[b] = used[c] = true;
+  // A vertex of cloth that has a radius is a sphere too.
+  for (std::size_t vertex = 0; vertex < strands.radii.size(); ++vertex)
+    used[vertex] = used[vertex] && strands.radii[vertex] == 0;
   for (const auto& [a, b] : strands.segments) used[a] = used[b] = true;
   Loose loose;
   for (int vertex = 0; vertex < std::ssize(used); ++vertex) {

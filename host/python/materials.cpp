@@ -56,9 +56,9 @@ json keys_of(const Fabric& fabric) {
                                     {"drag_coefficient", &Fabric::drag_coefficient},
                                     {"lift_coefficient", &Fabric::lift_coefficient},
                                     {"skin_coefficient", &Fabric::skin_coefficient},
-{"tear_strain", &Fabric::tear_strain},
-{"yield_strain", &Fabric::yield_strain},
-{"yield_curvature", &Fabric::yield_curvature}}) {
+                                    {"tear_strain", &Fabric::tear_strain},
+                                    {"yield_strain", &Fabric::yield_strain},
+                                    {"yield_curvature", &Fabric::yield_curvature}}) {
     keys[key] = fabric.*member == kUnlimited ? json() : json(fabric.*member);
   }
   return keys;

@@ -30,7 +30,8 @@ nb::object add_particles(Core core, const IndexInput& worlds, const Input<double
 // A row is a radius, a friction, a restitution and the two dampings.
 void nominate(Core core, const HandleInput& chosen, const Input<double, -1, 5>& rows, const HandleInput& tags) {
   std::vector<Nomination> spheres(std::min(rows.shape(0), tags.shape(0)));
-  for (std::size_t k = 0; k < spheres.size(); ++k) spheres[k] = {rows(k, 0), rows(k, 1), rows(k, 2), rows(k, 3), rows(k, 4), tags(k)};
+  for (std::size_t k = 0; k < spheres.size(); ++k)
+    spheres[k] = {rows(k, 0), rows(k, 1), rows(k, 2), rows(k, 3), rows(k, 4), tags(k)};
   core.locked([&](Engine& engine) { engine.nominate(span_of(chosen), spheres); });
 }
 
@@ -42,7 +43,8 @@ nb::tuple nominated(Core core) {
   for (const auto& [handle, own, spin] : core.locked([](const Engine& engine) { return engine.nominated(); })) {
     found.push_back(handle);
     tags.push_back(own.tag);
-    rows.insert(rows.end(), {own.radius, own.friction, own.restitution, own.linear_damping, own.angular_damping, spin[0], spin[1], spin[2]});
+    rows.insert(rows.end(), {own.radius, own.friction, own.restitution, own.linear_damping, own.angular_damping,
+                             spin[0], spin[1], spin[2]});
   }
   const std::size_t count = found.size();
   return nb::make_tuple(to_numpy(std::move(found)), to_numpy(std::move(tags)), to_numpy(std::move(rows), {count, 8}));

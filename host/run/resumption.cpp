@@ -48,10 +48,10 @@ std::uint64_t digest_of_frames(const fs::path& folder, int last_frame, std::size
   NpyReader<float> poses(folder / kCollidersFile);
   Digest digest;
   for (int frame = 0; frame <= last_frame; ++frame) {
- std::vector<float> row = frames.read(frame);
- row.resize(3 * vertices);
- digest.add(row).add(poses.read(frame));
-}
+    std::vector<float> row = frames.read(frame);
+    row.resize(3 * vertices);
+    digest.add(row).add(poses.read(frame));
+  }
   return digest.value();
 }
 
@@ -63,7 +63,8 @@ RunCheckpoint checked_checkpoint(const Source& source, const ResultFolder& folde
     if (checkpoint.scene_digest != source.scene.digest()) {
       throw Error(fmt::format("the {} or the meshes beside it have changed since", kSceneFile));
     }
-    if (checkpoint.frames_digest != digest_of_frames(source.scene.folder, checkpoint.frames, vertex_count(*job.scene))) {
+    if (checkpoint.frames_digest !=
+        digest_of_frames(source.scene.folder, checkpoint.frames, vertex_count(*job.scene))) {
       throw Error(fmt::format("the {} or the {} beside it is damaged", kFramesFile, kCollidersFile));
     }
     return checkpoint;

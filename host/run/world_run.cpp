@@ -67,7 +67,8 @@ WorldRun::Frame WorldRun::frame_of(const Engine& engine, std::span<const Collide
 void WorldRun::record(const Frame& frame) {
   recorder_.add_frame(frame.positions, frame.colliders);
   // Without the vertices of tears, which earlier frames come to have too.
-  frames_digest_.add(frame.positions.first(3 * vertex_count(*scene_))).add(poses_at(*scene_, frames_ / scene_->time.fps, frame.colliders));
+  frames_digest_.add(frame.positions.first(3 * vertex_count(*scene_)))
+      .add(poses_at(*scene_, frames_ / scene_->time.fps, frame.colliders));
 }
 
 void WorldRun::note_step(const Engine& engine, std::span<const ColliderState> colliders, double seconds) {

@@ -63,7 +63,9 @@ std::vector<std::shared_ptr<const Mesh>> cloth_meshes(const SceneDescription& sc
   for (std::shared_ptr<const Mesh>& mesh : meshes) {
     const auto end = next + std::ssize(mesh->triangles);
     mesh = std::make_shared<const Mesh>(Mesh{std::vector<Vec3d>(all_vertex_count(scene)),
-                                             remaining(scene, std::vector(std::exchange(next, end), end)), {}, {}});
+                                             remaining(scene, std::vector(std::exchange(next, end), end)),
+                                             {},
+                                             {}});
   }
   return meshes;
 }

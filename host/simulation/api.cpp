@@ -67,7 +67,9 @@ void Simulation::set_forces(int world, std::span<const float> forces) { engine_-
 
 std::vector<Handle> Simulation::handles() const { return engine_->handles(); }
 
-std::vector<int> Simulation::vertices_of(std::span<const Handle> handles) const { return engine_->vertices_of(handles); }
+std::vector<int> Simulation::vertices_of(std::span<const Handle> handles) const {
+  return engine_->vertices_of(handles);
+}
 
 std::vector<Handle> Simulation::add_particles(int world, std::span<const Particle> particles) {
   return engine_->add_particles(std::vector(particles.size(), world), particles);

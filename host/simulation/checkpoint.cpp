@@ -153,7 +153,8 @@ void put_changes(Sections& sections, const Changes& changes) {
   sections.put("tears.insets", changes.insets);
 }
 
-std::shared_ptr<const SceneDescription> with_tears(const Sections& sections, std::shared_ptr<const SceneDescription> scene) {
+std::shared_ptr<const SceneDescription> with_tears(const Sections& sections,
+                                                   std::shared_ptr<const SceneDescription> scene) {
   std::vector<int> parents;
   sections.get("tears.parents", parents);
   if (parents.empty()) return scene;
@@ -168,8 +169,9 @@ std::shared_ptr<const SceneDescription> with_tears(const Sections& sections, std
   const auto is_sound = [&](const Triangle& corners) {
     return std::ranges::all_of(corners, [&](int corner) { return is_index(corner, count); });
   };
-  Sections::require(changes.triangles.size() == listed_triangles(*scene).size() && std::ranges::all_of(changes.triangles, is_sound),
-                    "tears.triangles");
+  Sections::require(
+      changes.triangles.size() == listed_triangles(*scene).size() && std::ranges::all_of(changes.triangles, is_sound),
+      "tears.triangles");
   Sections::require(changes.insets.size() == count, "tears.insets");
   return with_changes(*scene, std::make_shared<const Changes>(std::move(changes)));
 }

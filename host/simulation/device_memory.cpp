@@ -237,6 +237,8 @@ void DeviceMemory::add_bindings(const BindingArrays& arrays) {
   view_.ties = upload(arrays.ties);
   view_.tie_states = state<Float4>(arrays.ties.size());
   view_.rows[kTieRows] = lasting_rows(arrays.tie_vertices, arrays.tie_weights);
+  if (arrays.strands.empty()) return;
+  view_.strands = {size_of(arrays.strands), upload(arrays.strands), scratch<Block<double>>(arrays.ties.size())};
 }
 
 RowView DeviceMemory::lasting_rows(const std::vector<Int4>& vertices, const std::vector<Float4>& weights) {

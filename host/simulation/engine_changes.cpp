@@ -38,7 +38,8 @@ std::vector<bool> held_vertices(const SceneDescription& scene, const std::vector
   const std::vector<int> first = cloth_offsets(scene);
   for (std::size_t cloth = 0; cloth < scene.cloths.size(); ++cloth) {
     for (const Pin& pin : scene.cloths[cloth].pins) {
-      for (const int vertex : pin.vertices) held[first[cloth] + vertex] = held[first[cloth] + vertex] || pin.release > time;
+      for (const int vertex : pin.vertices)
+        held[first[cloth] + vertex] = held[first[cloth] + vertex] || pin.release > time;
     }
   }
   return held;
@@ -63,7 +64,8 @@ void Engine::Impl::set_changes(Indices worlds, std::span<const std::shared_ptr<c
     if (scenes[worlds[k]]->changes == changes[k]) continue;
     changed.push_back(worlds[k]);
     replacements.push_back(with_changes(*scenes[worlds[k]], changes[k]));
-    for (const Addition& added : changes_of(*replacements.back()).added) next_serial = std::max(next_serial, added.serial + 1);
+    for (const Addition& added : changes_of(*replacements.back()).added)
+      next_serial = std::max(next_serial, added.serial + 1);
   }
   if (!changed.empty()) rebuild(changed, replacements);
 }
@@ -114,7 +116,8 @@ void Engine::Impl::tear() {
   });
   std::vector<Revision> revisions;
   for (std::size_t k = 0; k < worlds.size(); ++k) {
-    if (std::optional<Tear>& tear = tears[k]) revisions.push_back({worlds[k], std::move(tear->changes), std::move(tear->lips)});
+    if (std::optional<Tear>& tear = tears[k])
+      revisions.push_back({worlds[k], std::move(tear->changes), std::move(tear->lips)});
   }
   for (Revision& each : revisions) {
     for (Addition& added : each.changes.added) added.serial = added.serial == 0 ? next_serial++ : added.serial;

@@ -103,7 +103,8 @@ bool is_in_solid(const SceneDescription& scene, int vertex) {
 
 std::vector<Handle> Engine::handles() const {
   std::vector<Handle> all;
-  for (int world = 0; world < impl_->size(); ++world) std::ranges::copy(handles_in(*scene(world), world), std::back_inserter(all));
+  for (int world = 0; world < impl_->size(); ++world)
+    std::ranges::copy(handles_in(*scene(world), world), std::back_inserter(all));
   return all;
 }
 
@@ -120,7 +121,8 @@ std::vector<int> Engine::vertices_of(Handles handles) const {
     }
     const auto found = known.find(handle);
     if (handle == kNoHandle || found == known.end()) {
-      throw Error(fmt::format("handle {} is stale: its particle was removed, or its world was reset or restored", handle));
+      throw Error(
+          fmt::format("handle {} is stale: its particle was removed, or its world was reset or restored", handle));
     }
     vertices.push_back(found->second);
   }

@@ -140,8 +140,8 @@ bool is_in_table(const Collider& collider) { return collider.solid && !collider.
 Pace steady_pace(const SceneDescription& scene, const WorldFacts& facts) {
   const double gravity = std::max(norm(scene.gravity), kLeastGravity);
   const double per_second = std::max({kStepsPerFall * std::sqrt(gravity / std::max(facts.size, 1e-9)),
-                                      facts.wave_speed / (kMostEdgesPerWave * facts.edge),
-                                      facts.least_rate, wind_speed(scene) / (kEdgesPerWindStep * facts.edge)});
+                                      facts.wave_speed / (kMostEdgesPerWave * facts.edge), facts.least_rate,
+                                      wind_speed(scene) / (kEdgesPerWindStep * facts.edge)});
   const SolverSettings& solver = scene.solver;
   return {solver.substeps > 0 ? solver.substeps : whole_substeps(per_second, scene),
           solver.iterations > 0 ? solver.iterations : 2};

@@ -42,7 +42,8 @@ Runs<Item> gathered(const Runs<Item>& old, const Sources& sources) {
   Runs<Item> runs;
   for (const int source : sources) {
     runs.lengths.push_back(source < 0 ? 0 : old.lengths[source]);
-    if (source >= 0) std::copy_n(old.items.begin() + first[source], old.lengths[source], std::back_inserter(runs.items));
+    if (source >= 0)
+      std::copy_n(old.items.begin() + first[source], old.lengths[source], std::back_inserter(runs.items));
   }
   return runs;
 }
@@ -93,12 +94,15 @@ Anatomy anatomy_of(Executor& executor, const View& view, const WorldPlace& place
   const auto key_of = [&](const int* slots, int kind) {
     return Key{slots[0] - first, slots[1] - first, slots[2] - first, kind};
   };
-  Anatomy anatomy{place.slot_of, place.cloth_slots, place.slots.count, std::vector<Key>(place.triangles.count), {}, {}, {}};
+  Anatomy anatomy{
+      place.slot_of, place.cloth_slots, place.slots.count, std::vector<Key>(place.triangles.count), {}, {}, {}};
   for (int corner = 0; corner < 3; ++corner) {
-    const std::vector<int> slots = downloaded(executor, view.triangles.stencil + corner * view.triangles.count, place.triangles);
+    const std::vector<int> slots =
+        downloaded(executor, view.triangles.stencil + corner * view.triangles.count, place.triangles);
     for (std::size_t index = 0; index < slots.size(); ++index) anatomy.triangles[index][corner] = slots[index] - first;
   }
-  for (const Face& face : downloaded(executor, view.contact.faces, place.faces)) anatomy.faces.push_back(key_of(face.corners, 0));
+  for (const Face& face : downloaded(executor, view.contact.faces, place.faces))
+    anatomy.faces.push_back(key_of(face.corners, 0));
   const std::vector<Int4> ends = downloaded(executor, view.rows[kTieRows].vertices, place.ties);
   for (const Tie& tie : downloaded(executor, view.ties, place.ties)) {
     anatomy.ties.push_back(key_of(ends[anatomy.ties.size()].at, static_cast<int>(tie.kind)));
@@ -113,7 +117,8 @@ DeviceState transplanted(const DeviceState& old, const Anatomy& from, DeviceStat
                          std::span<const int> sources) {
   const Sources slots = slot_sources(from, to, sources);
   const Sources triangles = matching(from.triangles, to.triangles, slots);
-  for (const auto array : {&DeviceState::contact_force, &DeviceState::pin_force, &DeviceState::grips, &DeviceState::pushes}) {
+  for (const auto array :
+       {&DeviceState::contact_force, &DeviceState::pin_force, &DeviceState::grips, &DeviceState::pushes}) {
     fresh.*array = gathered(old.*array, slots);
   }
   for (const auto array : {&DeviceState::limit_multipliers, &DeviceState::set_angles, &DeviceState::set_strain}) {

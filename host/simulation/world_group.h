@@ -41,7 +41,9 @@ class WorldGroup {
   void set_positions(Indices worlds, std::span<const float* const> values);
   void set_velocities(Indices worlds, std::span<const float* const> values);
   void set_forces(Indices worlds, std::span<const float* const> values);
-  [[nodiscard]] Anatomy anatomy(int world) const { return anatomy_of(*executor_, memory_.view(), members_[world].place); }
+  [[nodiscard]] Anatomy anatomy(int world) const {
+    return anatomy_of(*executor_, memory_.view(), members_[world].place);
+  }
   [[nodiscard]] const DeviceState& first(int world) const { return members_[world].first; }
   // rad/s, by vertex.
   [[nodiscard]] std::map<int, Vec3d> spins(int world) const;

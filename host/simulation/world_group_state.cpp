@@ -154,7 +154,8 @@ std::map<int, Vec3d> WorldGroup::spins(int world) const {
   for (int vertex = 0; !records.empty() && vertex < std::ssize(place.slot_of); ++vertex) {
     const int slot = place.slots.first + place.slot_of[vertex];
     const auto found = std::ranges::lower_bound(records, slot, {}, &Sphere::vertex);
-    if (found != records.end() && found->vertex == slot) spins[vertex] = vec_cast<double>(xyz(states[found - records.begin()].spin));
+    if (found != records.end() && found->vertex == slot)
+      spins[vertex] = vec_cast<double>(xyz(states[found - records.begin()].spin));
   }
   return spins;
 }

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "host/output/measures.h"
+#include "host/scene/elements.h"
 #include "host/scene/presets.h"
 #include "host/viewer/frame_packet.h"
 #include "host/viewer/hand.h"
@@ -52,7 +53,9 @@ void Live::open(int index) {
 }
 
 void Live::take_topology() {
-  topology_ = std::make_shared<const Topology>(Topology{cloth_mesh(scene_, {}).triangles});
+  const SceneDescription& present = *engine_->scene(kWorld);
+  topology_ =
+      std::make_shared<const Topology>(Topology{listed_triangles(present), {segments_of(present), radii_of(present)}});
   coordinates_ = engine_->positions()->size();
   ++epoch_;
 }

@@ -40,7 +40,8 @@ SATEEN_FN Vec3<Real> strain_of(const Tangents<Real>& t) {
 // `start` is the strain at the substep's start, and the damping time over h. Damping acts on the change of strain,
 // so it leaves rigid motion alone. `set` is the strain that has yielded.
 template <class Real>
-SATEEN_FN Stress<Real> membrane_stress(const Tangents<Real>& t, const Quad<Real>& moduli, const Quad<Real>& start, const Vec3<Real>& set = {0.F, 0.F, 0.F}) {
+SATEEN_FN Stress<Real> membrane_stress(const Tangents<Real>& t, const Quad<Real>& moduli, const Quad<Real>& start,
+                                       const Vec3<Real>& set = {0.F, 0.F, 0.F}) {
   const Real warp_length = greater(norm(t.warp), Real(1e-6F));
   const Real weft_length = greater(norm(t.weft), Real(1e-6F));
   const Vec3<Real> elastic{warp_length - 1.F, weft_length - 1.F, dot(t.warp, t.weft)};

@@ -42,7 +42,8 @@ SATEEN_FN void solid_blocks(const SolidLaw<Real>& law, const Axes<Real>& now, co
     for (int j = 0; j < 3; ++j) {
       stress += (viscous_mu * (dot(f[j] - start.at[j], f[k]) + dot(start.at[j], f[k] - start.at[k]))) * f[j];
     }
-    const Sym3<Real> along = outer((3.F * law.lambda) * cofactor, cofactor) + outer((3.F * viscous_lambda) * f[k], f[k]);
+    const Sym3<Real> along =
+        outer((3.F * law.lambda) * cofactor, cofactor) + outer((3.F * viscous_lambda) * f[k], f[k]);
     blocks[k] = {-stress, plus_identity(along, law.mu + twist + 2.F * viscous_mu * longest)};
   }
 }

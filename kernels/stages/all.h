@@ -17,6 +17,7 @@
 #include "kernels/stages/pushes.h"
 #include "kernels/stages/solids.h"
 #include "kernels/stages/spheres.h"
+#include "kernels/stages/strands.h"
 #include "kernels/stages/tally.h"
 #include "kernels/stages/ties.h"
 #include "kernels/stages/vertices.h"

@@ -90,7 +90,8 @@ SATEEN_FN void make_layer_contact(const View& view, int world, int pair, int row
   const bool edges = view.layers.pair_faces[pair] < 0;
   const Float4& own = surface_of(view, vertices.at[0], !edges);
   const Float4& other = surface_of(view, vertices.at[3], ends_in_point(vertices));
-  const float margin = share_of_margin(view.tuning, edges ? 1.F : 0.F) * margin_between(view, vertices, touch.weights, edges);
+  const float margin =
+      share_of_margin(view.tuning, edges ? 1.F : 0.F) * margin_between(view, vertices, touch.weights, edges);
   view.layers.contacts[row] = {{pack(xyz(touch.normal), layer_friction(view, vertices, own, other)),
                                 pack(weighted_sum(view.vertices.residue, vertices, touch.weights), margin),
                                 {},
@@ -156,8 +157,9 @@ SATEEN_FN void rebound_sphere(const View& view, int vertex, Range run, const int
     const LoadedContact<float> loaded = load_contact<float>(view, rows, view.layers.contacts, row);
     const float penetration = margin_between(view, rows.vertices[row], rows.weights[row], false) - start_gap(view, row);
     const float handed = dot(xyz(before), loaded.row.normal) > 0.9F ? before.w : 0;
-    const float speed = rebound(contact.state, {restitution, handed, penetration, -dot(loaded.row.normal, loaded.motion),
-                                                view.clocks[contact.world].h, view.tuning.least_impact});
+    const float speed =
+        rebound(contact.state, {restitution, handed, penetration, -dot(loaded.row.normal, loaded.motion),
+                                view.clocks[contact.world].h, view.tuning.least_impact});
     if (speed > kept.w) kept = pack(loaded.row.normal, speed);
   }
 }

@@ -28,7 +28,8 @@ std::shared_ptr<const SceneDescription> notched_sheet(int side, double way) {
 Mesh mesh_of(const Engine& engine) {
   Mesh mesh{{}, engine.triangles(0), {}, {}};
   const std::vector<float>& values = *engine.positions();
-  for (std::size_t at = 0; at < 3UL * engine.offsets()[1]; at += 3) mesh.points.push_back({values[at], values[at + 1], values[at + 2]});
+  for (std::size_t at = 0; at < 3UL * engine.offsets()[1]; at += 3)
+    mesh.points.push_back({values[at], values[at + 1], values[at + 2]});
   return mesh;
 }
 
@@ -55,7 +56,8 @@ TEST_P(NotchedSheet, TearsFromTheNotchAndKeepsItsMass) {
   std::vector<std::string> warnings;
   const Surface whole = make_surface(*scene, warnings);
   const Surface torn = make_surface(*engine.scene(0), warnings);
-  EXPECT_NEAR(std::accumulate(torn.mass.begin(), torn.mass.end(), 0.0), std::accumulate(whole.mass.begin(), whole.mass.end(), 0.0), 1e-15);
+  EXPECT_NEAR(std::accumulate(torn.mass.begin(), torn.mass.end(), 0.0),
+              std::accumulate(whole.mass.begin(), whole.mass.end(), 0.0), 1e-15);
   EXPECT_GT(torn.size(), whole.size() + side / 2);
   EXPECT_LT(torn.size(), whole.size() + 2 * side);
   EXPECT_EQ(engine.report(0).conflict_frames, 0);
@@ -73,7 +75,8 @@ TEST_P(NotchedSheet, TearsToTheSameBitsInABatchAndAfterAReset) {
     alone.step();
     batch.step();
   }
-  EXPECT_EQ(*alone.positions(), std::vector(batch.positions()->begin() + 3L * batch.offsets()[1], batch.positions()->end()));
+  EXPECT_EQ(*alone.positions(),
+            std::vector(batch.positions()->begin() + 3L * batch.offsets()[1], batch.positions()->end()));
 }
 
 SATEEN_SUITE(Plasticity);
@@ -82,7 +85,8 @@ TEST_P(Plasticity, KeepsTheStretchPastTheYieldStrain) {
   for (const double strain : {0.04, 0.15}) {
     Cloth cloth = square(3, 0.05, 0, {.drag = 50, .yield_strain = 0.05});
     for (const double x : {-0.05, 0.0, 0.05}) {
-      pin_where(cloth, [&](const Vec3d& point) { return std::abs(point.x - x) < 1e-6; }, slide({strain * x, 0, 0}, 0, 0.1));
+      pin_where(
+          cloth, [&](const Vec3d& point) { return std::abs(point.x - x) < 1e-6; }, slide({strain * x, 0, 0}, 0, 0.1));
       cloth.pins.back().release = 0.15;
     }
     cloth.fabric.damping = 0.001;
@@ -101,7 +105,8 @@ double crease_after(double degrees, const Setup& setup) {
   cloth.pins.back().release = 0.15;
   SceneDescription scene = scene_of({cloth});
   scene.gravity = {};
-  const Vec3d tip = Run(scene, setup).step(36).mean_of(vertices_where(cloth, [](const Vec3d& point) { return point.x > 0.029; }));
+  const Vec3d tip =
+      Run(scene, setup).step(36).mean_of(vertices_where(cloth, [](const Vec3d& point) { return point.x > 0.029; }));
   return std::atan2(tip.y, tip.x);
 }
 
@@ -115,8 +120,8 @@ SATEEN_LARGE_SUITE(PressedFold);
 
 TEST_P(PressedFold, StaysCreasedOnlyIfItYields) {
   const auto opening = [&](const std::string& curvature) {
-    Engine engine({std::make_shared<const SceneDescription>(
-                      load_scene(SATEEN_SOURCE_DIR "/scenes/crease.json", {"fabrics.paper.yield_curvature=" + curvature}))},
+    Engine engine({std::make_shared<const SceneDescription>(load_scene(
+                      SATEEN_SOURCE_DIR "/scenes/crease.json", {"fabrics.paper.yield_curvature=" + curvature}))},
                   setup.options);
     for (int frame = 0; frame < engine.scene(0)->time.frames; ++frame) engine.step();
     const Mesh mesh = mesh_of(engine);

@@ -22,7 +22,8 @@ SATEEN_SUITE(Strands);
 TEST_P(Strands, HangInACatenary) {
   Lab lab(R"({"solver": {"drag": 8}, "cloths": [{
     "strand": {"points": [[-0.4, 0, 0], [0, -0.3, 0], [0.4, 0, 0]], "spacing": 0.025, "bending": 1e-8},
-    "pins": [{"vertices": [0, 40]}]}]})", setup.options);
+    "pins": [{"vertices": [0, 40]}]}]})",
+          setup.options);
   const double a = root_of(0.1, 10, [](double guess) { return 0.5 - guess * std::sinh(0.4 / guess); });
   const double sag = a * (std::cosh(0.4 / a) - 1);
   lab.run(100);
@@ -33,10 +34,28 @@ TEST_P(Strands, HangInACatenary) {
   }
 }
 
+TEST_P(Strands, GainNoEnergyAsTheyWhip) {
+  for (const std::string stretch : {"50", "5000"}) {
+    Lab lab(R"({"solver": {"self_contact": "off"}, "cloths": [{
+      "strand": {"points": [[0, 0, 0], [0.5, 0, 0]], "spacing": 0.02}, "pins": [{"vertices": [0]}]}]})",
+            setup.options, {"cloths.0.strand.stretch=" + stretch});
+    for (int part = 0; part < sized(15, 1); ++part) {
+      const std::vector<Vec3f> velocities = lab.run(10).values(Output::kVelocities);
+      double energy = 0;
+      for (int vertex = 1; vertex <= 25; ++vertex) {
+        energy += (vertex < 25 ? 1 : 0.5) / 25 *
+                  (dot(velocities[vertex], velocities[vertex]) / 2 + kGravity * lab.at(vertex).y);
+      }
+      EXPECT_LT(energy, 0.01 * kGravity * 0.25) << stretch << " " << part;
+    }
+  }
+}
+
 TEST_P(Strands, BendAsABeam) {
   Lab lab(R"({"solver": {"drag": 30}, "cloths": [{
     "strand": {"points": [[-0.005, 0, 0], [0.195, 0, 0]], "spacing": 0.01, "bending": 1e-3, "density": 0.01},
-    "pins": [{"vertices": [0, 1]}]}]})", setup.options);
+    "pins": [{"vertices": [0, 1]}]}]})",
+          setup.options);
   // The clamp is half way between the two pins.
   const double drop = 0.01 * kGravity * std::pow(0.195, 4) / (8 * 1e-3);
   EXPECT_NEAR(-lab.run(50).at(20).y, drop, 0.03 * drop);
@@ -45,7 +64,8 @@ TEST_P(Strands, BendAsABeam) {
 TEST_P(Strands, LieOnEachOtherAndOnTheFloor) {
   Lab lab(R"({"solver": {"drag": 5}, "colliders": [{"shape": "plane"}], "cloths": [
     {"strand": {"points": [[-0.05, 0.003, 0], [0.05, 0.003, 0]], "spacing": 0.01, "thickness": 0.004}},
-    {"strand": {"points": [[0.003, 0.02, -0.05], [0.003, 0.02, 0.05]], "spacing": 0.01, "thickness": 0.004}}]})", setup.options);
+    {"strand": {"points": [[0.003, 0.02, -0.05], [0.003, 0.02, 0.05]], "spacing": 0.01, "thickness": 0.004}}]})",
+          setup.options);
   lab.run(20);
   EXPECT_NEAR(lab.at(5).y, 0.002, 1e-4);
   EXPECT_NEAR(lab.at(16).y, 0.006, 9e-4);
@@ -55,7 +75,8 @@ TEST_P(Strands, LieOnEachOtherAndOnTheFloor) {
 TEST_P(Strands, HandTheirWeightToTheClothThatTheyAreJoinedTo) {
   Lab lab(R"({"solver": {"drag": 20}, "joins": [{"cloths": ["cord", "sheet"], "vertices": [[0, 4]]}], "cloths": [
     {"name": "sheet", "sheet": {"size": 0.1, "spacing": 0.05}, "pins": [{"vertices": [0, 2, 6, 8]}]},
-    {"name": "cord", "strand": {"points": [[0, -0.002, 0], [0, -0.202, 0]], "spacing": 0.02, "density": 0.02}}]})", setup.options);
+    {"name": "cord", "strand": {"points": [[0, -0.002, 0], [0, -0.202, 0]], "spacing": 0.02, "density": 0.02}}]})",
+          setup.options);
   double carried = 0;
   for (const Vec3f& force : lab.run(40).values(Output::kPinForces)) carried += force.y;
   EXPECT_NEAR(carried, (0.002 + 0.004) * kGravity, 6e-4);
@@ -92,14 +113,16 @@ TEST_P(SpringGrids, HoldTheirLimitUnderAHeavyLoad) {
   const Surface surface = make_surface(*lab.scene(0), warnings);
   ASSERT_EQ(surface.links.size(), 2 * 110 + 2 * 100 + 2 * 99);
   double most = 0;
-  for (const Link& link : surface.links) most = std::max(most, norm(lab.at(link.ends[0]) - lab.at(link.ends[1])) / link.length);
+  for (const Link& link : surface.links)
+    most = std::max(most, norm(lab.at(link.ends[0]) - lab.at(link.ends[1])) / link.length);
   EXPECT_NEAR(most, 1.1, 0.01);
 }
 
 double energy_of(const SolidLaw<double>& law, const Axes<double>& axes) {
   const auto& [a, b, c] = axes.at;
   const double swelling = dot(a, cross(b, c)) - 1;
-  return law.mu / 2 * (dot(a, a) + dot(b, b) + dot(c, c) - 3) - law.mu * swelling + law.lambda / 2 * swelling * swelling;
+  return law.mu / 2 * (dot(a, a) + dot(b, b) + dot(c, c) - 3) - law.mu * swelling +
+         law.lambda / 2 * swelling * swelling;
 }
 
 TEST(SolidRow, IsTheGradientOfItsEnergyAndLeavesRotationUndamped) {
@@ -128,7 +151,8 @@ double unit_stress(double stretch, double poisson) {
 // Half of the pad's own weight loads it too.
 std::vector<std::string> pad_settings(double spacing) {
   const double load = (0.515 + 300 * 16e-6 / 2) * kGravity / 16e-4;
-  return {fmt::format("cloths.0.solid.young={}", -load / unit_stress(0.9029, 0.3)), fmt::format("cloths.0.solid.spacing={}", spacing)};
+  return {fmt::format("cloths.0.solid.young={}", -load / unit_stress(0.9029, 0.3)),
+          fmt::format("cloths.0.solid.spacing={}", spacing)};
 }
 
 constexpr std::string_view kPad = R"({"fabrics": {"slick": {"friction": 0, "damping": 0.015}},
@@ -158,20 +182,23 @@ SATEEN_SUITE(Solids);
 
 TEST_P(Solids, TakeTheMomentumThatAPlateLosesInMidAir) {
   std::vector<std::string> settings = pad_settings(sized(0.00286, 0.01));
-  settings.insert(settings.end(), {"gravity=[0,0,0]", "colliders.1.translate=[0,-1,0]", "colliders.0.velocity=[0,-0.3,0]"});
+  settings.insert(settings.end(),
+                  {"gravity=[0,0,0]", "colliders.1.translate=[0,-1,0]", "colliders.0.velocity=[0,-0.3,0]"});
   Lab lab(kPad, setup.options, settings);
   std::vector<std::string> warnings;
   const Surface surface = make_surface(*lab.scene(0), warnings);
   const std::vector<Vec3f> velocities = lab.run(2).values(Output::kVelocities);
   Vec3d taken{};
-  for (int vertex = 0; vertex < lab.count(); ++vertex) taken += surface.mass[vertex] * vec_cast<double>(velocities[vertex]);
+  for (int vertex = 0; vertex < lab.count(); ++vertex)
+    taken += surface.mass[vertex] * vec_cast<double>(velocities[vertex]);
   EXPECT_LT(taken.y, -0.9 * 0.3 * 300 * 16e-6);
   EXPECT_LT(norm(taken - 0.515 * (Vec3d{0, -0.3, 0} - lab.colliders()[0].velocity)), 0.005 * norm(taken));
 }
 
 TEST_P(Solids, HangFromPinsAsLongAsTheirWeightMakesThem) {
   Lab lab(R"({"solver": {"drag": 60}, "cloths": [{"rotate": [0, 0, -90], "pins": [{"vertices": [0, 1, 2, 3]}],
-    "solid": {"box": [0.4, 0.02, 0.02], "spacing": 0.02, "young": 1e6, "poisson": 0}}]})", setup.options);
+    "solid": {"box": [0.4, 0.02, 0.02], "spacing": 0.02, "young": 1e6, "poisson": 0}}]})",
+          setup.options);
   const double growth = 1000 * kGravity * 0.4 * 0.4 / (2 * 1e6);
   EXPECT_NEAR(-0.2 - lab.run(sized(20, 12)).at(83).y, growth, 0.02 * growth);
 }
@@ -190,7 +217,8 @@ TEST_P(Fields, AccelerateAsTheirKindSays) {
   EXPECT_LT(norm(near - Vec3d{0.05, 0, 0}), 1e-4);
   EXPECT_EQ(norm(far), 0);
   EXPECT_LT(norm(velocities(R"({"kind": "vortex", "strength": 2})").first - Vec3d{0, 0, -0.1}), 2e-4);
-  const auto brief = velocities(R"({"kind": "uniform", "strength": 6, "direction": [0, 2, 0], "start": 0.0125, "end": 0.0375})");
+  const auto brief =
+      velocities(R"({"kind": "uniform", "strength": 6, "direction": [0, 2, 0], "start": 0.0125, "end": 0.0375})");
   EXPECT_LT(norm(brief.second - Vec3d{0, 0.15, 0}), 1e-5);
 }
 

@@ -46,23 +46,25 @@ TEST(MatterScene, RunsToTheSameBitsAfterItIsWritten) {
 }
 
 TEST(MatterScene, IsRefusedWithTheKeyAtFault) {
-  for (const auto& [setting, key] : std::vector<std::pair<std::string, std::string>>{
-           {"cloths.1.strand.points=[[0,0,0]]", "strand.points"},
-           {"cloths.1.strand.points=[[0,0,0],[0,0,0]]", "coincide"},
-           {"cloths.1.strand.spacing=1e-9", "limit"},
-           {"cloths.1.rest=uv", "cloths.1.rest"},
-           {"cloths.1.springs={}", "cloths.1.springs"},
-           {"cloths.2.sheet={}", "either"},
-           {"cloths.0.springs.across=4", "across"},
-           {"cloths.3.solid.poisson=0.5", "poisson"},
-           {"cloths.3.solid.spacing=1e-6", "limit"},
-           {"cloths.4.solid.mesh=none.msh", "none.msh"},
-           {"joins.0.cloths=[\"cord\",\"nett\"]", "net"},
-           {"joins.0.vertices=[[0,99]]", "joins.0.vertices"},
-           {"spheres.0.cloth=null", "which cloth"},
-           {"spheres.0.tag=0.5", "tag"},
-           {"fields.0.kind=swirl", "vortex"}}) {
-    EXPECT_THAT([&] { (void)load_scene(kSample, {setting}); }, ::testing::ThrowsMessage<Error>(::testing::HasSubstr(key))) << setting;
+  for (const auto& [setting, key] :
+       std::vector<std::pair<std::string, std::string>>{{"cloths.1.strand.points=[[0,0,0]]", "strand.points"},
+                                                        {"cloths.1.strand.points=[[0,0,0],[0,0,0]]", "coincide"},
+                                                        {"cloths.1.strand.spacing=1e-9", "limit"},
+                                                        {"cloths.1.rest=uv", "cloths.1.rest"},
+                                                        {"cloths.1.springs={}", "cloths.1.springs"},
+                                                        {"cloths.2.sheet={}", "either"},
+                                                        {"cloths.0.springs.across=4", "across"},
+                                                        {"cloths.3.solid.poisson=0.5", "poisson"},
+                                                        {"cloths.3.solid.spacing=1e-6", "limit"},
+                                                        {"cloths.4.solid.mesh=none.msh", "none.msh"},
+                                                        {"joins.0.cloths=[\"cord\",\"nett\"]", "net"},
+                                                        {"joins.0.vertices=[[0,99]]", "joins.0.vertices"},
+                                                        {"spheres.0.cloth=null", "which cloth"},
+                                                        {"spheres.0.tag=0.5", "tag"},
+                                                        {"fields.0.kind=swirl", "vortex"}}) {
+    EXPECT_THAT([&] { (void)load_scene(kSample, {setting}); },
+                ::testing::ThrowsMessage<Error>(::testing::HasSubstr(key)))
+        << setting;
   }
 }
 
@@ -76,7 +78,8 @@ TEST(TornResult, HasEveryVertexInEveryFrameAndResumesToTheSameBits) {
   Result resumed(folder.path() / "broken");
   for (int frame = 0; frame <= 14; ++frame) EXPECT_EQ(resumed.positions(frame), whole.positions(frame)) << frame;
   const std::vector<float> first = whole.positions(0);
-  for (std::size_t at = 3UL * 37; at < first.size(); at += 3) EXPECT_LE(std::abs(first[at]) + std::abs(first[at + 1]), 0.05);
+  for (std::size_t at = 3UL * 37; at < first.size(); at += 3)
+    EXPECT_LE(std::abs(first[at]) + std::abs(first[at + 1]), 0.05);
   EXPECT_EQ(NpyReader<float>(folder.path() / "whole/radii.npy").read(36), std::vector{0.005F});
 }
 

@@ -10,7 +10,8 @@
 
 namespace sateen::test {
 
-inline std::shared_ptr<const SceneDescription> parsed(std::string_view json, const std::vector<std::string>& settings = {}) {
+inline std::shared_ptr<const SceneDescription> parsed(std::string_view json,
+                                                      const std::vector<std::string>& settings = {}) {
   return std::make_shared<const SceneDescription>(parse_scene(json, ".", settings));
 }
 
@@ -21,7 +22,8 @@ inline EngineOptions observed(EngineOptions options) {
 
 class Lab : public Engine {
  public:
-  Lab(std::string_view json, const EngineOptions& options, const std::vector<std::string>& settings = {}, int worlds = 1)
+  Lab(std::string_view json, const EngineOptions& options, const std::vector<std::string>& settings = {},
+      int worlds = 1)
       : Engine(std::vector(worlds, parsed(json, settings)), observed(options)) {}
 
   Lab& run(int frames) {
@@ -50,7 +52,9 @@ class Lab : public Engine {
     return mesh;
   }
 
-  void nominate_one(int vertex, const Nomination& nomination) { nominate(std::array{handles()[vertex]}, {&nomination, 1}); }
+  void nominate_one(int vertex, const Nomination& nomination) {
+    nominate(std::array{handles()[vertex]}, {&nomination, 1});
+  }
 };
 
 }  // namespace sateen::test

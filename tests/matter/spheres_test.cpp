@@ -24,8 +24,10 @@ TEST_P(Spheres, ReboundAtTheirRestitution) {
 }
 
 TEST_P(Spheres, ShareTheirMomentumByNewtonsLaw) {
-  Lab lab(R"({"gravity": [0, 0, 0], "cloths": [{"particles": {"points": [[0, 0, 0]], "mass": 0.03}, "velocity": [1, 0, 0]},
-                                               {"particles": {"points": [[0.05, 0, 0]], "mass": 0.01}}]})", setup.options);
+  Lab lab(
+      R"({"gravity": [0, 0, 0], "cloths": [{"particles": {"points": [[0, 0, 0]], "mass": 0.03}, "velocity": [1, 0, 0]},
+                                               {"particles": {"points": [[0.05, 0, 0]], "mass": 0.01}}]})",
+      setup.options);
   lab.nominate_one(0, {.radius = 0.02, .restitution = 0.7});
   lab.nominate_one(1, {.radius = 0.01});
   lab.run(4);
@@ -34,10 +36,13 @@ TEST_P(Spheres, ShareTheirMomentumByNewtonsLaw) {
 }
 
 TEST_P(Spheres, DoNotPassAThinWallAtAHundredMetresASecond) {
-  for (const std::string wall : {R"(colliders=[{"shape": "box", "size": [0.001, 1, 1]}])",
-                                 R"(cloths.1={"sheet": {"size": 1, "spacing": 1}, "rotate": [0, 0, 90], "pins": [{"vertices": [0, 1, 2, 3]}]})"}) {
+  for (
+      const std::string wall :
+      {R"(colliders=[{"shape": "box", "size": [0.001, 1, 1]}])",
+       R"(cloths.1={"sheet": {"size": 1, "spacing": 1}, "rotate": [0, 0, 90], "pins": [{"vertices": [0, 1, 2, 3]}]})"}) {
     Lab lab(R"({"cloths": [{"particles": {"points": [[-0.7, 0.1, 0.05]]}, "velocity": [100, 0, 0]}],
-                "spheres": [{"cloth": 0, "vertices": [0], "radius": 0.002}]})", setup.options, {wall});
+                "spheres": [{"cloth": 0, "vertices": [0], "radius": 0.002}]})",
+            setup.options, {wall});
     EXPECT_LT(lab.run(1).at(0).x, -0.0005) << wall;
     EXPECT_LT(lab.run(1).at(0).x, -0.0005) << wall;
   }
@@ -76,7 +81,8 @@ TEST_P(Spheres, SlowByTheirTwoDampings) {
 
 TEST_P(Spheres, StayInTheirClothAndPropItUpUntilTheyAreOrdinary) {
   Lab lab(R"({"colliders": [{"shape": "plane"}], "solver": {"drag": 10},
-    "cloths": [{"sheet": {"size": 0.2, "spacing": 0.025}, "translate": [0, 0.012, 0]}]})", setup.options);
+    "cloths": [{"sheet": {"size": 0.2, "spacing": 0.025}, "translate": [0, 0.012, 0]}]})",
+          setup.options);
   lab.nominate_one(36, {.radius = 0.01});
   EXPECT_NEAR(lab.run(15).at(36).y, 0.01, 1e-4);
   EXPECT_NEAR(norm(lab.at(37) - lab.at(36)), 0.025, 1e-4);
@@ -88,7 +94,8 @@ TEST_P(Spheres, StayInTheirClothAndPropItUpUntilTheyAreOrdinary) {
 
 TEST_P(Spheres, StayPinnedAndCarryWhatFallsOnThem) {
   Lab lab(R"({"cloths": [{"particles": {"points": [[0, 0, 0]]}, "pins": [{"vertices": [0]}]},
-    {"sheet": {"size": 0.06, "spacing": 0.02}, "translate": [0, 0.055, 0]}]})", setup.options);
+    {"sheet": {"size": 0.06, "spacing": 0.02}, "translate": [0, 0.055, 0]}]})",
+          setup.options);
   lab.nominate_one(0, {.radius = 0.05, .friction = 1});
   EXPECT_EQ(norm(lab.run(12).at(0)), 0);
   for (int vertex = 1; vertex < lab.count(); ++vertex) EXPECT_GT(norm(lab.at(vertex)), 0.0503);
