@@ -8,11 +8,6 @@
 
 namespace sateen {
 
-// A strain limit gives way by about its load over its penalty. So under a heavy load the penalty grows until that is
-// this strain, though by no more than this factor, which the sweeps can still follow.
-inline constexpr float kLimitGive = 0.005F;
-inline constexpr float kMostLimitGain = 32;
-
 // Reads per-triangle records for consecutive triangles.
 template <class Real>
 struct InOrder {
@@ -99,10 +94,9 @@ SATEEN_FN void warm_start_limit(const View& view, int first, const Tangents<Real
   const InOrder<Real> read{first};
   const Quad<Real> fabric = read(triangles.fabric);
   const Quad<Real> moduli = read(triangles.moduli);
-  const Real least = tuning.limit_penalty * greater(greater(moduli.xyz.x, moduli.xyz.y), moduli.w) +
-                     (tuning.hard_penalty / (h * h)) * fabric.xyz.z * fabric.w;
+  const Real penalty = tuning.limit_penalty * greater(greater(moduli.xyz.x, moduli.xyz.y), moduli.w) +
+                       (tuning.hard_penalty / (h * h)) * fabric.xyz.z * fabric.w;
   const Vec3<Real> kept = Real(tuning.limit_keep) * read(triangles.limit_multiplier).xyz;
-  const Real penalty = clamped((kept.x + kept.y) / kLimitGive, least, kMostLimitGain * least);
   Lane<Real>::store(triangles.limit_multiplier + first, {kept, select(fabric.xyz.y > 0.F, penalty, Real(0.F))});
   Lane<Real>::store(triangles.limit_bound + first, {limit_bound(tangents, fabric.xyz.y, tuning.recovery), 0.F});
 }

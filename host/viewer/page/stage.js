@@ -17,9 +17,9 @@ function vertexOwners({ cloths, radii }) {
   return owners;
 }
 
-function strandsAndParticles({ triangles, segments, radii }) {
+function strandsAndParticles({ segments, radii }) {
   const joined = new Uint8Array(radii.length);
-  for (const list of [triangles, segments]) list.forEach((vertex) => (joined[vertex] = 1));
+  segments.forEach((vertex) => (joined[vertex] = 1));
   return [...segments, ...spheresAt(range(radii.length).filter((vertex) => radii[vertex] > 0 && !joined[vertex]))];
 }
 
