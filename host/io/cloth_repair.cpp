@@ -5,6 +5,7 @@
 #include <map>
 
 #include "host/io/mesh_repair.h"
+#include "host/scene/elements.h"
 
 namespace sateen {
 namespace {
@@ -75,7 +76,8 @@ void follow(MeshSource& pose, Mesh repaired, const std::vector<int>& weld_map) {
 void repair_cloth(const Field& entry, Cloth& cloth, std::vector<std::string>& warnings) {
   // A program that lends a mesh counts on getting the same vertices back.
   const bool is_from_file = entry["mesh"] && !cloth.source.file.empty();
-  if (!(entry["repair"] ? entry["repair"].boolean() : is_from_file)) return;
+  // Springs, strands and solids rely on the order of their vertices.
+  if (!(entry["repair"] ? entry["repair"].boolean() : is_from_file) || !is_sheet(cloth)) return;
   std::vector<const Mesh*> poses;
   for (const MeshSource* pose : {&cloth.rest_source, &cloth.start}) {
     if (pose->mesh) poses.push_back(pose->mesh.get());

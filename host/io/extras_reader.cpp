@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/io/cloth_repair.h"
 #include "host/io/result_reader.h"
 #include "host/scene/elements.h"
 
@@ -14,17 +15,22 @@ namespace {
 // Of the cloth that a field names, among the scene's.
 struct Vertices {
   int first;
-  int count;
+  int count;  // in its file
+  std::span<const int> weld_map;
 
   Vertices(const Field& cloth, const SceneDescription& scene) {
     const std::vector<int> offsets = cloth_offsets(scene);
     if (!cloth && scene.cloths.size() > 1) cloth.fail("say which cloth, by its name or its index");
     const std::size_t index = cloth ? read_cloth_choice(cloth, scene.cloths) : 0;
     first = offsets[index];
-    count = offsets[index + 1] - first;
+    weld_map = weld_map_of(scene.cloths[index]);
+    count = weld_map.empty() ? offsets[index + 1] - first : static_cast<int>(weld_map.size());
   }
 
-  [[nodiscard]] int read(const Field& vertex) const { return first + vertex.integer(0, count - 1); }
+  [[nodiscard]] int read(const Field& vertex) const {
+    const int index = vertex.integer(0, count - 1);
+    return first + (weld_map.empty() ? index : weld_map[index]);
+  }
 };
 
 void read_joins(const Field& entry, SceneDescription& scene) {

@@ -117,7 +117,8 @@ class Engine {
   void set_forces(Indices worlds, std::span<const float> values);
   // Each scene is a copy of the world's, with other fabrics, or other friction and restitution of colliders.
   void set_materials(Indices worlds, Scenes scenes);
-  // One scene per world: a copy of its own with more colliders at the end. The state stays, and so do all arrays.
+  // One scene per world: a copy of its own with any more colliders at the end, or other wind. The state stays, and so
+  // do all arrays.
   void add_colliders(Scenes scenes);
 
   // Each of these calls builds the worlds that it changes anew, and carries their state over. A reset undoes them.

@@ -54,7 +54,10 @@ def test_the_example_folds_a_real_t_shirt_and_its_depth_lands_on_the_mesh(pytest
 def test_the_franka_hand_pinches_lifts_and_drops_a_towel(pytestconfig):
     example = runpy.run_path(pytestconfig.rootpath / "host/python/examples/pinch.py")
     hand = next(Path(os.environ["SATEEN_DATA"], "robots").rglob("hand.xml"))
-    rows = [(data.time, data.qpos[0], *np.quantile(sim.positions[:, 2], [0, 1])) for sim, data in example["pinch"](str(hand))]
+    rows = [
+        (data.time, data.qpos[0], *np.quantile(sim.positions[:, 2], [0, 1]))
+        for sim, data in example["pinch"](str(hand))
+    ]
     time, lift, lowest, highest = np.transpose(rows)
     rising, held = (time > 0.7) & (time < 1), (time > 0.7) & (time < 1.25)
     assert np.polyfit(time[rising], lift[rising], 1)[0] == pytest.approx(0.5, rel=0.02)

@@ -35,7 +35,10 @@ def test_arrays_follow_added_particles_and_old_views_stay_whole():
 
 
 def test_cameras_see_through_a_tear():
-    pins = [{"vertices": [*range(6)]}, {"vertices": [*range(30, 36)], "motion": [{"time": 0.3, "translate": [0.08, 0, 0]}]}]
+    pins = [
+        {"vertices": [*range(6)]},
+        {"vertices": [*range(30, 36)], "motion": [{"time": 0.3, "translate": [0.08, 0, 0]}]},
+    ]
     cloth = {"sheet": {"size": 0.1, "spacing": 0.02}, "fabric": "weak", "pins": pins}
     scene = {"gravity": [0, 0, 0], "fabrics": {"weak": {"tear_strain": 0.1, "damping": 0.01}}, "cloths": [cloth]}
     sim = sateen.Simulation(scene, device="cpu")

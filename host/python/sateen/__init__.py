@@ -9,4 +9,16 @@ from sateen.pickers import Pickers
 from sateen.simulation import Simulation, State
 
 __version__ = _native.version
-__all__ = ["Camera", "Error", "Images", "KeyPoints", "Nominated", "Particles", "Pickers", "Sensors", "Simulation", "State", "to_numpy"]
+__all__ = [
+    "Camera",
+    "Error",
+    "Images",
+    "KeyPoints",
+    "Nominated",
+    "Particles",
+    "Pickers",
+    "Sensors",
+    "Simulation",
+    "State",
+    "to_numpy",
+]

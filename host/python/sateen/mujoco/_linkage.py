@@ -27,7 +27,9 @@ class Linkage:
         self._moving = np.array([_joints_moving(model, body) for body in self._bodies])
         trees = model.body_treeid[self._bodies]
         # A tree's degrees of freedom become the modes that all its geoms share.
-        self._trees = [(trees == tree, np.flatnonzero(model.dof_treeid == tree)) for tree in np.unique(trees[trees >= 0])]
+        self._trees = [
+            (trees == tree, np.flatnonzero(model.dof_treeid == tree)) for tree in np.unique(trees[trees >= 0])
+        ]
         self.first_modes = np.zeros(len(geoms), dtype=np.int32)
         self.mode_counts = np.zeros(len(geoms), dtype=np.int32)
         first = 0
