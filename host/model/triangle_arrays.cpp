@@ -6,10 +6,6 @@
 namespace sateen {
 namespace {
 
-// On the mass that scales a strain limit's penalty. Springs are soft, so their limit carries all of a load. A penalty
-// that followed the load instead would feed a bouncing weight.
-constexpr double kSpringLimitFirmness = 8;
-
 Float4 floats(double x, double y, double z, double w) {
   return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), static_cast<float>(w)};
 }
@@ -43,11 +39,10 @@ void add_triangle(TriangleArrays& arrays, const WorldParts& parts, int index) {
   const Fabric& fabric = *parts.surface.triangle_fabric[index];
   const double area = area_of(parts.surface.flat[index]);
   const double stretch = fabric.strain_limit < kUnlimited ? 1 + fabric.strain_limit : 0;
-  const double firmness = parts.surface.cloth[rest.stencil[0]]->springs ? kSpringLimitFirmness : 1;
   for (int place = 0; place < 6; ++place) arrays.stencil[place].push_back(parts.slot(rest.stencil[place]));
   arrays.slopes.push_back(slopes_from(parts.surface.flat[index], 0));
   arrays.moduli.push_back(moduli_of(fabric, area));
-  arrays.fabric.push_back(floats(fabric.damping, stretch * stretch, firmness * fabric.density * area, area));
+  arrays.fabric.push_back(floats(fabric.damping, stretch * stretch, fabric.density * area, area));
   arrays.plate.push_back(pack(rest.plate.stiffness.diagonal, rest.plate.area));
   arrays.plate_cross.push_back(pack(rest.plate.stiffness.off));
   arrays.rest_angles.push_back(pack(rest.plate.rest_angles, static_cast<float>(fabric.density * area * area)));

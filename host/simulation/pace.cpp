@@ -25,6 +25,9 @@ constexpr double kRadiansPerSubstep = 0.1;
 constexpr double kEdgesPerWindStep = 1;
 // How far a body may move into cloth that is backed: it takes two substeps to build up the force that stops it.
 constexpr double kThicknessesPerSubstep = 0.25;
+// Soft springs leave all of a load to their limit, which gives way with the square of the substep. A higher penalty
+// instead does not converge, and one that follows the load feeds a bouncing weight.
+constexpr double kLimitedSpringsFactor = 2;
 constexpr double kMostSubstepsPerSecond = 30'000;
 
 int whole_substeps(double per_second, const SceneDescription& scene) {
@@ -142,8 +145,12 @@ Pace steady_pace(const SceneDescription& scene, const WorldFacts& facts) {
   const double per_second = std::max({kStepsPerFall * std::sqrt(gravity / std::max(facts.size, 1e-9)),
                                       facts.wave_speed / (kMostEdgesPerWave * facts.edge), facts.least_rate,
                                       wind_speed(scene) / (kEdgesPerWindStep * facts.edge)});
+  const auto has_limited_springs = [](const Cloth& cloth) {
+    return cloth.springs && cloth.fabric.strain_limit < kUnlimited;
+  };
+  const double factor = std::ranges::any_of(scene.cloths, has_limited_springs) ? kLimitedSpringsFactor : 1;
   const SolverSettings& solver = scene.solver;
-  return {solver.substeps > 0 ? solver.substeps : whole_substeps(per_second, scene),
+  return {solver.substeps > 0 ? solver.substeps : whole_substeps(factor * per_second, scene),
           solver.iterations > 0 ? solver.iterations : 2};
 }
 

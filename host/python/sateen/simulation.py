@@ -173,7 +173,7 @@ class Simulation:
 
     @property
     def revision(self) -> int:
-        """It rises when cloth tears or particles change. `positions` and the other arrays must then be asked for anew."""
+        """It rises when cloth tears or particles change. Ask for `positions` and the other arrays anew then."""
         return self._core.revision()
 
     @property
