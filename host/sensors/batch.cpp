@@ -56,6 +56,7 @@ Object object_of(const Collider& collider, MeshStore& meshes) {
 // After changes a cloth's vertices no longer lie together, so each mesh has all of the world's.
 std::vector<std::shared_ptr<const Mesh>> cloth_meshes(const SceneDescription& scene) {
   std::vector<std::shared_ptr<const Mesh>> meshes;
+  meshes.reserve(scene.cloths.size());
   for (const Cloth& cloth : scene.cloths) meshes.push_back(cloth.source.mesh);
   if (!scene.changes) return meshes;
   const std::vector<Triangle> listed = listed_triangles(scene);

@@ -34,6 +34,7 @@ std::vector<const float*> split_by_world(std::span<const float> values, Engine::
 template <class T>
 std::vector<T> picked(const std::vector<T>& all, const Share& share) {
   std::vector<T> own;
+  own.reserve(share.places.size());
   for (const int place : share.places) own.push_back(all[place]);
   return own;
 }

@@ -57,7 +57,7 @@ TEST(MatterScene, IsRefusedWithTheKeyAtFault) {
                                                         {"cloths.3.solid.poisson=0.5", "poisson"},
                                                         {"cloths.3.solid.spacing=1e-6", "limit"},
                                                         {"cloths.4.solid.mesh=none.msh", "none.msh"},
-                                                        {"joins.0.cloths=[\"cord\",\"nett\"]", "net"},
+                                                        {R"(joins.0.cloths=["cord","nett"])", "net"},
                                                         {"joins.0.vertices=[[0,99]]", "joins.0.vertices"},
                                                         {"spheres.0.cloth=null", "which cloth"},
                                                         {"spheres.0.tag=0.5", "tag"},
