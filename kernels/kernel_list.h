@@ -55,6 +55,7 @@
   NARROW(remember_layer_contacts)    \
   NARROW(count_layer_contacts)       \
   NARROW(fill_layer_contacts)        \
+  NARROW(feel_balls)                 \
   NARROW(turn_layer_contacts)        \
   NARROW(evaluate_ties)              \
   WIDE(evaluate_contacts)            \
@@ -98,8 +99,10 @@
   NARROW(end_round)                  \
   NARROW(note_dents)                 \
   NARROW(commit_movers)              \
+  NARROW(weigh_rebounds)             \
   NARROW(commit_spheres)             \
   WIDE(commit_vertices)              \
+  NARROW(bounce_balls)               \
   NARROW(tick_clocks)                \
   NARROW(tally_chunks)               \
   NARROW(tally_bodies)               \

@@ -30,7 +30,7 @@ struct Sphere {
 
 struct SphereState {
   Float4 spin;     // rad/s
-  Float4 rebound;  // the normal of its last blow from cloth or a sphere; w: m/s, at which that is to open
+  Float4 rebound;  // m/s: what other spheres add to its velocity in this substep
 };
 
 // A sphere's spin within a substep, as the way that it carries its rim: h r times the spin.
@@ -39,8 +39,9 @@ struct Turning {
   Float4 nudge;  // its last change; w: m/N, how far friction turns the rim when all its rows pull alike
 };
 
-// Empty unless some vertex is nominated.
+// The arrays are empty unless some vertex is nominated.
 struct SphereView {
+  bool has_balls;  // some vertex is nominated, or a loose particle
   int count;
   const Sphere* records;
   const int* of_vertex;  // or -1

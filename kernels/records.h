@@ -238,7 +238,7 @@ struct Contact {
   ContactState state;
   PairKey key;
   int world;
-  float rebound;  // m/s: at which it is to open
+  float rebound;  // m/s: at which it is to open; for a ball, at which it closes
 };
 
 // What a frame left in a chunk of vertices, or in a world.

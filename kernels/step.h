@@ -94,7 +94,7 @@ class Step {
       launch(Kernel::predict_ties, rows(kTieRows));
       launch(Kernel::predict_triangles, view_.triangles.count);
       if (has_colliders()) launch(Kernel::survey_motion, view_.vertices.count);
-      if (has_modes()) launch(Kernel::feel_movers, view_.vertices.count);
+      if (is_pressed()) launch(Kernel::feel_movers, view_.vertices.count);
     });
   }
 
@@ -108,15 +108,16 @@ class Step {
     stage(Stage::kDetect, [&] {
       launch(Kernel::begin_solving, view_.world_count);
       if (view_.particles.bucket_count > 0) find_particle_pairs();
+      if (has_layers()) {
+        find_layer_pairs({0, kBeforeDescent});
+        make_layer_contacts();
+        if (view_.spheres.has_balls) launch(Kernel::feel_balls, view_.vertices.count);
+      }
       if (has_colliders()) {
         find_pairs({0, kBeforeDescent});
         make_contacts();
       }
       if (has_seats()) launch(Kernel::find_supports, view_.rigid.count);
-      if (has_layers()) {
-        find_layer_pairs({0, kBeforeDescent});
-        make_layer_contacts();
-      }
       roll_spheres({0, kBeforeDescent});
     });
   }
@@ -150,8 +151,10 @@ class Step {
     stage(Stage::kCommit, [&] {
       launch(Kernel::note_dents, view_.bodies.count);
       if (plan_.movers) launch(Kernel::commit_movers, view_.world_count);
+      if (has_layers()) launch(Kernel::weigh_rebounds, view_.spheres.count);
       launch(Kernel::commit_spheres, view_.spheres.count);
       launch(Kernel::commit_vertices, view_.vertices.count);
+      if (view_.spheres.has_balls) launch(Kernel::bounce_balls, view_.vertices.count);
       launch(Kernel::tick_clocks, view_.world_count);
     });
     open_substep();
@@ -260,7 +263,7 @@ class Step {
     device_.copy(contact.last_first_contact, contact.first_contact, (contact.face_count + 1) * sizeof(int));
     build_list(kContactList, Kernel::count_contacts, Kernel::fill_contacts, contact.face_count, contact.first_contact);
     group_by_vertex(view_.rows[kContactRows].keys, rows(kContactRows), view_.rows[kContactRows].by_vertex);
-    if (has_modes()) launch(Kernel::share_areas, rows(kContactRows));
+    if (is_pressed()) launch(Kernel::share_areas, rows(kContactRows));
   }
 
   // The kernels decide for themselves whether the meetings are stale, so the host need not look.
@@ -389,6 +392,7 @@ class Step {
   [[nodiscard]] bool has_colliders() const { return view_.colliders.count > 0; }
   [[nodiscard]] bool has_layers() const { return view_.layers.cluster_count > 0; }
   [[nodiscard]] bool has_modes() const { return view_.rigid.mode_count > 0; }
+  [[nodiscard]] bool is_pressed() const { return view_.rigid.pressing != nullptr; }
   [[nodiscard]] bool has_seats() const { return view_.rigid.seat_count > 0; }
   [[nodiscard]] bool has_grips() const { return view_.rigid.grips != nullptr; }
   [[nodiscard]] bool is_pushed() const { return view_.pushes.fields != nullptr || view_.pushes.forces != nullptr; }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "host/output/layout.h"
 #include "host/output/npy.h"
@@ -42,17 +43,21 @@ std::vector<float> adopt_tears(const std::filesystem::path& folder, std::vector<
     Cloth& cloth = scene.cloths[index];
     for (int vertex = offsets[index]; vertex < offsets[index + 1]; ++vertex) keep(vertex);
     std::vector<Triangle> triangles = cloth.source.mesh->triangles;
+    const std::span<const std::int32_t> own(std::exchange(torn, torn + 3 * std::ssize(triangles)),
+                                            3 * triangles.size());
+    std::map<int, int> parent_of;
+    for (std::size_t at = 0; at < own.size(); ++at) {
+      if (own[at] >= offsets.back()) parent_of[own[at]] = triangles[at / 3][at % 3];
+    }
     std::vector<int> parents;
     std::map<int, int> places;
-    for (std::size_t at = 0; at < 3 * triangles.size(); ++at, ++torn) {
-      if (*torn < offsets.back()) continue;
-      int& corner = triangles[at / 3][at % 3];
-      const auto [place, is_new] = places.try_emplace(*torn, offsets[index + 1] - offsets[index] + std::ssize(parents));
-      if (is_new) {
-        parents.push_back(corner);
-        keep(*torn);
-      }
-      corner = place->second;
+    for (const auto& [vertex, parent] : parent_of) {
+      places[vertex] = offsets[index + 1] - offsets[index] + static_cast<int>(parents.size());
+      parents.push_back(parent);
+      keep(vertex);
+    }
+    for (std::size_t at = 0; at < own.size(); ++at) {
+      if (own[at] >= offsets.back()) triangles[at / 3][at % 3] = places[own[at]];
     }
     split(cloth.source, triangles, parents);
     split(cloth.rest_source, triangles, parents);

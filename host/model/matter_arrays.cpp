@@ -72,6 +72,7 @@ void add_solids(Model& model, const WorldParts& parts) {
 void add_spheres(Model& model, const WorldParts& parts) {
   const Nominations& spheres = spheres_of(parts.scene);
   for (const int vertex : parts.layout.vertex) {
+    model.spheres.has_lone_vertices |= vertex >= 0 && parts.surface.is_lone(vertex);
     const auto found = spheres.find(vertex);
     if (found != spheres.end() && parts.surface.mass[vertex] > 0) add_sphere(model, parts, vertex, found->second);
   }

@@ -47,6 +47,7 @@ struct SolidArrays {
 struct SphereArrays {
   std::vector<Sphere> records;
   std::vector<Float4> surfaces;
+  bool has_lone_vertices = false;
 };
 
 struct WindArrays {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "host/scene/elements.h"
 #include "sateen/error.h"
 
 namespace sateen::sensing {
@@ -69,8 +70,7 @@ void check_vertices(std::span<const int> vertices, const Snapshot& snapshot) {
                             vertices.size(), worlds, kMostPoints));
   }
   for (std::size_t world = 0; world < worlds; ++world) {
-    std::int64_t count = 0;
-    for (const Cloth& cloth : snapshot.worlds[world].scene->cloths) count += std::ssize(cloth.source.mesh->points);
+    const int count = all_vertex_count(*snapshot.worlds[world].scene);
     for (const int vertex : vertices.subspan(world * each, each)) {
       if (vertex >= 0 && vertex < count) continue;
       throw Error(fmt::format("vertices holds {}, but world {} has {} vertices, counted from 0", vertex, world, count));

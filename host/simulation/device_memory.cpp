@@ -261,10 +261,15 @@ void DeviceMemory::add_solids(const SolidArrays& arrays) {
 void DeviceMemory::add_spheres(const Model& model) {
   const std::vector<Sphere>& records = model.spheres.records;
   view_.vertices.as_point = records.empty() ? view_.vertices.surface : upload(point_surfaces(model));
+  view_.spheres.has_balls = model.spheres.has_lone_vertices;
   if (records.empty()) return;
   std::vector<int> of_vertex(view_.vertices.count, -1);
   for (int index = 0; index < size_of(records); ++index) of_vertex[records[index].vertex] = index;
-  view_.spheres = {size_of(records), upload(records), upload(of_vertex), state<SphereState>(records.size()),
+  view_.spheres = {true,
+                   size_of(records),
+                   upload(records),
+                   upload(of_vertex),
+                   state<SphereState>(records.size()),
                    scratch<Turning>(records.size())};
 }
 
@@ -376,7 +381,7 @@ void DeviceMemory::add_rigids(const RigidArrays& arrays, bool observed) {
                  .seats = state<Seat>(arrays.seat_count),
                  .last_seats = scratch<Seat>(arrays.seat_count),
                  .impulses = nullptr,
-                 .pressing = scratch<float>(arrays.mode_count > 0 ? vertices : 0),
+                 .pressing = scratch<float>(arrays.mode_count > 0 || view_.spheres.has_balls ? vertices : 0),
                  .shovers = cache<int>(reacting ? vertices : 0),
                  .grips = nullptr};
 }

@@ -94,6 +94,20 @@ void place_particle(Changes& changes, int own_vertices, const Addition& particle
   changes.removed.erase(free);
 }
 
+// A vertex that loses its last triangle or link has no mass left.
+void remove_orphans(const SceneDescription& scene, Changes& changes) {
+  std::vector<std::string> known_warnings;
+  const std::vector<double> before = make_surface(scene, known_warnings).mass;
+  const std::vector<double> after =
+      make_surface(*with_changes(scene, std::make_shared<const Changes>(changes)), known_warnings).mass;
+  for (int vertex = 0; vertex < std::ssize(after); ++vertex) {
+    if (before[vertex] == 0 || after[vertex] > 0) continue;
+    const auto place = std::ranges::lower_bound(changes.removed, vertex);
+    if (place == changes.removed.end() || *place != vertex) changes.removed.insert(place, vertex);
+    changes.spheres.erase(vertex);
+  }
+}
+
 bool is_in_solid(const SceneDescription& scene, int vertex) {
   const std::vector<int> offsets = cloth_offsets(scene);
   return vertex < offsets.back() && scene.cloths[std::ranges::upper_bound(offsets, vertex) - offsets.begin() - 1].solid;
@@ -152,7 +166,9 @@ void Engine::remove_particles(Handles handles) {
     edits.of(world).removed.push_back(vertex);
     edits.of(world).spheres.erase(vertex);
   });
-  impl_->revise(edits.take());
+  std::vector<Revision> revisions = edits.take();
+  for (Revision& each : revisions) remove_orphans(*scene(each.world), each.changes);
+  impl_->revise(std::move(revisions));
 }
 
 void Engine::nominate(Handles handles, std::span<const Nomination> nominations) {

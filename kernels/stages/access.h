@@ -66,6 +66,14 @@ SATEEN_FN bool is_sphere(const View& view, int vertex) {
   return view.spheres.count > 0 && view.spheres.of_vertex[vertex] >= 0;
 }
 
+SATEEN_FN bool is_lone(const View& view, int vertex) {
+  const int* first = view.vertices.neighbours.first;
+  return view.spheres.has_balls && first[vertex] == first[vertex + 1];
+}
+
+// A sphere or a loose particle.
+SATEEN_FN bool is_ball(const View& view, int vertex) { return is_sphere(view, vertex) || is_lone(view, vertex); }
+
 // What a feature touches with, given one of its vertices.
 SATEEN_FN const Float4& surface_of(const View& view, int vertex, bool is_point) {
   return (is_point ? view.vertices.as_point : view.vertices.surface)[vertex];

@@ -1,6 +1,7 @@
 // Contact rows with colliders: made from the pairs each substep, with the multipliers of the substep before.
 #pragma once
 
+#include "kernels/stages/balls.h"
 #include "kernels/stages/contact_rows.h"
 #include "kernels/stages/pairs.h"
 
@@ -95,7 +96,8 @@ SATEEN_FN void settle_contact(const View& view, int row) {
   const float inertia = row_inertia(view, rows.vertices[row], rows.weights[row]);
   const int vertex = rows.vertices[row].at[0];
   const float stretch = view.vertices.stretch[vertex];
-  const int* layered = view.layers.first_contact;
+  // As of the substep before.
+  const int* layered = view.layers.last_first_contact;
   const bool under_layers = layered != nullptr && layered[vertex] != layered[vertex + 1];
   const float h = view.clocks[contact.world].h;
   const float penetration = contact.state.origin.w;
@@ -104,10 +106,13 @@ SATEEN_FN void settle_contact(const View& view, int row) {
   bear(contact.state, penetration, pressing_on(view, vertex), tuning, h);
   const float restitution = greater(view.vertices.restitution[vertex],
                                     collider_of(view, view.worlds[contact.world], contact.key.collider).restitution);
-  if (restitution == 0 || pressing_on(view, vertex) > 0) return;
+  const bool bounces = bounces_off(view, contact, row);
+  if (!bounces && (restitution == 0 || pressing_on(view, vertex) > 0)) return;
   const LoadedContact<float> loaded = load_contact<float>(view, rows, view.contact.contacts, row);
-  contact.rebound = rebound(contact.state, {restitution, contact.rebound, penetration,
-                                            -dot(loaded.row.normal, loaded.motion), h, tuning.least_impact});
+  const float closing = -dot(loaded.row.normal, loaded.motion);
+  contact.rebound =
+      bounces ? closing / h
+              : rebound(contact.state, {restitution, contact.rebound, penetration, closing, h, tuning.least_impact});
 }
 
 SATEEN_FN void fill_contacts(const View& view, Pass /*pass*/, int index) {

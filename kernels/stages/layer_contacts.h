@@ -1,6 +1,7 @@
 // Contact rows between layers: made from the touches each substep, with the multipliers of the substep before.
 #pragma once
 
+#include "kernels/stages/balls.h"
 #include "kernels/stages/contact_rows.h"
 #include "kernels/stages/layer_touches.h"
 
@@ -120,13 +121,22 @@ SATEEN_FN int heir_of(const LayerContact& last, const LayerContact* contacts, Ra
   return heir;
 }
 
+// A ball's row against pins alone is like one against a collider.
+SATEEN_FN bool is_ball_on_pins(const View& view, int pair) {
+  const Int4& vertices = view.layers.pairs.items[pair];
+  if (!is_ball(view, vertices.at[0]) || view.layers.pair_faces[pair] < 0) return false;
+  const Float4 freedom = freedom_of(view, vertices);
+  return freedom.y + freedom.z + freedom.w == 0;
+}
+
 SATEEN_FN void settle_layer_contact(const View& view, int pair, int row) {
   const RowView& rows = view.rows[kLayerRows];
   const Tuning& tuning = view.tuning;
   const Int4& vertices = rows.vertices[row];
   ContactState& contact = view.layers.contacts[row].state;
   const float h = view.clocks[view.layers.contacts[row].world].h;
-  const float inertia = row_inertia(view, vertices, rows.weights[row]);
+  const float inertia = is_ball_on_pins(view, pair) ? view.vertices.target[vertices.at[0]].w
+                                                    : row_inertia(view, vertices, rows.weights[row]);
   // A pair that comes round a corner starts behind its row's plane without being near. That is no standing error.
   const float margin = contact.law.w / (1 - tuning.wall);
   const float penetration =
@@ -137,31 +147,11 @@ SATEEN_FN void settle_layer_contact(const View& view, int pair, int row) {
          tuning.slight_error);
   // A spring that is much softer than its penalty needs no easing, which would take its dashpot's force for an error.
   contact.origin.w += greater(1 - 4 * contact.law.x / contact.law.y, 0.F) * (penetration - contact.origin.w);
-  const float pressing = pressing_on(view, vertices.at[0]);
+  const float pressing = greater(pressing_on(view, vertices.at[0]), ball_mass_in(view, vertices));
   if (pressing == 0)
     damp(contact, 0.5F * (view.layers.rest[vertices.at[0]].w + view.layers.rest[vertices.at[3]].w) / h);
   bear(contact, penetration, pressing, tuning, h);
   contact.origin.w += behind;
-}
-
-// A sphere's rows hand their rebound on through the sphere, which keeps that of its hardest blow.
-SATEEN_FN void rebound_sphere(const View& view, int vertex, Range run, const int* pairs) {
-  const RowView& rows = view.rows[kLayerRows];
-  Float4& kept = view.spheres.states[view.spheres.of_vertex[vertex]].rebound;
-  const Float4 before = kept;
-  kept = {};
-  for (int i = 0, row = run.first; i < run.count; ++i, ++row) {
-    LayerContact& contact = view.layers.contacts[row];
-    const float restitution = greater(view.vertices.restitution[vertex], view.vertices.restitution[contact.others[1]]);
-    if (restitution == 0 || view.layers.pair_faces[pairs[i]] < 0) continue;
-    const LoadedContact<float> loaded = load_contact<float>(view, rows, view.layers.contacts, row);
-    const float penetration = margin_between(view, rows.vertices[row], rows.weights[row], false) - start_gap(view, row);
-    const float handed = dot(xyz(before), loaded.row.normal) > 0.9F ? before.w : 0;
-    const float speed =
-        rebound(contact.state, {restitution, handed, penetration, -dot(loaded.row.normal, loaded.motion),
-                                view.clocks[contact.world].h, view.tuning.least_impact});
-    if (speed > kept.w) kept = pack(loaded.row.normal, speed);
-  }
 }
 
 SATEEN_FN void fill_layer_contacts(const View& view, Pass /*pass*/, int vertex) {
@@ -183,7 +173,6 @@ SATEEN_FN void fill_layer_contacts(const View& view, Pass /*pass*/, int vertex) 
     if (heir >= 0) layers.contacts[heir].state.multiplier += before.state.multiplier;
   }
   for (int i = 0; i < run.count; ++i) settle_layer_contact(view, pairs[i], run.first + i);
-  if (is_sphere(view, vertex)) rebound_sphere(view, vertex, run, pairs);
 }
 
 // For Tuning::fresh_normals: turns a row to where its pair now comes nearest.
@@ -207,6 +196,11 @@ SATEEN_FN void evaluate_layer_contacts(const View& view, Pass /*pass*/, int firs
 
 SATEEN_FN void update_layer_duals(const View& view, Pass pass, int row) {
   update_contact_dual(view, pass, view.rows[kLayerRows], view.layers.contacts, row);
+  LayerContact& contact = view.layers.contacts[row];
+  if (is_lone(view, view.rows[kLayerRows].vertices[row].at[0]) && is_relaxing(view.clocks[contact.world], pass) &&
+      pressing_on(view, contact.others[1]) > 0) {
+    firm_up(contact.state, view.tuning);
+  }
 }
 
 }  // namespace sateen

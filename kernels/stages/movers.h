@@ -73,7 +73,9 @@ SATEEN_FN void hold_grips(const View& view, Pass /*pass*/, int vertex) {
 SATEEN_FN void feel_movers(const View& view, Pass /*pass*/, int vertex) {
   const int index = world_of_vertex(view, vertex);
   const World& world = view.worlds[index];
-  if (world.modes.count == 0 || !is_opening(view.clocks[index]) || view.vertices.piece[vertex] < 0) return;
+  if (!is_opening(view.clocks[index])) return;
+  view.rigid.pressing[vertex] = 0;
+  if (world.modes.count == 0 || view.vertices.piece[vertex] < 0) return;
   const float near = view.vertices.span[vertex] + kPressedMargins * margin_of(view, vertex);
   float mass = 0;
   for (int collider = 0; collider < world.colliders.count; ++collider) {

@@ -172,8 +172,9 @@ SATEEN_FN Vec3f dividing_normal(const View& view, const Sweep& sweep, const Clos
 SATEEN_FN bool has_row(const View& view, const Sweep& sweep, const Closest& near) {
   const int own = feature_holding(sweep.key.cloth_feature, near.first);
   const AnchorPoints cloth{view, sweep.world, sweep.key.collider};
-  const float cone = view.tuning.cone;
-  const bool sphere = sweep.from.size == 1 && is_sphere(view, sweep.face.corners[own]);
+  const bool sphere = sweep.from.size == 1 && is_ball(view, sweep.face.corners[own]);
+  // A ball would glance off the inner edges of a flat surface.
+  const float cone = sphere ? 0.01F : view.tuning.cone;
   if (!sweep.obstacle.is_mesh()) {
     return own == sweep.key.cloth_feature &&
            (sphere || sweep.obstacle.is_plane() || near.distance <= 0 ||

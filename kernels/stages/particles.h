@@ -58,8 +58,14 @@ SATEEN_FN void pack_particles(const View& view, Pass /*pass*/, int place) {
 // Two vertices that were placed nearer than their radii, as in a stack, keep only this share of that distance.
 inline constexpr float kShareOfPlaced = 0.8F;
 
+// Where a loose particle was placed says nothing of its size.
+SATEEN_FN Vec3f placed_apart(const View& view, int vertex, int other) {
+  if (is_lone(view, vertex) || is_lone(view, other)) return {1e15F, 0, 0};
+  return xyz(view.particles.placed[vertex] - view.particles.placed[other]);
+}
+
 SATEEN_FN float reach_of(const View& view, int vertex, int other) {
-  const float placed = norm(xyz(view.particles.placed[vertex] - view.particles.placed[other]));
+  const float placed = norm(placed_apart(view, vertex, other));
   return lesser(view.vertices.radius[vertex] + view.vertices.radius[other], kShareOfPlaced * placed);
 }
 
@@ -102,8 +108,7 @@ struct ParticleSearch {
     const int vertex = particles.by_bucket.items[place];
     const int other = particles.by_bucket.items[other_place];
     const Vec3f apart = xyz(particles.sorted[place] - particles.sorted[other_place]);
-    const Vec3f placed =
-        (kShareOfPlaced * view.tuning.pair_skin) * xyz(particles.placed[vertex] - particles.placed[other]);
+    const Vec3f placed = (kShareOfPlaced * view.tuning.pair_skin) * placed_apart(view, vertex, other);
     if (dot(apart, apart) >= dot(placed, placed) || are_neighbours(view.vertices.neighbours, vertex, other)) return;
     if (row >= 0) write_particle_pair(view, row + found, vertex, other);
     ++found;

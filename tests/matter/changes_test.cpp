@@ -48,6 +48,17 @@ TEST_P(Particles, TakeTheirTrianglesWithThem) {
   Lab lab(kRow, setup.options);
   lab.remove_particles(std::array{lab.handles()[7]});
   EXPECT_EQ(lab.run(2).triangles(0).size(), 2);
+  // Two corners of the sheet were in no other triangle.
+  EXPECT_EQ(std::ranges::count(lab.handles(), kNoHandle), 3);
+}
+
+TEST_P(Particles, FromOnePlacePileUpUnderParticleSelfContact) {
+  Lab lab(kRow, setup.options, {"solver.self_contact=particles"});
+  for (int drop = 0; drop < 2; ++drop) {
+    lab.add_particles(kFirst, std::array{Particle{.position = {2, 0.02, 0}}});
+    lab.run(8);
+  }
+  EXPECT_NEAR(norm(lab.at(13) - lab.at(12)), 0.01, 0.001);
 }
 
 TEST_P(Particles, LeaveTheBitsOfOtherWorldsAloneAndComeBackWithARestore) {

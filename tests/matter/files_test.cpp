@@ -89,6 +89,8 @@ TEST(TornResult, IsContinuedWithItsTears) {
   const SceneDescription scene = parse_scene(R"({"cloths": [{"from": "torn", "pins": []}]})", folder.path());
   const std::size_t vertices = NpyReader<float>(folder.path() / "torn/final.npy").shape()[0];
   EXPECT_EQ(scene.cloths[0].source.mesh->points.size(), vertices - 1);
+  EXPECT_EQ(scene.cloths[0].start.mesh->points.back().x,
+            NpyReader<float>(folder.path() / "torn/final.npy").read(vertices - 1)[0]);
   EXPECT_NEAR(scene.cloths[1].start.mesh->points[0].x, 1, 1e-6);
 }
 

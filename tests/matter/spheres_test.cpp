@@ -23,16 +23,38 @@ TEST_P(Spheres, ReboundAtTheirRestitution) {
   }
 }
 
+TEST_P(Spheres, ReboundSquarelyFromABoxAtAnySpeed) {
+  for (const double speed : {1.0, 7.0, 100.0}) {
+    Lab lab(kOverFloor, setup.options,
+            {"gravity=[0,0,0]", "cloths.0.particles.points=[[0.002,0.0217,0]]",
+             fmt::format("cloths.0.velocity=[0,{},0]", -speed),
+             R"(colliders.0={"shape": "box", "size": [1, 1, 1], "translate": [0, -0.5, 0]})"});
+    lab.nominate_one(0, {.radius = 0.01, .restitution = 0.9});
+    EXPECT_LT(norm(lab.run(1).velocity(0) - Vec3d{0, 0.9 * speed, 0}), 0.005 * speed);
+  }
+}
+
+TEST_P(Spheres, DoNotReboundFromClothOnTheFloor) {
+  for (const double mass : {0.001, 0.1}) {
+    Lab lab(kOverFloor, setup.options,
+            {"cloths.0.particles.points=[[0.004,0.061,0.007]]", fmt::format("cloths.0.particles.mass={}", mass),
+             R"(cloths.1={"sheet": {"size": 0.06, "spacing": 0.02}, "translate": [0, 0.0005, 0]})"});
+    lab.nominate_one(0, {.radius = 0.01, .restitution = 0.5});
+    const double speed = lab.run(8).velocity(0).y;
+    EXPECT_LT(lab.at(0).y - 0.011 + speed * speed / (2 * kGravity), 0.3 * 0.3 * 0.05);
+  }
+}
+
 TEST_P(Spheres, ShareTheirMomentumByNewtonsLaw) {
   Lab lab(
-      R"({"gravity": [0, 0, 0], "cloths": [{"particles": {"points": [[0, 0, 0]], "mass": 0.03}, "velocity": [1, 0, 0]},
+      R"({"gravity": [0, 0, 0], "cloths": [{"particles": {"points": [[0, 0, 0]], "mass": 0.3}, "velocity": [1, 0, 0]},
                                                {"particles": {"points": [[0.05, 0, 0]], "mass": 0.01}}]})",
       setup.options);
   lab.nominate_one(0, {.radius = 0.02, .restitution = 0.7});
   lab.nominate_one(1, {.radius = 0.01});
   lab.run(4);
   EXPECT_NEAR(lab.velocity(1).x - lab.velocity(0).x, 0.7, 0.02);
-  EXPECT_NEAR(3 * lab.velocity(0).x + lab.velocity(1).x, 3, 0.015);
+  EXPECT_NEAR(30 * lab.velocity(0).x + lab.velocity(1).x, 30, 0.008);
 }
 
 TEST_P(Spheres, DoNotPassAThinWallAtAHundredMetresASecond) {
