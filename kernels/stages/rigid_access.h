@@ -38,7 +38,8 @@ SATEEN_FN Vec3d turn_of(const Pose& start, const Pose& end) {
 
 // `centre` is in the pose's own frame.
 SATEEN_FN Pose displaced(const Pose& pose, const Vec3d& centre, const Screw& motion) {
-  const Quaternion rotation = normalized(from_rotation_vector(double{kDegreesPerRadian} * motion.angular) * pose.rotation);
+  const Quaternion rotation =
+      normalized(from_rotation_vector(double{kDegreesPerRadian} * motion.angular) * pose.rotation);
   return {rotation, pose.position + (motion.linear + (rotated(pose.rotation, centre) - rotated(rotation, centre)))};
 }
 

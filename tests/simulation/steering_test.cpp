@@ -31,8 +31,15 @@ SceneDescription other() {
 }
 
 Fabric rubber() {
-  return {.density = 0.5, .stretch = {300, 200}, .bending = {1e-4, 2e-4}, .thickness = 0.0008, .friction = 0.9,
-          .damping = 0.002, .drag = 0.5, .strain_limit = 0.01, .restitution = 0.2};
+  return {.density = 0.5,
+          .stretch = {300, 200},
+          .bending = {1e-4, 2e-4},
+          .thickness = 0.0008,
+          .friction = 0.9,
+          .damping = 0.002,
+          .drag = 0.5,
+          .strain_limit = 0.01,
+          .restitution = 0.2};
 }
 
 class Worlds : public OnExecutor {
@@ -86,7 +93,8 @@ TEST_P(Worlds, AreFreshWithTheirPresentMaterialsAfterAReset) {
   changed.cloths[0].fabric = rubber();
   changed.colliders[1].friction = 0.05;
   const std::vector<float> before = positions_of(engine, 1);
-  engine.set_materials(only(1), std::vector<std::shared_ptr<const SceneDescription>>{std::make_shared<SceneDescription>(changed)});
+  engine.set_materials(
+      only(1), std::vector<std::shared_ptr<const SceneDescription>>{std::make_shared<SceneDescription>(changed)});
   EXPECT_EQ(positions_of(engine, 1), before);
   engine.reset(only(1));
   step(engine, 3);

@@ -127,7 +127,7 @@ class Coupling:
             return
         expected = sim.collider_wrenches[colliders] * (self._linkage.mode_counts > 0)[:, None]
         forecasts = [
-            self._exchange.forecast(self._datas[world], expected[world], partial(self._is_near_cloth, world))
+            self._exchange.forecast(self._datas[world], expected[world], partial(self._is_near_cloth, int(world)))
             for world in worlds
         ]
         _native.follow_courses(
