@@ -1,5 +1,7 @@
 #include "host/io/scene_reader.h"
 
+#include <bit>
+
 #include "tests/io/support.h"
 
 namespace sateen {
@@ -15,6 +17,11 @@ SceneDescription square_with(const std::vector<std::string>& overrides) {
 
 SceneDescription sample() { return load_scene(sample_folder() / "scene.json"); }
 
+// In the order of its fields.
+auto values_of(const Fabric& fabric) {
+  return std::bit_cast<std::array<double, sizeof(Fabric) / sizeof(double)>>(fabric);
+}
+
 TEST(Version1Sample, KeepsItsSettings) {
   const SceneDescription scene = sample();
   EXPECT_EQ(scene.file, sample_folder() / "scene.json");
@@ -27,13 +34,15 @@ TEST(Version1Sample, KeepsItsSettings) {
 
 TEST(Version1Sample, KeepsItsFabrics) {
   const SceneDescription scene = sample();
-  EXPECT_THAT(scene.cloths[0].fabric,
-              testing::FieldsAre(0.4, ElementsAre(3000, 2000), 120, 0.25, ElementsAre(4e-5, 2e-5), 0.0008, 2e6, 0.6,
-                                 0.002, 0.1, 0.05, 1.2, 1.2, 0.02, 0));
+  EXPECT_THAT(values_of(scene.cloths[0].fabric),
+              testing::ElementsAreArray<double>({0.4,    3000, 2000, 120,        0.25,       4e-5,      2e-5,
+                                                 0.0008, 2e6,  0.6,  0.002,      0.1,        0.05,      1.2,
+                                                 1.2,    0.02, 0,    kUnlimited, kUnlimited, kUnlimited}));
   EXPECT_EQ(scene.cloths[1].fabric_name, "damp denim");
-  EXPECT_THAT(scene.cloths[1].fabric,
-              testing::FieldsAre(0.7, ElementsAre(3000, 2000), 120, 0.25, ElementsAre(1e-5, 1e-5), 0.0008, 2e6, 0.6,
-                                 0.002, 0.1, 0.05, 1.2, 1.2, 0.02, 0));
+  EXPECT_THAT(values_of(scene.cloths[1].fabric),
+              testing::ElementsAreArray<double>({0.7,    3000, 2000, 120,        0.25,       1e-5,      1e-5,
+                                                 0.0008, 2e6,  0.6,  0.002,      0.1,        0.05,      1.2,
+                                                 1.2,    0.02, 0,    kUnlimited, kUnlimited, kUnlimited}));
 }
 
 TEST(Version1Sample, KeepsItsCloths) {
@@ -93,8 +102,10 @@ TEST(SceneReader, FillsInTheDocumentedDefaults) {
   EXPECT_EQ(xyz(scene.gravity), (Xyz{0, -9.81, 0}));
   EXPECT_THAT(scene.time, testing::FieldsAre(60, 120, false));
   EXPECT_THAT(scene.solver, testing::FieldsAre(SelfContact::kCertified, Quality::kDefault, 0, 0, kUnlimited, 0, true));
-  EXPECT_THAT(scene.cloths[0].fabric, testing::FieldsAre(0.2, ElementsAre(1000, 1000), 50, 0, ElementsAre(1e-5, 1e-5),
-                                                         0.001, 1e6, 0.4, 0, 0, kUnlimited, 1.2, 1.2, 0.02, 0));
+  EXPECT_THAT(values_of(scene.cloths[0].fabric),
+              testing::ElementsAreArray<double>({0.2,   1000, 1000, 50,         0,          1e-5,       1e-5,
+                                                 0.001, 1e6,  0.4,  0,          0,          kUnlimited, 1.2,
+                                                 1.2,   0.02, 0,    kUnlimited, kUnlimited, kUnlimited}));
   EXPECT_FALSE(scene.wind);
   EXPECT_THAT(scene.warnings, IsEmpty());
 }

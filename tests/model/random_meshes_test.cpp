@@ -160,8 +160,8 @@ TEST(ColliderTree, HoldsEveryFaceOnceInsideAllItsBoxes) {
   check([] {
     const Mesh mesh = holed_sheet();
     ColliderTable table;
-    table.add(box({1, 1, 1}, {}), 0);
-    table.add(mesh_collider(mesh), 1);
+    table.add(box({1, 1, 1}, {}), 0, 0);
+    table.add(mesh_collider(mesh), 1, 1);
     const Range tree = table.records[1].nodes;
     std::vector<int> leaves(mesh.triangles.size());
     for (int index = tree.first; index < tree.first + tree.count; ++index) {
