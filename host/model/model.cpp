@@ -9,6 +9,7 @@
 #include "host/model/world_parts.h"
 #include "host/scene/elements.h"
 #include "host/scene/placement.h"
+#include "kernels/math/rounding.h"
 #include "sateen/error.h"
 
 namespace sateen {
@@ -91,7 +92,7 @@ void add_vertex(VertexArrays& arrays, const WorldParts& parts, int vertex) {
   const Vec3f position = vec_cast<float>(start);
   arrays.position[slot] = pack(position, static_cast<float>(surface.mass[vertex]));
   if (surface.mass[vertex] > 0) {
-    arrays.residue[slot] = pack(vec_cast<float>(start - vec_cast<double>(position)));
+    arrays.residue[slot] = pack(vec_cast<float>(start - as_stored(start)));
   }
   arrays.velocity[slot] =
       pack(first_velocity(parts, vertex), static_cast<float>(fabric.drag + parts.scene.solver.drag));

@@ -1,6 +1,7 @@
 // Moves colliders, pins and targets to where they are when the substep ends.
 #pragma once
 
+#include "kernels/math/rounding.h"
 #include "kernels/stages/access.h"
 
 namespace sateen {
@@ -18,7 +19,7 @@ SATEEN_FN Frame frame_between(const Pose& start, const Pose& end) {
           mat_cast<float>(from),
           mat_cast<float>(Mat3<double>{to.x - from.x, to.y - from.y, to.z - from.z}),
           origin,
-          vec_cast<float>(start.position - vec_cast<double>(origin)),
+          vec_cast<float>(start.position - as_stored(start.position)),
           vec_cast<float>(end.position - start.position)};
 }
 

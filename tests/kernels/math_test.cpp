@@ -4,11 +4,18 @@
 #include <numbers>
 
 #include "kernels/geometry/track.h"
+#include "kernels/math/rounding.h"
 #include "kernels/math/series.h"
 #include "tests/kernels/derivatives.h"
 
 namespace sateen::test {
 namespace {
+
+TEST(Rounding, LeavesAResidueOnEveryAxis) {
+  const Vec3d point{0.1, 0.1, 0.1};
+  const Vec3d residue = point - as_stored(point);
+  for (const double part : {residue.x, residue.y, residue.z}) EXPECT_NEAR(part, -1.490116e-9, 1e-14);
+}
 
 TEST(Solve, InvertsAPositiveDefiniteMatrixOfAnyScale) {
   Dice dice;

@@ -11,6 +11,7 @@
 #include "host/sensors/mesh_store.h"
 #include "host/sensors/scratch.h"
 #include "host/sensors/sensors.h"
+#include "kernels/math/rounding.h"
 #include "tests/simulation/executors.h"
 
 namespace sateen::test {
@@ -143,7 +144,7 @@ inline Mesh crumpled(unsigned seed, int side = 9) {
   std::uniform_real_distribution<double> shift(-0.08, 0.08);
   for (Vec3d& point : mesh.points) {
     const Vec3d moved = point + Vec3d{shift(random) - 0.3, shift(random) + 0.2, shift(random) - 0.3};
-    point = vec_cast<double>(vec_cast<float>(moved));
+    point = as_stored(moved);
   }
   return mesh;
 }
