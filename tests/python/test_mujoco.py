@@ -68,7 +68,7 @@ def test_bodies_lose_in_mid_air_what_the_cloth_takes(fps, masses):
     assert np.linalg.norm(taken) > 0.1 * CLOTH_MASS * 0.31
 
 
-@both_intervals
+@pytest.mark.parametrize("fps", [62.5, 250, 500])
 @pytest.mark.parametrize("mass", [0.5, 2.0])
 def test_a_ball_rests_in_cloth_as_deep_as_its_compression_says(fps, mass):
     model = model_of(FLOOR, ball(mass, (0, 0, THICKNESS + RADIUS + 0.002)))

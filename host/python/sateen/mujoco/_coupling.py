@@ -25,6 +25,7 @@ class CoupledState:
 
     _cloth: State
     _bodies: tuple[Reals, ...] = field(repr=False)
+    _expected: Reals = field(repr=False)
 
 
 class Coupling:
@@ -52,6 +53,7 @@ class Coupling:
         self._first = [state_of(model, data) for data in self._datas]
         self._own_counts = np.diff(sim.collider_offsets)
         self._add_colliders(_restitutions(model, restitution))
+        self._expected = np.zeros((len(sim), len(self._linkage.geoms), 6))
         self._left = [self._where(data) for data in self._datas]
         self._place(range(len(sim)))
 
@@ -79,7 +81,8 @@ class Coupling:
         """With MuJoCo's controls and applied forces."""
         self._follow_edits()
         cloth = self._sim.save(worlds)
-        return CoupledState(cloth, tuple(state_of(self._model, self._datas[world]) for world in cloth.worlds))
+        bodies = tuple(state_of(self._model, self._datas[world]) for world in cloth.worlds)
+        return CoupledState(cloth, bodies, self._expected[list(cloth.worlds)])
 
     def restore(self, state: CoupledState, worlds: Values | None = None) -> None:
         """As Simulation.restore()."""
@@ -89,6 +92,7 @@ class Coupling:
             raise Error("state was saved with another model: restore it into a coupling with the same")
         chosen = selection("worlds", state._cloth.worlds if worlds is None else worlds, len(self._sim))
         self._sim.restore(state._cloth, chosen)
+        self._expected[chosen] = state._expected
         for place, world in enumerate(chosen):
             self._set(world, state._bodies[place % len(state._bodies)])
 
@@ -96,6 +100,7 @@ class Coupling:
         """Resets the cloth, and puts MuJoCo back as it was when it was coupled. Applied forces stay as they are."""
         chosen = selection("worlds", worlds, len(self._sim))
         self._sim.reset(chosen)
+        self._expected[chosen] = 0
         for world in chosen:
             data = self._datas[world]
             applied = data.xfrc_applied.copy(), data.qfrc_applied.copy()
@@ -125,7 +130,9 @@ class Coupling:
         worlds = np.flatnonzero(sim.status == "ok")
         if not len(worlds):
             return
-        expected = sim.collider_wrenches[colliders] * (self._linkage.mode_counts > 0)[:, None]
+        last = sim.collider_wrenches[colliders] * (self._linkage.mode_counts > 0)[:, None]
+        # A running mean. With the last wrench alone, a resting body chatters if a frame has only a step or two.
+        expected = self._expected = (self._expected + last) / 2
         forecasts = [
             self._exchange.forecast(self._datas[world], expected[world], partial(self._is_near_cloth, int(world)))
             for world in worlds

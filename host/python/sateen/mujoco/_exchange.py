@@ -1,7 +1,8 @@
 """MuJoCo's side of one frame of one world.
 
-MuJoCo first forecasts the frame under the cloth's last wrench. The colliders take that course and give way from it,
-with the inertia of the whole linkage. Then MuJoCo takes the frame for real, with what they took beyond that wrench.
+MuJoCo first forecasts the frame under the cloth's recent wrench. The colliders take that course and give way from
+it, with the inertia of the whole linkage. Then MuJoCo takes the frame for real, with what they took beyond that
+wrench.
 """
 
 from collections.abc import Callable
