@@ -32,7 +32,7 @@ struct Tuning {
   float friction_penalty = 8;
   // Between layers. Patches see each side alone, so a higher penalty slows their common motion.
   float layer_penalty = 4;
-  float layer_friction_penalty = 8;  // at 2, a coarse stack of ten keeps humming at 2 mm/s
+  float layer_friction_penalty = 16;  // at 8, a coarse stack of ten may keep humming at 4 mm/s
   // Share of a standing error that a row with a lasting multiplier removes per substep.
   float recovery = 0.05F;
   // The same in a stack, for an error within this share of its depth. At the full rate, a stack of ten hums for ever.
