@@ -49,7 +49,7 @@ class Worlds : public OnExecutor {
     setup.options.pack_worlds = GetParam() == "packed";
   }
 
-  std::vector<float> alone(const SceneDescription& scene, int frames) const {
+  [[nodiscard]] std::vector<float> alone(const SceneDescription& scene, int frames) const {
     Engine engine = engine_of({scene}, setup.options);
     step(engine, frames);
     return positions_of(engine, 0);
