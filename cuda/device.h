@@ -29,6 +29,22 @@ inline namespace SATEEN_CUDA_NAMESPACE {
 // Reports every failure in why_none, and never as an exception.
 CudaDevices find_cuda_devices();
 
+// Such as "driver for CUDA 13.1, runtime 13.0". Empty with no driver, and in a build without CUDA.
+std::string driver_description();
+
+// The span that a profiler records on a GPU when it is told to wait for cudaProfilerStart. It has no effect without a
+// profiler, or on a device that is not there; -1 stands for the CPU.
+class ProfilerCapture {
+ public:
+  explicit ProfilerCapture(int device = 0);
+  ProfilerCapture(const ProfilerCapture&) = delete;
+  ProfilerCapture& operator=(const ProfilerCapture&) = delete;
+  ~ProfilerCapture();  // NOLINT(performance-trivially-destructible): only in a build without CUDA
+
+ private:
+  int device_;  // -1 where nothing was started
+};
+
 // Throws Error for a device that is not there, or that this build cannot run on.
 std::unique_ptr<Executor> make_cuda_executor(const CudaOptions& options);
 

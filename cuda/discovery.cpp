@@ -12,10 +12,16 @@ std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
 
-// A missing driver and an old one give the same error. Only the version, which is 0 without one, tells them apart.
-std::string describe_driver() {
+// 0 without a driver.
+int driver_version() {
   int version = 0;
   dismiss(cudaDriverGetVersion(&version));
+  return version;
+}
+
+// A missing driver and an old one give the same error. Only the version tells them apart.
+std::string describe_driver() {
+  const int version = driver_version();
   if (version == 0) return "no NVIDIA driver is installed";
   return "the NVIDIA driver supports CUDA " + version_text(version) + " and this build uses CUDA " +
          version_text(CUDART_VERSION) + "; update the driver, or build with an older toolkit";
@@ -77,6 +83,13 @@ std::string why_unusable(int device) {
 }
 
 std::string device_name(int device) { return properties_of(device).name; }
+
+// The runtime is linked statically, so its version is the headers'.
+std::string driver_description() {
+  const int version = driver_version();
+  if (version == 0) return {};
+  return "driver for CUDA " + version_text(version) + ", runtime " + version_text(CUDART_VERSION);
+}
 
 CudaDevices find_cuda_devices() {
   const std::string why = why_unusable(0);

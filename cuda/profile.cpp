@@ -1,8 +1,26 @@
 #include "cuda/profile.h"
 
+#include <cuda_profiler_api.h>
+
 #include <cstddef>
 
+#include "cuda/device_scope.h"
+#include "cuda/discovery.h"
+
 namespace sateen::inline SATEEN_CUDA_NAMESPACE {
+
+// Both calls act on the current device's context.
+ProfilerCapture::ProfilerCapture(int device) : device_(device >= 0 && why_unusable(device).empty() ? device : -1) {
+  if (device_ < 0) return;
+  const DeviceScope scope(device_);
+  require(cudaProfilerStart(), "start the profiler");
+}
+
+ProfilerCapture::~ProfilerCapture() {
+  if (device_ < 0) return;
+  const DeviceScope scope(device_, std::nothrow);
+  dismiss(cudaProfilerStop());
+}
 
 StageProfile::StageProfile(cudaStream_t stream, bool timed)
     : stream_(stream), start_(timed ? make_event() : nullptr), stop_(timed ? make_event() : nullptr) {}

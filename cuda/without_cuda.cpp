@@ -9,6 +9,11 @@ CudaDevices find_cuda_devices() {
   return {0, "this build has no CUDA executor; install the CUDA Toolkit and configure with -DSATEEN_CUDA=ON"};
 }
 
+std::string driver_description() { return {}; }
+
+ProfilerCapture::ProfilerCapture(int /*device*/) : device_(-1) {}
+ProfilerCapture::~ProfilerCapture() = default;
+
 std::unique_ptr<Executor> make_cuda_executor(const CudaOptions& options) {
   throw Error("cannot use cuda:" + std::to_string(options.device) + ": " + find_cuda_devices().why_none);
 }

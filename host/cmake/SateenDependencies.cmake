@@ -95,7 +95,15 @@ if(SATEEN_TESTS)
     sateen_download(googletest google/googletest v1.14.0)
   endif()
 
-  # Nor does RapidCheck.
+  find_package(benchmark 1.6 CONFIG QUIET)
+  if(NOT benchmark_FOUND)
+    set(BENCHMARK_ENABLE_TESTING OFF)
+    set(BENCHMARK_ENABLE_INSTALL OFF)
+    set(BENCHMARK_ENABLE_WERROR OFF)
+    sateen_download(benchmark google/benchmark v1.8.3)
+  endif()
+
+  # RapidCheck makes no releases either.
   find_package(rapidcheck CONFIG QUIET)
   if(NOT rapidcheck_FOUND)
     sateen_download(rapidcheck emil-e/rapidcheck ff6af6fc683159deb51c543b065eba14dfcf329b)

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 
 #include "cuda/device.h"
 
@@ -27,6 +28,9 @@ inline CheckedCounts operator-(const CheckedCounts& a, const CheckedCounts& b) {
 }
 
 CudaDevices find_checked_cuda_devices();
+std::string checked_driver_description();
+// A ProfilerCapture, until the pointer is dropped.
+std::shared_ptr<void> make_checked_profiler_capture(int device);
 std::unique_ptr<Executor> make_checked_cuda_executor(const CudaOptions& options);
 
 }  // namespace sateen

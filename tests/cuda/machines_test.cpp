@@ -1,4 +1,5 @@
 // The executor on machines that only the checking runtime can conjure up, and what it asks of the runtime.
+#include <cuda_profiler_api.h>
 #include <cuda_runtime.h>
 #include <nvtx3/nvToolsExt.h>
 
@@ -36,6 +37,28 @@ TEST_F(CudaExecutor, TellsAMissingDriverFromAnOldOne) {
   expect_no_gpu("no NVIDIA driver is installed");
   machine.driver_version = 12040;
   expect_no_gpu("supports CUDA 12.4 and this build uses CUDA 13.0");
+}
+
+TEST_F(CudaExecutor, DescribesTheDriverIfThereIsOne) {
+  machine.driver_version = 13010;
+  EXPECT_EQ(checked_driver_description(), "driver for CUDA 13.1, runtime 13.0");
+  machine.driver_version = 0;
+  EXPECT_THAT(checked_driver_description(), IsEmpty());
+}
+
+TEST_F(CudaExecutor, ProfilesItsOwnGpuWhileACaptureLasts) {
+  auto capture = make_checked_profiler_capture(1);
+  EXPECT_THAT(profiled_devices, ElementsAre(1));
+  capture.reset();
+  EXPECT_THAT(profiled_devices, IsEmpty());
+}
+
+TEST_F(CudaExecutor, ProfilesNothingOnTheCpuOrWithoutADriver) {
+  const auto on_cpu = make_checked_profiler_capture(-1);
+  machine.driver_version = 0;
+  const auto without_driver = make_checked_profiler_capture(0);
+  EXPECT_THAT(profiled_devices, IsEmpty());
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
 }
 
 TEST_F(CudaExecutor, ReportsADriverWithNoGpu) {

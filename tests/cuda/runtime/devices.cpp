@@ -1,4 +1,6 @@
 // The driver and the devices of the pretended machine.
+#include <cuda_profiler_api.h>
+
 #include "tests/cuda/runtime/machine.h"
 #include "tests/cuda/runtime/state.h"
 
@@ -38,6 +40,17 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   if (const cudaError_t status = check_device(device); status != cudaSuccess) return status;
   *properties = {"checking runtime", machine.architecture / 10, machine.architecture % 10};
+  return cudaSuccess;
+}
+
+cudaError_t cudaProfilerStart() {
+  if (const cudaError_t status = check_device(current_device); status != cudaSuccess) return status;
+  profiled_devices.insert(current_device);
+  return cudaSuccess;
+}
+
+cudaError_t cudaProfilerStop() {
+  profiled_devices.erase(current_device);
   return cudaSuccess;
 }
 
