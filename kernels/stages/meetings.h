@@ -44,6 +44,12 @@ struct Elements {
   int count;
 };
 
+// An array stays in a GPU's registers only if the compiler knows every index.
+template <class T, int kRoom>
+SATEEN_FN T& entry_of(T (&array)[kRoom], int index) {
+  return array[kRoom == 1 ? 0 : index];
+}
+
 // Those of them that lie within a box.
 template <int kRoom>
 struct Shortlist {
@@ -56,9 +62,10 @@ struct Shortlist {
     for (count = 0; place < from.count && count < kRoom; ++place) {
       const Int4 element = element_of(from.cluster, from.slots, place);
       const Float4& first = points[element.at[0]];
-      elements[count] = element;
-      bounds[count] = merged(merged(Bounds{first, first}, points[element.at[1]]), points[element.at[2]]);
-      count += static_cast<int>(overlap(bounds[count], within));
+      entry_of(elements, count) = element;
+      Bounds& box = entry_of(bounds, count);
+      box = merged(merged(Bounds{first, first}, points[element.at[1]]), points[element.at[2]]);
+      count += static_cast<int>(overlap(box, within));
     }
   }
 };
@@ -67,6 +74,8 @@ struct Shortlist {
 template <class Real>
 struct PairSearch {
   static constexpr int kWidth = Lane<Real>::kWidth;
+  // A GPU's thread has registers for one row. The pairs that it finds are the same.
+  using Rows = Shortlist<kWidth == 1 ? 1 : kEdgeSlots.count>;
 
   const Float4* points;
   Meeting& meeting;
@@ -80,7 +89,7 @@ struct PairSearch {
     const Real edges = select(Lane<Real>::convert(bits) < 32.F * kCornerSlots.count, Real(0.F), Real(1.F));
     unsigned near = bits_of(nearest(gather_gap(points, pairs, edges)).distance < reach) & ((1U << waiting) - 1);
     for (; near != 0; near &= near - 1) {
-      const int bit = bits[lowest_bit(near)];
+      const int bit = entry_of(bits, lowest_bit(near));
       words[bit / 32] |= 1U << (bit % 32);
       ++meeting.count;
     }
@@ -88,34 +97,40 @@ struct PairSearch {
   }
 
   SATEEN_FN void add(const Int4& first, const Int4& second, int first_bit) {
-    pairs[waiting] = pair_of(first, second, first_bit >= 32 * kCornerSlots.count);
-    bits[waiting] = first_bit + 32 * first.at[3] + second.at[3];
+    entry_of(pairs, waiting) = pair_of(first, second, first_bit >= 32 * kCornerSlots.count);
+    entry_of(bits, waiting) = first_bit + 32 * first.at[3] + second.at[3];
     waiting += static_cast<int>(!share_a_vertex(first, second));
     if (waiting == kWidth) measure();
   }
 
   // With `once`, the two are the same elements.
   SATEEN_FN void between(const Elements& firsts, const Elements& seconds, int first_bit, bool once) {
-    Shortlist<kEdgeSlots.count> rows;
-    int place = 0;
-    rows.fill(points, firsts, grown(seconds.bounds, reach), place);
-    if (rows.count == 0) return;
+    Rows rows;
+    for (int place = 0; place < firsts.count;) {
+      rows.fill(points, firsts, grown(seconds.bounds, reach), place);
+      if (rows.count > 0) across(rows, seconds, first_bit, once);
+    }
+  }
+
+  SATEEN_FN void across(const Rows& rows, const Elements& seconds, int first_bit, bool once) {
     Bounds around = empty_bounds();
-    for (int row = 0; row < rows.count; ++row) around = merged(around, rows.bounds[row]);
+    for (int row = 0; row < rows.count; ++row) around = merged(around, entry_of(rows.bounds, row));
     Shortlist<kWidth> columns{};
-    for (place = 0; place < seconds.count;) {
+    for (int place = 0; place < seconds.count;) {
       columns.fill(points, seconds, grown(around, reach), place);
       const Vec3<Real> low = Lane<Real>::load(&columns.bounds[0].low, 2).xyz;
       const Vec3<Real> high = Lane<Real>::load(&columns.bounds[0].high, 2).xyz;
-      for (int row = 0; row < rows.count && columns.count > 0 && (!once || rows.elements[row].at[3] < place); ++row) {
-        const Bounds& own = rows.bounds[row];
+      for (int row = 0; row < rows.count && columns.count > 0; ++row) {
+        const Int4& first = entry_of(rows.elements, row);
+        if (once && first.at[3] >= place) break;
+        const Bounds& own = entry_of(rows.bounds, row);
         const Vec3<Real> apart = greater(greater(low - Vec3<Real>{own.high.x, own.high.y, own.high.z},
                                                  Vec3<Real>{own.low.x, own.low.y, own.low.z} - high),
                                          Vec3<Real>{0.F, 0.F, 0.F});
         unsigned near = bits_of(dot(apart, apart) < reach * reach) & ((1U << columns.count) - 1);
         for (; near != 0; near &= near - 1) {
-          const Int4& second = columns.elements[lowest_bit(near)];
-          if (!once || rows.elements[row].at[3] < second.at[3]) add(rows.elements[row], second, first_bit);
+          const Int4& second = entry_of(columns.elements, lowest_bit(near));
+          if (!once || first.at[3] < second.at[3]) add(first, second, first_bit);
         }
       }
     }

@@ -131,9 +131,16 @@ struct PieceSum {
     const bool internal = is_internal(rows.weights[row]) && are_free(view, ends);
     const int* piece = view.vertices.piece;
     if (internal && piece[ends.at[0]] == piece[ends.at[1]] && piece[ends.at[0]] == piece[ends.at[3]]) return;
-    PackedBlock& sum = internal ? between_pieces : outside;
-    sum.force += weight * rows.results[row].block.force;
-    add_stiffness(sum, crowded_share(weight, rows.weights[row]), rows.results[row].block);
+    const auto add_to = [&](PackedBlock& sum) {
+      sum.force += weight * rows.results[row].block.force;
+      add_stiffness(sum, crowded_share(weight, rows.weights[row]), rows.results[row].block);
+    };
+    // On a GPU, a reference to one or the other would put both in local memory.
+    if (internal) {
+      add_to(between_pieces);
+    } else {
+      add_to(outside);
+    }
   }
 };
 
