@@ -3,50 +3,52 @@
 #include <algorithm>
 #include <limits>
 
-#include "host/cli/bench_output.h"
-#include "host/cli/built_in_scenes.h"
+#include "host/bench/comparison.h"
+#include "host/bench/results.h"
+#include "host/cli/commands.h"
+#include "host/cli/commit.h"
 #include "host/cli/console.h"
-#include "host/io/scene_reader.h"
+#include "host/cli/progress.h"
 #include "host/output/file.h"
-#include "host/output/measures.h"
+#include "host/simulation/device_choice.h"
 #include "sateen/error.h"
 
 namespace sateen::cli {
 namespace {
 
-namespace fs = std::filesystem;
+using bench::Case;
+using bench::Measurement;
 
-void list_cases() {
-  for (const BuiltInScene& built_in : built_in_scenes()) {
-    const SceneDescription scene = parse_scene(built_in.json, ".");
-    answer(fmt::format("{:<20}{:>8} vertices{:>6} frames", built_in.name, vertex_count(scene), scene.time.frames));
+void list_cases(bool on_cpu) {
+  constexpr std::string_view kRow = "{:<16}{:>10}{:>8}{:>8}{:>8}{:>8}{:>7}";
+  const std::vector<std::string> suite = bench::suite_names();
+  answer(fmt::format(kRow, "case", "vertices", "worlds", "warmup", "frames", "repeat", "suite"));
+  for (const std::string& name : bench::case_names()) {
+    const Case listed = bench::load_case(name, {}, on_cpu);
+    const auto& [worlds, warmup, frames, repeat] = listed.effort;
+    answer(fmt::format(kRow, name, listed.scene ? std::to_string(vertex_count(*listed.scene)) : "a drape", worlds,
+                       warmup, frames > 0 ? std::to_string(frames) : "all", repeat,
+                       std::ranges::count(suite, name) > 0 ? "yes" : "no"));
   }
+  answer("flap_N is the flap with N x N vertices");
 }
 
-SceneDescription load_case(const std::string& name, const std::vector<std::string>& overrides) {
-  std::string names;
-  for (const BuiltInScene& built_in : built_in_scenes()) {
-    if (built_in.name == name) return parse_scene(built_in.json, ".", overrides);
-    names += fmt::format("{}, ", built_in.name);
+void apply_counts(Case& chosen, const BenchArguments& arguments) {
+  bench::Effort& effort = chosen.effort;
+  effort.warmup = arguments.warmup.value_or(effort.warmup);
+  effort.repeat = arguments.repeat.value_or(effort.repeat);
+  if (!chosen.scene) {
+    effort.frames = arguments.frames.value_or(0);
+    if (arguments.worlds > 1) chosen.warnings.push_back(chosen.name + " is a drape, and runs as one world");
+    return;
   }
-  if (name.ends_with(".json") || fs::is_regular_file(name)) return load_scene(name, overrides);
-  throw Error(fmt::format("no benchmark is named \"{}\"; choose {}or a SCENE.json", name, names));
-}
-
-// All of them first, so that a mistake in the last does not wait for the others to run.
-std::vector<BenchCase> load_cases(const BenchArguments& arguments) {
-  const std::vector<std::string> usual{"flap_65", "sphere_drape"};
-  std::vector<BenchCase> cases;
-  for (const std::string& name : arguments.cases.empty() ? usual : arguments.cases) {
-    const auto scene = std::make_shared<const SceneDescription>(load_case(name, arguments.overrides));
-    if (vertex_count(*scene) * arguments.worlds > std::numeric_limits<int>::max() / 3) {
-      throw Error(fmt::format("--worlds {}: that is more vertices of {} than one simulation holds; ask for fewer",
-                              arguments.worlds, name));
-    }
-    note_warnings(scene->warnings);
-    cases.push_back({name, scene});
+  const int rest = std::max(chosen.scene->time.frames - effort.warmup, 1);
+  effort.frames = arguments.frames.value_or(effort.frames > 0 ? effort.frames : rest);
+  effort.worlds = arguments.worlds.value_or(effort.worlds);
+  if (vertex_count(*chosen.scene) * effort.worlds > std::numeric_limits<int>::max() / 3) {
+    throw Error(fmt::format("--worlds {}: that is more vertices of {} than one simulation holds; ask for fewer",
+                            effort.worlds, chosen.name));
   }
-  return cases;
 }
 
 // The options for each instruction set that was asked for.
@@ -66,27 +68,60 @@ std::vector<EngineOptions> variants_of(EngineOptions options) {
   return variants;
 }
 
-}  // namespace
-
-Exit bench(const BenchArguments& arguments) {
-  if (arguments.list) {
-    list_cases();
-    return Exit::kDone;
+Measurement measure(const Case& chosen, const EngineOptions& options) {
+  const auto& [worlds, warmup, frames, repeat] = chosen.effort;
+  if (!chosen.scene) {
+    Progress progress(repeat, 0, "drape");
+    return measure_drape(chosen, options, [&] { progress.count_frame(); });
   }
-  const std::vector<BenchCase> cases = load_cases(arguments);
-  const std::vector<EngineOptions> variants = variants_of(arguments.engine);
+  const int passes = choose_gpu(options.device) ? 2 : 1;
+  Progress progress(passes * repeat * (std::int64_t{warmup} + frames));
+  return measure_scene(chosen, options, [&] { progress.count_frame(); });
+}
+
+Exit compare_files(const std::vector<std::string>& files) {
+  const auto [table, fair] = bench::compare(files.at(0), files.at(1));
+  answer(table);
+  return fair ? Exit::kDone : Exit::kFailed;
+}
+
+Exit time_cases(const BenchArguments& arguments, const std::vector<EngineOptions>& variants, std::optional<int> gpu) {
+  const std::vector<std::string> names = arguments.cases.empty() ? bench::suite_names() : arguments.cases;
+  const auto load = [&](const std::string& name) {
+    Case chosen = bench::load_case(name, arguments.overrides, !gpu);
+    apply_counts(chosen, arguments);
+    return chosen;
+  };
+  // A mistake in the last case should not wait for the others to run. None is kept, as it would add to their memory.
+  for (const std::string& name : names) note_warnings(load(name).warnings);
   if (arguments.json) require_writable(*arguments.json);
 
+  const bench::Conditions conditions{commit(), bench::describe_machine(gpu), arguments.engine, arguments.overrides};
+  answer(conditions_table(conditions));
   std::vector<Measurement> measurements;
-  for (const BenchCase& bench_case : cases) {
+  for (const std::string& name : names) {
+    const Case chosen = load(name);
     for (const EngineOptions& options : variants) {
-      answer_measurement(measurements.emplace_back(measure(bench_case, arguments, options)));
+      answer(measurement_table(measurements.emplace_back(measure(chosen, options))));
     }
-    if (variants.size() > 1) answer_ratios(std::span(measurements).last(variants.size()));
+    if (variants.size() > 1) answer(instruction_set_table(std::span(measurements).last(variants.size())));
+    // After each case, so that a later one that runs out of memory loses nothing.
+    if (arguments.json) replace_file(*arguments.json, results_json(conditions, measurements));
   }
-  if (arguments.json) replace_file(*arguments.json, bench_json(arguments, measurements));
+  if (names.size() > 1) answer(summary_table(measurements));
   const bool all_ok = std::ranges::all_of(measurements, [](const Measurement& one) { return one.status == "ok"; });
   return all_ok ? Exit::kDone : Exit::kFailed;
+}
+
+}  // namespace
+
+Exit run_bench(const BenchArguments& arguments) {
+  if (!arguments.compared.empty()) return compare_files(arguments.compared);
+  const std::vector<EngineOptions> variants = variants_of(arguments.engine);
+  const std::optional<int> gpu = choose_gpu(variants.front().device);
+  if (!arguments.list) return time_cases(arguments, variants, gpu);
+  list_cases(!gpu);
+  return Exit::kDone;
 }
 
 }  // namespace sateen::cli

@@ -71,14 +71,16 @@ Exit view(const ViewArguments& arguments);
 struct BenchArguments {
   std::vector<std::string> cases;
   bool list = false;
-  int worlds = 1;
-  int warmup = 3;
-  std::optional<int> frames;  // the scene's, if not given
-  int repeat = 3;
+  std::vector<std::string> compared;  // two files, or none
+  // Each case has its own defaults for these.
+  std::optional<int> worlds;
+  std::optional<int> warmup;
+  std::optional<int> frames;
+  std::optional<int> repeat;
   std::optional<std::string> json;
   std::vector<std::string> overrides;
   EngineOptions engine;
 };
-Exit bench(const BenchArguments& arguments);
+Exit run_bench(const BenchArguments& arguments);
 
 }  // namespace sateen::cli

@@ -132,20 +132,17 @@ CLI::App* add_view(CLI::App& app, ViewArguments& arguments) {
   return &command;
 }
 
-void add_count(CLI::App& command, const char* name, int& count, int least, const char* help) {
-  command.add_option(name, count, help)->type_name("N")->check(from_to(least, kMostCount))->capture_default_str();
+void add_count(CLI::App& command, const char* name, std::optional<int>& count, int least, const char* help) {
+  add_optional(command, name, count, help)->type_name("N")->check(from_to(least, kMostCount));
 }
 
 CLI::App* add_bench(CLI::App& app, BenchArguments& arguments) {
   CLI::App& command = *app.add_subcommand("bench", "Time scenes, frame by frame and stage by stage");
-  command.add_option("CASE", arguments.cases, "Built-in names or scene files; by default flap_65 and sphere_drape")
-      ->type_name("");
-  command.add_flag("--list", arguments.list, "List the built-in cases");
+  command.add_option("CASE", arguments.cases, "Built-in names or scene files; by default the suite")->type_name("");
+  command.add_flag("--list", arguments.list, "List the built-in cases, with their defaults for the next four");
   add_count(command, "--worlds", arguments.worlds, 1, "Copies of the scene, stepped together");
   add_count(command, "--warmup", arguments.warmup, 0, "Frames before the timed ones, in each repeat");
-  add_optional(command, "--frames", arguments.frames, "Frames to time; by default the scene's")
-      ->type_name("N")
-      ->check(from_to(1, kMostCount));
+  add_count(command, "--frames", arguments.frames, 1, "Frames to time");
   add_count(command, "--repeat", arguments.repeat, 1, "Runs, each from the start");
   command.add_flag("--fixed-work", arguments.engine.fixed_work, "Keep the work from following the motion");
   command.add_flag_callback(
@@ -153,6 +150,11 @@ CLI::App* add_bench(CLI::App& app, BenchArguments& arguments) {
   command.add_option("--simd", arguments.engine.simd, "An instruction set, or all to compare them")->type_name("NAME");
   add_optional(command, "--json", arguments.json, "Also write the figures to this file")->type_name("FILE");
   add_simulation_options(command, arguments.engine, arguments.overrides);
+  command
+      .add_option("--compare", arguments.compared, "Only compare two files from --json; exit 1 if their work differs")
+      ->type_name("FILE")
+      ->expected(2)
+      ->excludes("CASE", "--list", "--json");
   return &command;
 }
 
@@ -202,7 +204,7 @@ Exit parse_and_run(int argc, char** argv) {
   if (check_command->parsed()) return check(check_arguments);
   if (export_command->parsed()) return export_result(export_arguments);
   if (view_command->parsed()) return view(view_arguments);
-  return bench(bench_arguments);
+  return run_bench(bench_arguments);
 }
 
 Exit run_guarded(int argc, char** argv) {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "host/cli/stopwatch.h"
+#include "host/bench/stopwatch.h"
 
 namespace sateen::cli {
 

@@ -1,12 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
-#include <nlohmann/json.hpp>
 #include <thread>
 
-#include "host/output/npy.h"
-#include "tests/cli/program.h"
-#include "tests/output/scratch_folder.h"
+#include "tests/cli/command.h"
 
 namespace sateen::testing {
 namespace {
@@ -16,53 +13,9 @@ using ::testing::ContainsRegex;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
-using Json = nlohmann::json;
-using Words = std::vector<std::string>;
 
-// 5 by 5 vertices, which fall freely for all six frames.
-constexpr const char* kScene = R"({
-  "version": 1, "time": {"frames": 6},
-  "cloths": [{"sheet": {"size": [0.2, 0.2], "spacing": 0.05}, "translate": [0, 0.1, 0]}],
-  "colliders": [{"shape": "plane"}]
-})";
 constexpr const char* kLevel = "v 0 0 0\nv 4 0 0\nv 0 0 4\nf 1 2 3\n";
 constexpr const char* kSpike = "v 1 -1 1\nv 0.5 1 1\nv 1.5 1 1\nf -3 -2 -1\n";
-
-class Command : public ::testing::Test {
- protected:
-  Command() { put_text(scratch / "fall.json", kScene); }
-
-  static Words run_words(const Words& more) {
-    Words words{"run", "fall.json", "-o", "out"};
-    words.insert(words.end(), more.begin(), more.end());
-    return words;
-  }
-  Outcome sateen(const Words& words, const Surroundings& surroundings = {}) {
-    return Program(scratch.path(), words, surroundings).finish();
-  }
-  Outcome succeed(const Words& words) {
-    Outcome outcome = sateen(words);
-    EXPECT_EQ(outcome.code, 0) << outcome.err;
-    return outcome;
-  }
-  void expect_refusal(const Words& words, const std::string& complaint) {
-    const auto before = contents_of(scratch.path());
-    const Outcome outcome = sateen(words);
-    EXPECT_EQ(outcome.code, 2) << complaint;
-    EXPECT_THAT(outcome.err, HasSubstr(complaint));
-    EXPECT_EQ(contents_of(scratch.path()), before) << complaint;
-  }
-  Outcome stop_a_long_run(int signal) {
-    Program program(scratch.path(), run_words({"--overwrite", "--set", "time.frames=1000000"}), {.terminal = true});
-    EXPECT_TRUE(program.wait_for("frame 1 of"));
-    program.signal(signal);
-    return program.finish();
-  }
-  Json json_in(const std::string& file) { return Json::parse(text_of(scratch / file)); }
-  NpyShape shape_of(const std::string& file) { return NpyReader<float>(scratch / file).shape(); }
-
-  ScratchFolder scratch;
-};
 
 TEST_F(Command, HelpAndVersionGoToStandardOutput) {
   EXPECT_EQ(succeed({"--version"}).out, "sateen " SATEEN_VERSION "\n");
@@ -245,44 +198,6 @@ TEST_F(Command, ExportNamesBadInput) {
   expect_refusal({"export", "out", "absent/a.png", "--size", "8x8"}, "folder must exist");
   fs::resize_file(scratch / "out/frames.npy", 500);
   expect_refusal({"export", "out", "a.png"}, "cut off");
-}
-
-TEST_F(Command, BenchKnowsEverySceneThatNeedsNoMeshFile) {
-  const std::string list = succeed({"bench", "--list"}).out;
-  for (const fs::directory_entry& file : fs::directory_iterator(SATEEN_SOURCE_DIR "/scenes")) {
-    if (file.path().extension() != ".json") continue;
-    const bool needs_mesh = text_of(file.path()).find(".obj\"") != std::string::npos;
-    const bool listed = list.find(file.path().stem().string() + " ") != std::string::npos;
-    EXPECT_NE(listed, needs_mesh) << file.path();
-  }
-  const std::string usual = succeed({"bench", "--warmup", "0", "--frames", "1", "--repeat", "1"}).out;
-  EXPECT_THAT(usual, ContainsRegex("flap_65 on .*4225 vertices.*stage.*sphere_drape on "));
-}
-
-TEST_F(Command, BenchCountsTheTimedWorkAndComparesInstructionSets) {
-  const Outcome outcome =
-      succeed({"bench", "fall.json", "--simd", "all", "--worlds", "3", "--frames", "2", "--repeat", "2", "--fixed-work",
-               "--set", "solver.substeps=4", "--set", "solver.iterations=2", "--json", "bench.json"});
-  EXPECT_THAT(outcome.out, HasSubstr("against scalar"));
-  const Json json = json_in("bench.json");
-  EXPECT_EQ(json.at("version"), 1);
-  const Json& results = json.at("results");
-  EXPECT_EQ(results.at(0).at("simd"), "scalar");
-  for (const Json& result : results) {
-    EXPECT_EQ(result.at("vertex_updates_per_frame"), 3 * 25 * 4 * 2);
-    EXPECT_EQ(result.at("hash"), results.at(0).at("hash"));
-    EXPECT_FALSE(result.at("stages_per_frame").empty());
-  }
-}
-
-TEST_F(Command, BenchNamesBadInput) {
-  expect_refusal({"bench", "flop"}, "flap_65");
-  expect_refusal({"bench", "absent.json"}, "absent.json");
-  expect_refusal({"bench", "--simd", "mmx"}, "scalar");
-  expect_refusal({"bench", "--simd", "all", "--device", "cuda"}, "for the CPU");
-  expect_refusal({"bench", "--frames", "0"}, "--frames");
-  expect_refusal({"bench", "--worlds", "1000000"}, "ask for fewer");
-  expect_refusal({"bench", "--json", "absent/a.json"}, "folder must exist");
 }
 
 }  // namespace

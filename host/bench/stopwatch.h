@@ -3,7 +3,7 @@
 #include <chrono>
 #include <ctime>
 
-namespace sateen::cli {
+namespace sateen {
 
 // Seconds since it was made.
 class Stopwatch {
@@ -18,4 +18,4 @@ class Stopwatch {
   std::clock_t cpu_start_ = std::clock();
 };
 
-}  // namespace sateen::cli
+}  // namespace sateen

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-namespace sateen::cli {
+namespace sateen::bench {
 
 struct BuiltInScene {
   std::string_view name;
@@ -13,4 +13,7 @@ struct BuiltInScene {
 // The files of scenes/ at build time that need no mesh file, by name.
 std::vector<BuiltInScene> built_in_scenes();
 
-}  // namespace sateen::cli
+// The text of scenes/garments/dress.json.
+std::string_view dress_pattern();
+
+}  // namespace sateen::bench
