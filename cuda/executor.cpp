@@ -8,6 +8,7 @@
 #include "cuda/primitives.h"
 #include "cuda/profile.h"
 #include "cuda/recordings.h"
+#include "cuda/transfers.h"
 #include "sateen/error.h"
 
 namespace sateen::inline SATEEN_CUDA_NAMESPACE {
@@ -19,6 +20,7 @@ struct Resources {
 
   Owned<cudaStream_t> stream = make_stream();
   std::unordered_map<void*, Allocation> allocations;
+  Transfers transfers{stream.get()};
   Primitives primitives{stream.get()};
   Recordings recordings{stream.get()};
   StageProfile profile;
@@ -61,19 +63,16 @@ class CudaExecutor final : public Executor {
     }
   }
 
-  // Without the wait, CUDA may read the host's array after the call has returned.
   void upload(void* to, const void* from, std::size_t bytes) override {
     if (bytes == 0) return;
     const DeviceScope scope(device_);
-    require(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream()), "copy to the GPU");
-    wait_for(stream());
+    resources_->transfers.upload(to, from, bytes);
   }
 
   void download(void* to, const void* from, std::size_t bytes) override {
     if (bytes == 0) return;
     const DeviceScope scope(device_);
-    require(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copy from the GPU");
-    wait_for(stream());
+    resources_->transfers.download(to, from, bytes);
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {

@@ -9,6 +9,13 @@ namespace sateen::inline SATEEN_CUDA_NAMESPACE {
 
 static_assert(sizeof(View) + sizeof(Pass) + sizeof(Extent) <= 4096, "older drivers take 4 KiB of kernel arguments");
 
+// A warp's reads of per-item arrays are coalesced: it takes whole blocks, each of which fills whole 32-byte sectors,
+// and a record is one 128-bit load.
+static_assert(32 % kBlock == 0 || kBlock % 32 == 0);
+static_assert(kBlock * sizeof(int) % 32 == 0 && kBlockThreads % kBlock == 0);
+static_assert(alignof(Float4) == 16);
+static_assert(alignof(Int4) == 16);
+
 // Each kernel is a function of its own name, since Nsight's filter drops template arguments. __grid_constant__ lets
 // the stages take the view by reference without a copy per thread; it follows the type for the checking runtime's sake.
 namespace entry {

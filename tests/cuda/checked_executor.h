@@ -17,14 +17,20 @@ struct CheckedCounts {
   std::int64_t waits = 0;
   std::int64_t captures = 0;
   std::int64_t graph_launches = 0;
+  std::int64_t pageable_copies = 0;  // those of the copies whose host memory is not pinned
 };
 
 // Since the program started. Subtract two readings to count what lies between.
 CheckedCounts checked_counts();
 
 inline CheckedCounts operator-(const CheckedCounts& a, const CheckedCounts& b) {
-  return {a.launches - b.launches, a.copies - b.copies,     a.allocations - b.allocations,
-          a.waits - b.waits,       a.captures - b.captures, a.graph_launches - b.graph_launches};
+  return {a.launches - b.launches,
+          a.copies - b.copies,
+          a.allocations - b.allocations,
+          a.waits - b.waits,
+          a.captures - b.captures,
+          a.graph_launches - b.graph_launches,
+          a.pageable_copies - b.pageable_copies};
 }
 
 CudaDevices find_checked_cuda_devices();

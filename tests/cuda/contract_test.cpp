@@ -110,6 +110,17 @@ TEST_P(CudaContract, CopiesHappenInOrderAndFreeTheHostArrayAtOnce) {
   EXPECT_THAT(get(*executor, second, 4), ElementsAre(4, 1, 2, 3));
 }
 
+// The sizes lie on both sides of the pinned buffer's, and the small ones fill it several times over.
+TEST_P(CudaContract, QueuedUploadsOfAnySizeKeepTheirBytes) {
+  std::vector<std::pair<int*, int>> arrays;
+  for (const int count : {1, 100000, 100001, 100002, 3, 262144, 262143, 262145, 17, 250000}) {
+    arrays.emplace_back(put(*executor, random_integers(count, 0, 1 << 30)), count);
+  }
+  for (const auto& [memory, count] : arrays) {
+    EXPECT_TRUE(get(*executor, memory, count) == random_integers(count, 0, 1 << 30)) << count << " integers";
+  }
+}
+
 TEST_P(CudaContract, LivesOnAfterRunningOutOfMemory) {
   executor->prepare(3);
   int* values = put(*executor, std::vector{1, 2, 3});

@@ -139,6 +139,18 @@ TEST_F(CudaExecutor, NeitherAllocatesNorWaitsOncePrepared) {
   EXPECT_EQ(counts.copies, 3 * 2 + 2);  // take() downloads and zeroes
 }
 
+TEST_F(CudaExecutor, SmallUploadsDoNotWaitAndSmallCopiesArePinned) {
+  const auto executor = make_checked_cuda_executor({});
+  auto* values = static_cast<int*>(executor->allocate(1000 * sizeof(int)));
+  const CheckedCounts before = checked_counts();
+  for (int i = 0; i < 1000; ++i) executor->upload(values + i, &i, sizeof i);
+  EXPECT_THAT(get(*executor, values + 997, 3), ElementsAre(997, 998, 999));
+  EXPECT_EQ((checked_counts() - before).waits, 1);
+  EXPECT_EQ((checked_counts() - before).pageable_copies, 0);
+  put(*executor, std::vector<int>(1000000));
+  EXPECT_EQ((checked_counts() - before).pageable_copies, 1);
+}
+
 TEST_F(CudaExecutor, OpensAProfilerRangePerReplayAndPerStage) {
   const auto executor = make_checked_cuda_executor({});
   std::vector<std::string> ranges;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <map>
 
 #include "tests/cuda/runtime/arena.h"
 #include "tests/cuda/runtime/machine.h"
@@ -10,13 +11,37 @@
 namespace checked_cuda {
 namespace {
 
+// By their first byte. Never destroyed, as an executor may outlive any other static.
+auto& pinned_blocks() {
+  static auto* const blocks = new std::map<const void*, std::vector<std::byte>>;
+  return *blocks;
+}
+
+// Null for pageable memory.
+const std::vector<std::byte>* pinned_block_at(const void* memory) {
+  const auto after = pinned_blocks().upper_bound(memory);
+  if (after == pinned_blocks().begin()) return nullptr;
+  const std::vector<std::byte>& block = std::prev(after)->second;
+  return memory < block.data() + block.size() ? &block : nullptr;
+}
+
+cudaError_t check_host_memory(const void* memory, std::size_t bytes) {
+  const std::vector<std::byte>* block = pinned_block_at(memory);
+  if (!block) {
+    ++counts.pageable_copies;
+  } else if (static_cast<const std::byte*>(memory) - block->data() + bytes > block->size()) {
+    return fail(cudaErrorInvalidValue, "the copy runs past the end of pinned memory");
+  }
+  return cudaSuccess;
+}
+
 std::size_t free_bytes() { return machine.memory - std::min(machine.memory, Arena::instance().bytes_in_use()); }
 
 cudaError_t check_end_of_copy(const void* memory, std::size_t bytes, bool on_device) {
   if (!memory || Arena::instance().covers(memory) != on_device) {
     return fail(cudaErrorInvalidValue, "the copy's direction does not match its pointers");
   }
-  return on_device ? check_device_memory(memory, bytes) : cudaSuccess;
+  return on_device ? check_device_memory(memory, bytes) : check_host_memory(memory, bytes);
 }
 
 bool overlap(const void* a, const void* b, std::size_t bytes) {
@@ -61,6 +86,23 @@ cudaError_t cudaFree(void* memory) {
   if (const cudaError_t status = refuse_in_capture("a capture cannot free"); status != cudaSuccess) return status;
   if (!memory || Arena::instance().free(memory)) return cudaSuccess;
   return fail(cudaErrorInvalidValue, "what was freed is not the start of a live allocation");
+}
+
+cudaError_t cudaMallocHost(void** memory, std::size_t bytes) {
+  const std::scoped_lock lock(runtime_mutex);
+  if (const cudaError_t status = refuse_in_capture("a capture cannot allocate"); status != cudaSuccess) return status;
+  std::vector<std::byte> block(bytes);
+  *memory = block.data();
+  pinned_blocks().emplace(*memory, std::move(block));
+  ++counts.allocations;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFreeHost(void* memory) {
+  const std::scoped_lock lock(runtime_mutex);
+  if (const cudaError_t status = refuse_in_capture("a capture cannot free"); status != cudaSuccess) return status;
+  if (pinned_blocks().erase(memory) == 1) return cudaSuccess;
+  return fail(cudaErrorInvalidValue, "what was freed is not the start of pinned memory");
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
