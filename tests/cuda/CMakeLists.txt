@@ -21,3 +21,8 @@ target_compile_definitions(sateen_checked_cuda PRIVATE SATEEN_CUDA_NAMESPACE=che
 sateen_test(sateen_cuda_tests SOURCES contract_test.cpp machines_test.cpp runtime_test.cpp
   LINK sateen_checked_cuda sateen_cuda)
 target_include_directories(sateen_cuda_tests PRIVATE runtime/include)
+
+# It compiles the kernels once more, for sm_90, and skips in a build without nvcc.
+add_test(NAME HotKernels.HaveNoSpillsOrLocalMemory
+  COMMAND python3 ${PROJECT_SOURCE_DIR}/.ci/kernel_memory.py --build ${PROJECT_BINARY_DIR})
+set_tests_properties(HotKernels.HaveNoSpillsOrLocalMemory PROPERTIES SKIP_RETURN_CODE 77 LABELS system)
