@@ -2,12 +2,13 @@
 PRESET ?= default
 GARMENT ?= scenes/garments/dress.json
 BODY ?= mannequin
+GPUS ?= 90
 JOBS ?= $(shell cores=$$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN); echo $$((cores > 2 ? cores : 2)))
 BUILD := $(if $(filter default,$(PRESET)),build,build-$(PRESET))
 # An extension built with the address sanitizer does not load into an ordinary Python.
 WITH_PACKAGE := $(if $(filter sanitize,$(PRESET)),OFF,ON)
 
-.PHONY: build run test sanitize lint configure configure-python clean
+.PHONY: build run test sanitize lint bundle configure configure-python clean
 
 build: configure
 	cmake --build --preset $(PRESET) --parallel $(JOBS)
@@ -29,6 +30,9 @@ sanitize:
 
 lint: configure-python
 	.ci/lint $(BUILD) $(JOBS) $(FILES)
+
+bundle: configure
+	profiling/gpu/bundle/pack $(BUILD) $(JOBS) "$(GPUS)"
 
 configure:
 	@.ci/install-packages
