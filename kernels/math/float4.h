@@ -55,5 +55,6 @@ SATEEN_FN void operator+=(Float4& a, const Float4& b) { a = a + b; }
 // By multiplying, as writing one part of a record stalls the next load of the whole.
 SATEEN_FN Float4 without_w(const Float4& a) { return a * Float4{1, 1, 1, 0}; }
 SATEEN_FN Float4 only_w(const Float4& a) { return a * Float4{0, 0, 0, 1}; }
+SATEEN_FN Float4 all_w(const Float4& a) { return {a.w, a.w, a.w, a.w}; }
 
 }  // namespace sateen

@@ -18,8 +18,7 @@ namespace {  // NOLINT(misc-anonymous-namespace-in-header)
 #ifdef __AVX512F__
 using Native = __m512;
 SATEEN_FN Native native_root(Native a) { return _mm512_maskz_sqrt_ps(0xFFFF, a); }
-SATEEN_FN Native zip_low(Native a, Native b) { return _mm512_maskz_unpacklo_ps(0xFFFF, a, b); }
-SATEEN_FN Native zip_high(Native a, Native b) { return _mm512_maskz_unpackhi_ps(0xFFFF, a, b); }
+SATEEN_FN Native spread_w(Native a) { return _mm512_maskz_permute_ps(0xFFFF, a, 0xFF); }
 SATEEN_FN unsigned sign_bits(Native a) { return _mm512_movepi32_mask(_mm512_castps_si512(a)); }
 SATEEN_FN Native join(const Register4 (&parts)[4]) {
   const Native two = _mm512_insertf32x4(_mm512_castps128_ps512(parts[0]), parts[1], 1);
@@ -36,6 +35,7 @@ using Native = __m256;
 SATEEN_FN Native native_root(Native a) { return _mm256_sqrt_ps(a); }
 SATEEN_FN Native zip_low(Native a, Native b) { return _mm256_unpacklo_ps(a, b); }
 SATEEN_FN Native zip_high(Native a, Native b) { return _mm256_unpackhi_ps(a, b); }
+SATEEN_FN Native spread_w(Native a) { return _mm256_permute_ps(a, 0xFF); }
 SATEEN_FN unsigned sign_bits(Native a) { return _mm256_movemask_ps(a); }
 SATEEN_FN Native join(const Register4 (&parts)[2]) { return _mm256_set_m128(parts[1], parts[0]); }
 SATEEN_FN void split(Native a, Register4 (&parts)[2]) {
@@ -48,12 +48,14 @@ using Native = __m128;
 SATEEN_FN Native native_root(Native a) { return _mm_sqrt_ps(a); }
 SATEEN_FN Native zip_low(Native a, Native b) { return _mm_unpacklo_ps(a, b); }
 SATEEN_FN Native zip_high(Native a, Native b) { return _mm_unpackhi_ps(a, b); }
+SATEEN_FN Native spread_w(Native a) { return _mm_shuffle_ps(a, a, 0xFF); }
 SATEEN_FN unsigned sign_bits(Native a) { return _mm_movemask_ps(a); }
 #else
 using Native = float32x4_t;
 SATEEN_FN Native native_root(Native a) { return vsqrtq_f32(a); }
 SATEEN_FN Native zip_low(Native a, Native b) { return vzip1q_f32(a, b); }
 SATEEN_FN Native zip_high(Native a, Native b) { return vzip2q_f32(a, b); }
+SATEEN_FN Native spread_w(Native a) { return vdupq_laneq_f32(a, 3); }
 SATEEN_FN unsigned sign_bits(Native a) {
   return vaddvq_u32(vshrq_n_u32(vreinterpretq_u32_f32(a), 31) * uint32x4_t{1, 2, 4, 8});
 }
@@ -93,16 +95,89 @@ SATEEN_FN Lanes magnitude(Lanes a) {
   return reinterpret_cast<Native>(reinterpret_cast<NativeMask>(a.values) & 0x7FFFFFFF);
 }
 
-SATEEN_FN void transpose(Native (&rows)[4]) {
-  const Native low_even = zip_low(rows[0], rows[2]);
-  const Native low_odd = zip_low(rows[1], rows[3]);
-  const Native high_even = zip_high(rows[0], rows[2]);
-  const Native high_odd = zip_high(rows[1], rows[3]);
-  rows[0] = zip_low(low_even, low_odd);
-  rows[1] = zip_high(low_even, low_odd);
-  rows[2] = zip_low(high_even, high_odd);
-  rows[3] = zip_high(high_even, high_odd);
+inline constexpr int kParts = sizeof(Native) / sizeof(Float4);
+
+// Each row holds kParts whole records.
+struct LaneRecords {
+  Lanes rows[4];
+
+  friend SATEEN_FN LaneRecords operator+(const LaneRecords& a, const LaneRecords& b) {
+    return {{a.rows[0] + b.rows[0], a.rows[1] + b.rows[1], a.rows[2] + b.rows[2], a.rows[3] + b.rows[3]}};
+  }
+  friend SATEEN_FN LaneRecords operator-(const LaneRecords& a, const LaneRecords& b) {
+    return {{a.rows[0] - b.rows[0], a.rows[1] - b.rows[1], a.rows[2] - b.rows[2], a.rows[3] - b.rows[3]}};
+  }
+  friend SATEEN_FN LaneRecords operator*(const LaneRecords& a, const LaneRecords& b) {
+    return {{a.rows[0] * b.rows[0], a.rows[1] * b.rows[1], a.rows[2] * b.rows[2], a.rows[3] * b.rows[3]}};
+  }
+  friend SATEEN_FN LaneRecords operator*(const LaneRecords& a, const Float4& b) {
+    Register4 parts[kParts];
+    SATEEN_UNROLL
+    for (Register4& part : parts) part = in_register(b);
+    const Lanes all = join(parts);
+    return a * LaneRecords{{all, all, all, all}};
+  }
+  friend SATEEN_FN void operator+=(LaneRecords& a, const LaneRecords& b) { a = a + b; }
+};
+
+SATEEN_FN LaneRecords without_w(const LaneRecords& a) { return a * Float4{1, 1, 1, 0}; }
+SATEEN_FN LaneRecords only_w(const LaneRecords& a) { return a * Float4{0, 0, 0, 1}; }
+SATEEN_FN LaneRecords all_w(const LaneRecords& a) {
+  return {{spread_w(a.rows[0].values), spread_w(a.rows[1].values), spread_w(a.rows[2].values),
+           spread_w(a.rows[3].values)}};
 }
+SATEEN_FN LaneRecords magnitude(const LaneRecords& a) {
+  return {{magnitude(a.rows[0]), magnitude(a.rows[1]), magnitude(a.rows[2]), magnitude(a.rows[3])}};
+}
+
+#ifdef __AVX512F__
+// Its shuffles reach across the whole register, so a row holds consecutive records and is one load.
+SATEEN_FN int lane_at(int row, int part) { return 4 * row + part; }
+
+SATEEN_FN Native shuffled(Lanes a, Lanes b, NativeMask order) {
+  return _mm512_permutex2var_ps(a.values, reinterpret_cast<__m512i>(order), b.values);
+}
+SATEEN_FN Native low_halves(Lanes a, Lanes b) { return _mm512_maskz_shuffle_f32x4(0xFFFF, a.values, b.values, 0x44); }
+SATEEN_FN Native high_halves(Lanes a, Lanes b) { return _mm512_maskz_shuffle_f32x4(0xFFFF, a.values, b.values, 0xEE); }
+
+SATEEN_FN Quad<Lanes> unzipped(const Lanes (&rows)[4]) {
+  const NativeMask xy{0, 4, 8, 12, 16, 20, 24, 28, 1, 5, 9, 13, 17, 21, 25, 29};
+  const Lanes early_xy = shuffled(rows[0], rows[1], xy);
+  const Lanes late_xy = shuffled(rows[2], rows[3], xy);
+  const Lanes early_zw = shuffled(rows[0], rows[1], xy + 2);
+  const Lanes late_zw = shuffled(rows[2], rows[3], xy + 2);
+  return {{low_halves(early_xy, late_xy), high_halves(early_xy, late_xy), low_halves(early_zw, late_zw)},
+          high_halves(early_zw, late_zw)};
+}
+
+SATEEN_FN LaneRecords zipped(const Quad<Lanes>& value) {
+  const NativeMask four{0, 8, 16, 24, 1, 9, 17, 25, 2, 10, 18, 26, 3, 11, 19, 27};
+  const Lanes early_xy = low_halves(value.xyz.x, value.xyz.y);
+  const Lanes late_xy = high_halves(value.xyz.x, value.xyz.y);
+  const Lanes early_zw = low_halves(value.xyz.z, value.w);
+  const Lanes late_zw = high_halves(value.xyz.z, value.w);
+  return {{shuffled(early_xy, early_zw, four), shuffled(early_xy, early_zw, four + 4), shuffled(late_xy, late_zw, four),
+           shuffled(late_xy, late_zw, four + 4)}};
+}
+#else
+// Shuffles stay within 128 bits, so a row holds every fourth record.
+SATEEN_FN int lane_at(int row, int part) { return 4 * part + row; }
+
+SATEEN_FN Quad<Lanes> unzipped(const Lanes (&rows)[4]) {
+  const Native low_even = zip_low(rows[0].values, rows[2].values);
+  const Native low_odd = zip_low(rows[1].values, rows[3].values);
+  const Native high_even = zip_high(rows[0].values, rows[2].values);
+  const Native high_odd = zip_high(rows[1].values, rows[3].values);
+  return {{zip_low(low_even, low_odd), zip_high(low_even, low_odd), zip_low(high_even, high_odd)},
+          zip_high(high_even, high_odd)};
+}
+
+// A transposition is its own inverse.
+SATEEN_FN LaneRecords zipped(const Quad<Lanes>& value) {
+  const Quad<Lanes> rows = unzipped({value.xyz.x, value.xyz.y, value.xyz.z, value.w});
+  return {{rows.xyz.x, rows.xyz.y, rows.xyz.z, rows.w}};
+}
+#endif
 
 }  // namespace
 
@@ -110,45 +185,73 @@ SATEEN_FN void transpose(Native (&rows)[4]) {
 template <>
 struct Lane<Lanes> {
   static constexpr int kWidth = sizeof(Native) / sizeof(float);
-  static constexpr int kParts = kWidth / 4;
+  using Records = LaneRecords;
 
-  static SATEEN_FN Quad<Lanes> load(const Float4* from, int stride = 1) { return read<false>(from, nullptr, stride); }
-  static SATEEN_FN Quad<Lanes> gather(const Float4* from, const int* indices, int stride = 1) {
-    return read<true>(from, indices, stride);
+  static SATEEN_FN Records read(const Float4* from, int stride = 1) {
+    Records records;
+    SATEEN_UNROLL
+    for (int row = 0; row < 4; ++row) {
+      Register4 parts[kParts];
+      SATEEN_UNROLL
+      for (int k = 0; k < kParts; ++k) parts[k] = in_register(from[lane_at(row, k) * stride]);
+      records.rows[row] = is_one_run(stride) ? load(&from[lane_at(row, 0)].x) : Lanes(join(parts));
+    }
+    return records;
   }
+  static SATEEN_FN Records pick(const Float4* from, const int* indices, int stride = 1) {
+    Records records;
+    SATEEN_UNROLL
+    for (int row = 0; row < 4; ++row) records.rows[row] = pick_row(from, indices, stride, row);
+    return records;
+  }
+  // Row by row, as the indices of all four would not fit in registers.
+  static SATEEN_FN void pick_both(const Float4* first, const Float4* second, const int* indices, int stride,
+                                  Records& of_first, Records& of_second) {
+    SATEEN_UNROLL
+    for (int row = 0; row < 4; ++row) {
+      of_first.rows[row] = pick_row(first, indices, stride, row);
+      of_second.rows[row] = pick_row(second, indices, stride, row);
+    }
+  }
+  static SATEEN_FN void write(Float4* to, const Records& records, int stride = 1) {
+    SATEEN_UNROLL
+    for (int row = 0; row < 4; ++row) {
+      if (is_one_run(stride)) {
+        store(&to[lane_at(row, 0)].x, records.rows[row]);
+        continue;
+      }
+      Register4 parts[kParts];
+      split(records.rows[row].values, parts);
+      SATEEN_UNROLL
+      for (int k = 0; k < kParts; ++k) to[lane_at(row, k) * stride] = from_register(parts[k]);
+    }
+  }
+  static SATEEN_FN Quad<Lanes> unzip(const Records& records) { return unzipped(records.rows); }
+  static SATEEN_FN Records zip(const Quad<Lanes>& value) { return zipped(value); }
+
+  static SATEEN_FN Quad<Lanes> load(const Float4* from, int stride = 1) { return unzip(read(from, stride)); }
+  static SATEEN_FN Quad<Lanes> gather(const Float4* from, const int* indices, int stride = 1) {
+    return unzip(pick(from, indices, stride));
+  }
+  static SATEEN_FN void store(Float4* to, const Quad<Lanes>& value, int stride = 1) { write(to, zip(value), stride); }
   static SATEEN_FN Lanes convert(const int* from) {
     NativeMask values;
     __builtin_memcpy(&values, from, sizeof values);
     return __builtin_convertvector(values, Native);
   }
-  static SATEEN_FN void store(Float4* to, const Quad<Lanes>& value, int stride = 1) {
-    Native rows[4] = {value.xyz.x.values, value.xyz.y.values, value.xyz.z.values, value.w.values};
-    transpose(rows);
-    SATEEN_UNROLL
-    for (int row = 0; row < 4; ++row) {
-      Register4 parts[kParts];
-      split(rows[row], parts);
-      SATEEN_UNROLL
-      for (int k = 0; k < kParts; ++k) to[(4 * k + row) * stride] = from_register(parts[k]);
-    }
-  }
+  static SATEEN_FN Lanes load(const float* from) { return Native(*reinterpret_cast<const Unaligned*>(from)); }
+  static SATEEN_FN void store(float* to, Lanes value) { *reinterpret_cast<Unaligned*>(to) = value.values; }
 
  private:
-  template <bool kIndexed>
-  static SATEEN_FN Quad<Lanes> read(const Float4* from, const int* indices, int stride) {
-    Native rows[4];
+  using Unaligned = float __attribute__((vector_size(sizeof(Native)), aligned(4)));
+
+  static SATEEN_FN bool is_one_run(int stride) { return stride == 1 && lane_at(0, 1) == 1; }
+
+  static SATEEN_FN Lanes pick_row(const Float4* from, const int* indices, int stride, int row) {
+    Register4 parts[kParts];
     SATEEN_UNROLL
-    for (int row = 0; row < 4; ++row) {
-      Register4 parts[kParts];
-      SATEEN_UNROLL
-      for (int k = 0; k < kParts; ++k) {
-        const int lane = (4 * k + row) * stride;
-        parts[k] = in_register(from[kIndexed ? indices[lane] : lane]);
-      }
-      rows[row] = join(parts);
-    }
-    transpose(rows);
-    return {{rows[0], rows[1], rows[2]}, rows[3]};
+    for (int k = 0; k < kParts; ++k) parts[k] = in_register(from[indices[lane_at(row, k) * stride]]);
+    return join(parts);
   }
 };
 

@@ -81,6 +81,11 @@ SATEEN_FN void operator+=(PackedBlock& a, const PackedBlock& b) {
 }
 SATEEN_FN Block<float> unpacked(const PackedBlock& a) { return {xyz(a.force), {xyz(a.diagonal), xyz(a.off)}}; }
 template <class Real>
+SATEEN_FN Block<Real> load_block(const PackedBlock* from) {
+  return {Lane<Real>::load(&from->force, kBlockRecords).xyz,
+          {Lane<Real>::load(&from->diagonal, kBlockRecords).xyz, Lane<Real>::load(&from->off, kBlockRecords).xyz}};
+}
+template <class Real>
 SATEEN_FN void store_block(PackedBlock* to, const Block<Real>& block) {
   Lane<Real>::store(&to->force, {block.force, 0.F}, kBlockRecords);
   Lane<Real>::store(&to->diagonal, {block.stiffness.diagonal, 0.F}, kBlockRecords);

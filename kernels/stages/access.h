@@ -48,18 +48,27 @@ SATEEN_FN void write_xyz(float* array, std::int64_t index, const Float4& value) 
 // A position in its two parts, whose differences keep their precision far from the origin.
 template <class Real>
 struct Point {
-  Vec3<Real> base;
-  Quad<Real> offset;
+  Records<Real> base;
+  Records<Real> offset;
+
+  // The w of a trial.
+  [[nodiscard]] SATEEN_FN Real freedom() const { return Lane<Real>::unzip(offset).w; }
 };
 
 template <class Real>
 SATEEN_FN Point<Real> gather_point(const View& view, const Float4* offsets, const int* indices, int stride = 1) {
-  return {Lane<Real>::gather(view.vertices.position, indices, stride).xyz,
-          Lane<Real>::gather(offsets, indices, stride)};
+  Point<Real> point;
+  Lane<Real>::pick_both(view.vertices.position, offsets, indices, stride, point.base, point.offset);
+  return point;
 }
 template <class Real>
 SATEEN_FN Vec3<Real> operator-(const Point<Real>& a, const Point<Real>& b) {
-  return (a.base - b.base) + (a.offset.xyz - b.offset.xyz);
+  return Lane<Real>::unzip((a.base - b.base) + (a.offset - b.offset)).xyz;
+}
+
+template <class Real>
+SATEEN_FN void store_row(const RowView& rows, int first, const PointRow<Real>& row) {
+  store_row(rows.results + first, row, Lane<Real>::load(rows.weights + first));
 }
 
 SATEEN_FN bool is_sphere(const View& view, int vertex) {

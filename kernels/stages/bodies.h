@@ -60,7 +60,7 @@ SATEEN_FN void yield_bodies(const View& view, Pass pass, int item) {
   const Block<float> block = unpacked(sum.block);
   const float strength = view.tuning.flesh_pressure * view.vertices.surface[vertex].w;
   own.force += pack(at_most(strength, block.stiffness * (aim - trial) - block.force));
-  const Vec3f moved = trial + solve_with_rows(view, vertex, own);
+  const Vec3f moved = trial + solve_with_rows(view, vertex, unpacked(own));
   view.vertices.trial[vertex] = pack(norm(moved - flesh.posed) < kHealed ? flesh.posed : moved, 0);
 }
 

@@ -116,7 +116,7 @@ SATEEN_FN LoadedContact<Real> load_contact(const View& view, const RowView& rows
 template <class Real, class Record>
 SATEEN_FN void evaluate_contact_rows(const View& view, const RowView& rows, const Record* contacts, int first) {
   const LoadedContact<Real> contact = load_contact<Real>(view, rows, contacts, first);
-  store_row(rows.results + first, contact_row(contact.row, contact.motion));
+  store_row(rows, first, contact_row(contact.row, contact.motion));
 }
 
 template <class Record>

@@ -44,12 +44,6 @@ struct Elements {
   int count;
 };
 
-// An array stays in a GPU's registers only if the compiler knows every index.
-template <class T, int kRoom>
-SATEEN_FN T& entry_of(T (&array)[kRoom], int index) {
-  return array[kRoom == 1 ? 0 : index];
-}
-
 // Those of them that lie within a box.
 template <int kRoom>
 struct Shortlist {

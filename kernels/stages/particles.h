@@ -157,7 +157,7 @@ SATEEN_FN void evaluate_particle_pairs(const View& view, Pass /*pass*/, int firs
   const Vec3<Real> apart = gather_point<Real>(view, view.vertices.trial, ends, 4) -
                            gather_point<Real>(view, view.vertices.trial, ends + 1, 4);
   const Vec3<Real> law = Lane<Real>::load(view.particles.laws + first).xyz;
-  store_row(rows.results + first, particle_pair_row(apart, law.x, law.y));
+  store_row(rows, first, particle_pair_row(apart, law.x, law.y));
 }
 
 }  // namespace sateen

@@ -9,59 +9,69 @@ SATEEN_FN bool is_on_level(const View& view, int world, Pass pass) {
   return is_relaxing(view.clocks[world], pass) && pass.index < view.worlds[world].levels;
 }
 
-// Sums per-corner or per-triangle records over a vertex's fan.
-SATEEN_FN Float4 fan_sum(const Float4* records, const int* indices, Range slots, int vertex) {
-  Float4 sum{};
-  const int* index = indices + slots.first + vertex % kBlock;
-  for (int k = 0; k < slots.count; ++k) sum += records[index[k * kBlock]];
-  return sum;
+inline constexpr int kLoadRecords = sizeof(Load) / sizeof(Float4);
+
+template <class Real>
+SATEEN_FN void sum_stiffness(const View& view, int first) {
+  const Range slots = view.fans.slots[first / kBlock];
+  const Float4* stiffness = view.triangles.stiffness;
+  Records<Real> diagonal{};
+  Records<Real> off{};
+  for (int k = 0, slot = slots.first + first % kBlock; k < slots.count; ++k, slot += kBlock) {
+    Records<Real> parts[2];
+    Lane<Real>::pick_both(stiffness, stiffness + view.triangles.count, view.fans.triangle + slot, 1, parts[0], parts[1]);
+    diagonal += parts[0];
+    off += parts[1];
+  }
+  Lane<Real>::write(&view.vertices.loads[first].diagonal_per_slope, diagonal, kLoadRecords);
+  Lane<Real>::write(&view.vertices.loads[first].off_per_slope, off, kLoadRecords);
 }
 
 // Inertia, membrane and bending.
-SATEEN_FN void sum_fan(const View& view, Range slots, int vertex, bool with_stiffness) {
+template <class Real>
+SATEEN_FN void sum_fans(const View& view, int first) {
   const VertexView& vertices = view.vertices;
-  const TriangleView& triangles = view.triangles;
-  Load& load = vertices.loads[vertex];
-  if (with_stiffness) {
-    load.diagonal_per_slope = fan_sum(triangles.stiffness, view.fans.triangle, slots, vertex);
-    load.off_per_slope = fan_sum(triangles.stiffness + triangles.count, view.fans.triangle, slots, vertex);
+  const Range slots = view.fans.slots[first / kBlock];
+  Records<Real> force{};
+  for (int k = 0, slot = slots.first + first % kBlock; k < slots.count; ++k, slot += kBlock) {
+    force += Lane<Real>::pick(view.triangles.corner_forces, view.fans.corner + slot);
   }
-  PackedBlock block{
-      fan_sum(triangles.corner_forces, view.fans.corner, slots, vertex) + vertices.bending[vertex], {}, {}};
-  add_inertia(block, vertices, vertex, vertices.clamping[vertex]);
-  if (load.diagonal_per_slope.w > 0) {
-    // The fan's area is three times the vertex's.
-    const float pin_slope = load.diagonal_per_slope.w / (3 * vertices.surface[vertex].w);
-    add_stiffness(block, pin_slope, {{}, load.diagonal_per_slope, load.off_per_slope});
-  }
-  load.block = block;
+  const Records<Real> target = Lane<Real>::read(vertices.target + first);
+  force += Lane<Real>::read(vertices.bending + first);
+  force += all_w(target) * without_w(target - Lane<Real>::read(vertices.trial + first));
+  const Real diagonal = Lane<Real>::unzip(target).w + Lane<Real>::load(vertices.clamping + first);
+  PackedBlock& block = vertices.loads[first].block;
+  Lane<Real>::write(&block.force, force, kLoadRecords);
+  Lane<Real>::store(&block.diagonal, {{diagonal, diagonal, diagonal}, 0.F}, kLoadRecords);
+  Lane<Real>::write(&block.off, Records<Real>{}, kLoadRecords);
 }
 
-SATEEN_FN void add_point_rows(const View& view, int vertex, bool with_stiffness) {
-  Load& load = view.vertices.loads[vertex];
-  PatchSum sum{load.block, {{}, load.diagonal_per_slope, load.off_per_slope}};
-  sum_rows(view, vertex, sum);
-  load.block = sum.block;
-  if (!with_stiffness) return;
-  load.diagonal_per_slope = sum.per_slope.diagonal;
-  load.off_per_slope = sum.per_slope.off;
+// A patch's weights drop to zero at a pin. The fan's area is three times the vertex's.
+SATEEN_FN void add_pin_slope(const VertexView& vertices, int vertex) {
+  Load& load = vertices.loads[vertex];
+  const float slope = load.diagonal_per_slope.w / (3 * vertices.surface[vertex].w);
+  add_stiffness(load.block, slope, {{}, load.diagonal_per_slope, load.off_per_slope});
 }
+
+struct PatchSums {
+  Load* loads;
+  bool with_slopes;
+  [[nodiscard]] SATEEN_FN PatchSum of(int vertex) const { return {loads[vertex], with_slopes}; }
+};
 
 template <class Real>
 SATEEN_FN void sum_loads(const View& view, Pass pass, int first) {
   const int world = world_of_vertex(view, first);
   if (!is_on_level(view, world, pass)) return;
-  const Range slots = view.fans.slots[first / kBlock];
-  const bool with_stiffness = is_first_level(view.worlds[world], pass);
-  const bool with_rows = has_rows(view, first, Lane<Real>::kWidth);
-  for (int vertex = first; vertex < first + Lane<Real>::kWidth; ++vertex) {
-    if (view.vertices.trial[vertex].w == 0) {
-      view.vertices.loads[vertex] = {};
-      continue;
-    }
-    sum_fan(view, slots, vertex, with_stiffness);
-    if (with_rows && has_rows(view, vertex, 1)) add_point_rows(view, vertex, with_stiffness);
-  }
+  const VertexView& vertices = view.vertices;
+  const PatchSums sums{vertices.loads, is_first_level(view.worlds[world], pass)};
+  if (sums.with_slopes) sum_stiffness<Real>(view, first);
+  sum_fans<Real>(view, first);
+  unsigned lanes = bits_of(Lane<Real>::load(&vertices.loads[first].diagonal_per_slope, kLoadRecords).w > 0.F);
+  for (; lanes != 0; lanes &= lanes - 1) add_pin_slope(vertices, first + lowest_bit(lanes));
+  sum_rows(view, Range{first, Lane<Real>::kWidth}, sums);
+  lanes = bits_of(Lane<Real>::load(vertices.trial + first).w < 1.F);
+  for (; lanes != 0; lanes &= lanes - 1) vertices.loads[first + lowest_bit(lanes)] = {};
 }
 
 SATEEN_FN void sum_patches(const View& view, Pass pass, int index) {

@@ -6,10 +6,6 @@
 
 namespace sateen {
 
-SATEEN_FN float spread_of(const Float4& weights) {
-  return magnitude(weights.x) + magnitude(weights.y) + magnitude(weights.z) + magnitude(weights.w);
-}
-
 // A row against the outside has weights of one sign. One between vertices has a positive first and a negative last.
 SATEEN_FN bool is_internal(const Float4& weights) { return lesser(weights.y, lesser(weights.z, weights.w)) < 0; }
 
@@ -21,19 +17,41 @@ SATEEN_FN bool has_rows(const View& view, int first_vertex, int count) {
   return found;
 }
 
-// Calls sum.add(kind, row, weight) for each row of a vertex, in a fixed order.
-template <class Sum>
-SATEEN_FN void sum_rows(const View& view, int vertex, Sum& sum) {
+// Calls sums.of(vertex).add(view, kind, row, weight) for each row of a run of vertices, in a fixed order. One loop
+// over all their rows spares a CPU a wrong guess at the end of each vertex's.
+template <class Sums>
+SATEEN_FN void sum_rows(const View& view, Range vertices, Sums& sums) {
   SATEEN_UNROLL
   for (int kind = 0; kind < kRowKindCount; ++kind) {
     const RowView& rows = view.rows[kind];
     if (rows.capacity == 0) continue;
-    for (int i = rows.by_vertex.first[vertex]; i < rows.by_vertex.first[vertex + 1]; ++i) {
+    const int end = rows.by_vertex.first[vertices.first + vertices.count];
+    for (int i = rows.by_vertex.first[vertices.first]; i < end; ++i) {
       const int item = rows.by_vertex.items[i];
-      sum.add(view, kind, item / 4, part(rows.weights[item / 4], item % 4));
+      sums.of(reinterpret_cast<const int*>(rows.vertices)[item])
+          .add(view, kind, item >> 2, reinterpret_cast<const float*>(rows.weights)[item]);
     }
   }
 }
+
+template <class Sum>
+struct OneSum {
+  Sum& sum;
+  [[nodiscard]] SATEEN_FN Sum& of(int /*vertex*/) const { return sum; }
+};
+
+template <class Sum>
+SATEEN_FN void sum_rows(const View& view, int vertex, Sum& sum) {
+  OneSum<Sum> one{sum};
+  sum_rows(view, Range{vertex, 1}, one);
+}
+
+template <class Sum, int kWidth>
+struct LaneSums {
+  int first;
+  Sum sums[kWidth];
+  SATEEN_FN Sum& of(int vertex) { return entry_of(sums, vertex - first); }
+};
 
 SATEEN_FN void add_stiffness(PackedBlock& sum, float share, const PackedBlock& block) {
   sum.diagonal += share * block.diagonal;
@@ -42,44 +60,58 @@ SATEEN_FN void add_stiffness(PackedBlock& sum, float share, const PackedBlock& b
 
 // All vertices of a row answer one evaluation of it, so each takes its stiffness times their crowding. There is no
 // over-relaxation here: a multiplier would gather the overshoot, and a hard chain would diverge.
-SATEEN_FN float crowded_share(float weight, const Float4& weights) { return magnitude(weight) * spread_of(weights); }
+SATEEN_FN float crowded_share(float weight, const PackedRow& row) { return magnitude(weight) * spread_of(row); }
+
+SATEEN_FN void add_row(PackedBlock& sum, const PackedRow& row, float weight) {
+  sum.force += weight * row.block.force;
+  add_stiffness(sum, crowded_share(weight, row), row.block);
+}
 
 struct VertexSum {
-  PackedBlock block{};
+  PackedBlock block;
 
   SATEEN_FN void add(const View& view, int kind, int row, float weight) {
-    const RowView& rows = view.rows[kind];
-    block.force += weight * rows.results[row].block.force;
-    add_stiffness(block, crowded_share(weight, rows.weights[row]), rows.results[row].block);
+    add_row(block, view.rows[kind].results[row], weight);
   }
 };
 
-// Corrects a vertex's block for the stops that a move would close or open. A vertex that took no notice would plunge
-// into a contact that was open by a hair, and the multiplier would answer with many times the true force.
+// Whether a vertex's move would close a stop that is open, or open one that is closed.
+SATEEN_FN bool flips(const PackedRow& row, float weight, const Vec3f& move) {
+  const Stop<float> stop = stop_of(row);
+  const float stiffness = crowded_share(weight, row) * stop.stiffness;
+  return (stop.pressure > stiffness / weight * dot(stop.normal, move)) != (stop.pressure > 0);
+}
+
+// The w of the move counts its flips.
+struct StopCheck {
+  Float4 move;
+
+  SATEEN_FN void add(const View& view, int kind, int row, float weight) {
+    move.w += static_cast<float>(flips(view.rows[kind].results[row], weight, xyz(move)));
+  }
+};
+
+// Corrects a vertex's block for the stops that a move flips. A vertex that took no notice would plunge into a contact
+// that was open by a hair, and the multiplier would answer with many times the true force.
 struct StopCorrection {
   Vec3f move;
   Block<float> block;
   bool changed = false;
 
   SATEEN_FN void add(const View& view, int kind, int row, float weight) {
-    const RowView& rows = view.rows[kind];
-    const Stop<float> stop = stop_of(rows.results[row]);
-    const float stiffness = crowded_share(weight, rows.weights[row]) * stop.stiffness;
-    const bool was_closed = stop.pressure > 0;
-    if ((stop.pressure > stiffness / weight * dot(stop.normal, move)) == was_closed) return;
-    const float sign = was_closed ? -1.F : 1.F;
+    const PackedRow& result = view.rows[kind].results[row];
+    if (!flips(result, weight, move)) return;
+    const Stop<float> stop = stop_of(result);
+    const float stiffness = crowded_share(weight, result) * stop.stiffness;
+    const float sign = stop.pressure > 0 ? -1.F : 1.F;
     block += {(sign * weight * stop.pressure) * stop.normal, outer((sign * stiffness) * stop.normal, stop.normal)};
     changed = true;
   }
 };
 
-// `own` is the block of everything but the point rows.
-SATEEN_FN Vec3f solve_with_rows(const View& view, int vertex, const PackedBlock& own) {
+// `move` solves `block`, which holds the vertex's rows.
+SATEEN_FN Vec3f corrected_for_stops(const View& view, int vertex, const Block<float>& block, Vec3f move) {
   constexpr int kCorrections = 2;
-  VertexSum sum{own};
-  sum_rows(view, vertex, sum);
-  const Block<float> block = unpacked(sum.block);
-  Vec3f move = solve(block.stiffness, block.force);
   for (int k = 0; k < kCorrections; ++k) {
     StopCorrection correction{move, block};
     sum_rows(view, vertex, correction);
@@ -87,6 +119,31 @@ SATEEN_FN Vec3f solve_with_rows(const View& view, int vertex, const PackedBlock&
     move = solve(correction.block.stiffness, correction.block.force);
   }
   return move;
+}
+
+// `own` is the block of everything but the point rows.
+template <class Real>
+SATEEN_FN Vec3<Real> solve_with_rows(const View& view, int first, const Block<Real>& own) {
+  constexpr int kWidth = Lane<Real>::kWidth;
+  LaneSums<VertexSum, kWidth> blocks;
+  blocks.first = first;
+  store_block(&blocks.sums->block, own);
+  sum_rows(view, Range{first, kWidth}, blocks);
+  const Block<Real> block = load_block<Real>(&blocks.sums->block);
+  const Vec3<Real> move = solve(block.stiffness, block.force);
+
+  LaneSums<StopCheck, kWidth> checks;
+  checks.first = first;
+  Lane<Real>::store(&checks.sums->move, {move, 0.F});
+  sum_rows(view, Range{first, kWidth}, checks);
+  unsigned flipped = bits_of(Lane<Real>::load(&checks.sums->move).w > 0.F);
+  if (flipped == 0) return move;
+  for (; flipped != 0; flipped &= flipped - 1) {
+    const int vertex = first + lowest_bit(flipped);
+    Float4& corrected = checks.of(vertex).move;
+    corrected = pack(corrected_for_stops(view, vertex, unpacked(blocks.of(vertex).block), xyz(corrected)));
+  }
+  return Lane<Real>::load(&checks.sums->move).xyz;
 }
 
 SATEEN_FN bool are_free(const View& view, const Int4& vertices) {
@@ -97,25 +154,30 @@ SATEEN_FN bool are_free(const View& view, const Int4& vertices) {
 // Between free vertices, a link or a solid resists only the slope of a patch's weights, and a bend only their
 // curvature, which the Patch holds. Any other row resists the weight.
 struct PatchSum {
-  PackedBlock block{};
-  PackedBlock per_slope{};
+  Load& load;
+  bool with_slopes;
 
-  SATEEN_FN void add(const View& view, int kind, int row, float weight) {
+  SATEEN_FN void add_per_slope(float share, const PackedBlock& block) const {
+    if (!with_slopes) return;
+    load.diagonal_per_slope += share * without_w(block.diagonal);
+    load.off_per_slope += share * block.off;
+  }
+
+  SATEEN_FN void add(const View& view, int kind, int row, float weight) const {
     const RowView& rows = view.rows[kind];
-    const Float4& weights = rows.weights[row];
-    block.force += weight * rows.results[row].block.force;
+    const PackedRow& result = rows.results[row];
+    load.block.force += weight * result.block.force;
     const bool bends = kind == kTieRows && view.ties[row].kind == TieKind::kBend;
     if ((bends || kind == kSolidRows) && are_free(view, rows.vertices[row])) {
       // As with triangles, each corner counts the whole element.
-      if (!bends) add_stiffness(per_slope, 4 * magnitude(weight) / spread_of(weights), rows.results[row].block);
+      if (!bends) add_per_slope(4 * magnitude(weight) / spread_of(result), result.block);
     } else if (kind != kTieRows || view.ties[row].kind != TieKind::kStretch) {
-      add_stiffness(block, crowded_share(weight, weights), rows.results[row].block);
+      add_stiffness(load.block, crowded_share(weight, result), result.block);
     } else if (view.vertices.trial[rows.vertices[row].at[weight > 0 ? 1 : 0]].w == 0) {
-      add_stiffness(block, 1, rows.results[row].block);
+      add_stiffness(load.block, 1, result.block);
     } else {
       const float length = view.ties[row].length;
-      add_stiffness(per_slope, length * length * view.tuning.relaxation / view.tuning.patch_stiffness,
-                    rows.results[row].block);
+      add_per_slope(length * length * view.tuning.relaxation / view.tuning.patch_stiffness, result.block);
     }
   }
 };
@@ -128,18 +190,14 @@ struct PieceSum {
   SATEEN_FN void add(const View& view, int kind, int row, float weight) {
     const RowView& rows = view.rows[kind];
     const Int4& ends = rows.vertices[row];
-    const bool internal = is_internal(rows.weights[row]) && are_free(view, ends);
+    const bool internal = kind != kContactRows && is_internal(rows.weights[row]) && are_free(view, ends);
     const int* piece = view.vertices.piece;
     if (internal && piece[ends.at[0]] == piece[ends.at[1]] && piece[ends.at[0]] == piece[ends.at[3]]) return;
-    const auto add_to = [&](PackedBlock& sum) {
-      sum.force += weight * rows.results[row].block.force;
-      add_stiffness(sum, crowded_share(weight, rows.weights[row]), rows.results[row].block);
-    };
     // On a GPU, a reference to one or the other would put both in local memory.
     if (internal) {
-      add_to(between_pieces);
+      add_row(between_pieces, rows.results[row], weight);
     } else {
-      add_to(outside);
+      add_row(outside, rows.results[row], weight);
     }
   }
 };

@@ -59,7 +59,7 @@ SATEEN_FN void add_contact_reactions(const View& view, const World& world, int v
 
 // What a pinned vertex hands on to its pin, apart from the pull of the cloth.
 SATEEN_FN Block<float> load_on_pin(const View& view, int vertex) {
-  VertexSum sum;
+  VertexSum sum{};
   add_inertia(sum.block, view.vertices, vertex, 0);
   sum_rows(view, vertex, sum);
   return unpacked(sum.block);

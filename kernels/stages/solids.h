@@ -36,7 +36,7 @@ SATEEN_FN void evaluate_solids(const View& view, Pass pass, int first) {
   solid_blocks<Real>({law.xyz.x, law.xyz.y, law.xyz.z / clock.h, law.w}, now, start, blocks);
   SATEEN_UNROLL
   for (int k = 0; k < 3; ++k) {
-    store_row<Real>(view.rows[kSolidRows].results + solid_row(first, k), {blocks[k], {{0.F, 0.F, 0.F}, 0.F, 0.F}});
+    store_row<Real>(view.rows[kSolidRows], solid_row(first, k), {blocks[k], {{0.F, 0.F, 0.F}, 0.F, 0.F}});
   }
 }
 

@@ -69,7 +69,7 @@ SATEEN_FN void evaluate_ties(const View& view, Pass pass, int row) {
   PointRow<float> result = distance_row(law, tie_vector(view, row), view.tie_states[row].w, tie_penalty(view, row));
   // A nearly straight strand has no direction of bending.
   if (tie.kind == TieKind::kBend) result.block.stiffness = plus_identity(Sym3<float>{}, law.stiffness);
-  store_row(view.rows[kTieRows].results + row, result);
+  store_row(view.rows[kTieRows], row, result);
 }
 
 SATEEN_FN void update_tie_duals(const View& view, Pass pass, int row) {

@@ -54,14 +54,14 @@ SATEEN_FN Stencil<Real> load_stencil(const View& view, const Float4* offsets, in
   const Point<Real> corner = stencil_point<Real>(view, offsets, first, 0);
   Stencil<Real> stencil;
   stencil.corners[0] = {0.F, 0.F, 0.F};
-  free[0] = corner.offset.w;
+  free[0] = corner.freedom();
   SATEEN_UNROLL
   for (int place = 1; place < 6; ++place) {
     const Point<Real> point = stencil_point<Real>(view, offsets, first, place);
     // Not by indexing a conditional: under its sanitizer, GCC 12 then writes to a copy of the array.
     Vec3<Real>& to = place < 3 ? stencil.corners[place % 3] : stencil.wings[place % 3];
     to = point - corner;
-    free[place] = point.offset.w;
+    free[place] = point.freedom();
   }
   return stencil;
 }
@@ -162,7 +162,7 @@ SATEEN_FN void evaluate_membrane(const View& view, Pass pass, int first) {
   Lane<Real>::store(triangles.corner_forces + triangles.count + first, {on_b, 0.F});
   Lane<Real>::store(triangles.corner_forces + 2 * triangles.count + first, {on_c, 0.F});
   if (!is_first_level(world, pass)) return;
-  const Real slope = pin_slope<Real>(slopes, {a.offset.w, b.offset.w, c.offset.w}, read(triangles.fabric).w);
+  const Real slope = pin_slope<Real>(slopes, {a.freedom(), b.freedom(), c.freedom()}, read(triangles.fabric).w);
   const Sym3<Real> stiffness = stiffness_along<Real>(tangents, stress, {1.F, 1.F, 0.F});
   Lane<Real>::store(triangles.stiffness + first, {stiffness.diagonal, slope});
   Lane<Real>::store(triangles.stiffness + triangles.count + first, {stiffness.off, 0.F});
@@ -211,26 +211,21 @@ SATEEN_FN void evaluate_bending(const View& view, Pass pass, int first) {
   }
 }
 
-// Sums need no transposing, so the lanes take turns; they share the look-ups, which would cost as much as the sums.
 template <class Real>
 SATEEN_FN void sum_bending(const View& view, Pass pass, int first) {
   if (!is_bending_due(view, world_of_vertex(view, first), pass)) return;
   const Range slots = view.fans.slots[first / kBlock];
   const Float4* forces = view.triangles.hinge_forces;
-  const int* corners = view.fans.corner + slots.first + first % kBlock;
-  const int* wings = view.fans.wing + slots.first + first % kBlock;
-  for (int lane = 0; lane < Lane<Real>::kWidth; ++lane) {
-    Float4 sum{};
-    Float4 size{};
-    for (int k = 0; k < slots.count; ++k) {
-      const Float4 own = forces[corners[k * kBlock + lane]];
-      const Float4 wing = forces[wings[k * kBlock + lane]];
-      sum += own + wing;
-      size += magnitude(own) + magnitude(wing);
-    }
-    view.vertices.bending[first + lane] = without_w(sum) + only_w(size);
-    view.vertices.clamping[first + lane] = 0.5F * (size - sum).w;
+  Records<Real> sum{};
+  Records<Real> size{};
+  for (int k = 0, slot = slots.first + first % kBlock; k < slots.count; ++k, slot += kBlock) {
+    const Records<Real> own = Lane<Real>::pick(forces, view.fans.corner + slot);
+    const Records<Real> wing = Lane<Real>::pick(forces, view.fans.wing + slot);
+    sum += own + wing;
+    size += magnitude(own) + magnitude(wing);
   }
+  Lane<Real>::write(view.vertices.bending + first, without_w(sum) + only_w(size));
+  Lane<Real>::store(view.vertices.clamping + first, 0.5F * Lane<Real>::unzip(size - sum).w);
 }
 
 template <class Real>

@@ -6,21 +6,6 @@
 
 namespace sateen {
 
-// Lanes with point rows differ too much to stay in step, so those are solved one by one.
-template <class Real>
-SATEEN_FN Vec3<Real> solve_vertices(const View& view, int first, const Block<Real>& block) {
-  const Vec3<Real> plain = solve(block.stiffness, block.force);
-  if (!has_rows(view, first, Lane<Real>::kWidth)) return plain;
-  PackedBlock blocks[Lane<Real>::kWidth];
-  Float4 moves[Lane<Real>::kWidth];
-  store_block(blocks, block);
-  Lane<Real>::store(moves, {plain, 0.F});
-  for (int lane = 0; lane < Lane<Real>::kWidth; ++lane) {
-    if (has_rows(view, first + lane, 1)) moves[lane] = pack(solve_with_rows(view, first + lane, blocks[lane]));
-  }
-  return Lane<Real>::load(moves).xyz;
-}
-
 template <class Real>
 SATEEN_FN Block<Real> fan_block(const View& view, const World& world, const Point<Real>& centre, int slot) {
   const FanView& fans = view.fans;
@@ -40,9 +25,9 @@ SATEEN_FN void update_vertices(const View& view, Pass pass, int item) {
   const Clock& clock = view.clocks[world];
   if (!is_relaxing(clock, pass)) return;
   const VertexView& vertices = view.vertices;
-  const Point<Real> centre{Lane<Real>::load(vertices.position + first).xyz, Lane<Real>::load(vertices.trial + first)};
+  const Point<Real> centre{Lane<Real>::read(vertices.position + first), Lane<Real>::read(vertices.trial + first)};
   const Quad<Real> target = Lane<Real>::load(vertices.target + first);
-  const Quad<Real>& trial = centre.offset;
+  const Quad<Real> trial = Lane<Real>::unzip(centre.offset);
   const Quad<Real> bending = Lane<Real>::load(vertices.bending + first);
   const Real diagonal = target.w + bending.w;
 
@@ -52,7 +37,9 @@ SATEEN_FN void update_vertices(const View& view, Pass pass, int item) {
   for (int k = 0; k < slots.count; ++k) {
     block += fan_block(view, view.worlds[world], centre, slots.first + k * kBlock + first % kBlock);
   }
-  const Vec3<Real> moved = trial.xyz + solve_vertices(view, first, block);
+  const bool with_rows = has_rows(view, first, Lane<Real>::kWidth);
+  const Vec3<Real> moved =
+      trial.xyz + (with_rows ? solve_with_rows(view, first, block) : solve(block.stiffness, block.force));
   Lane<Real>::store(vertices.trial + first, {select(trial.w > 0.F, moved, trial.xyz), trial.w});
 }
 

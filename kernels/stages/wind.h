@@ -35,7 +35,7 @@ SATEEN_FN void blow_on_triangles(const View& view, Pass /*pass*/, int first) {
   const Point<Real> corner = stencil_point<Real>(view, view.vertices.residue, first, 0);
   const Vec3<Real> next = stencil_point<Real>(view, view.vertices.residue, first, 1) - corner;
   const Vec3<Real> last = stencil_point<Real>(view, view.vertices.residue, first, 2) - corner;
-  const Vec3<Real> centre = corner.base + Real(1.F / 3) * (next + last);
+  const Vec3<Real> centre = Lane<Real>::unzip(corner.base).xyz + Real(1.F / 3) * (next + last);
   const Vec3<Real> flow = air_velocity(air, wind.phases[world], centre) - triangle_velocity<Real>(view, first);
   // Each corner takes a third of the area.
   Lane<Real>::store(wind.forces + first, air_force(flow, Real(1.F / 6) * cross(next, last),
