@@ -274,7 +274,7 @@ class Step {
     launch(Kernel::note_ways, view_.vertices.count, pass);
     launch(Kernel::survey_clusters, layers.cluster_count, pass);
     launch(Kernel::widen_clusters, layers.cluster_count);
-    for (int tier = 0; tier == 0 || (layers.cluster_count - 1) >> (kNodeFanBits * tier) != 0; ++tier) {
+    for (int tier = 0; tier == 0 || (layers.most_clusters - 1) >> (kNodeFanBits * tier) != 0; ++tier) {
       launch(Kernel::fit_nodes, layers.node_count, {0, tier});
     }
     build_list(kMeetingList, Kernel::count_meetings, Kernel::fill_meetings, layers.cluster_count,

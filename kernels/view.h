@@ -185,6 +185,7 @@ struct ClusterList {
 struct LayerView {
   int cluster_count;
   int node_count;
+  int most_clusters;  // under one node, so that more worlds take no more tiers
   const Cluster* clusters;
   const ClusterNode* nodes;
   ClusterState* states;

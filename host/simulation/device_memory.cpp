@@ -316,8 +316,11 @@ void DeviceMemory::add_layers(const LayerArrays& arrays) {
   if (arrays.clusters.empty()) return;
   const std::size_t vertices = view_.vertices.count;
   const std::size_t clusters = arrays.clusters.size();
+  int most_clusters = 1;
+  for (const ClusterNode& node : arrays.nodes) most_clusters = std::max(most_clusters, node.clusters.count);
   view_.layers = {.cluster_count = size_of(arrays.clusters),
                   .node_count = size_of(arrays.nodes),
+                  .most_clusters = most_clusters,
                   .clusters = upload(arrays.clusters),
                   .nodes = upload(arrays.nodes),
                   .states = cache<ClusterState>(clusters),
