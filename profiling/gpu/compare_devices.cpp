@@ -2,33 +2,13 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
-#include <cmath>
-#include <span>
 
 #include "host/io/scene_reader.h"
 #include "host/simulation/engine.h"
+#include "profiling/gpu/difference.h"
 
 namespace sateen {
 namespace {
-
-struct Difference {
-  std::size_t vertices = 0;  // whose bits differ, or that only one side has
-  double distance = 0;       // m, the greatest
-};
-
-Difference difference_of(const std::vector<float>& a, const std::vector<float>& b) {
-  const std::size_t shared = std::min(a.size(), b.size());
-  Difference difference{(std::max(a.size(), b.size()) - shared) / 3};
-  for (std::size_t i = 0; i < shared; i += 3) {
-    if (std::ranges::equal(std::as_bytes(std::span(a).subspan(i, 3)), std::as_bytes(std::span(b).subspan(i, 3)))) {
-      continue;
-    }
-    ++difference.vertices;
-    const double distance = std::hypot(a[i] - b[i], a[i + 1] - b[i + 1], a[i + 2] - b[i + 2]);
-    if (std::isnan(distance) || distance > difference.distance) difference.distance = distance;
-  }
-  return difference;
-}
 
 std::string text_of(int frame, const Difference& difference) {
   return fmt::format("frame {}: {} vertices, by up to {:.3g} m", frame, difference.vertices, difference.distance);

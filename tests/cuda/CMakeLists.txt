@@ -18,7 +18,7 @@ target_include_directories(sateen_checked_cuda PRIVATE runtime/include ${stand_i
 target_compile_definitions(sateen_checked_cuda PRIVATE SATEEN_CUDA_NAMESPACE=checked)
 
 # It holds both runtimes, so the contract is checked on each.
-sateen_test(sateen_cuda_tests SOURCES contract_test.cpp machines_test.cpp runtime_test.cpp
+sateen_test(sateen_cuda_tests SOURCES contract_test.cpp difference_test.cpp machines_test.cpp runtime_test.cpp
   LINK sateen_checked_cuda sateen_cuda)
 target_include_directories(sateen_cuda_tests PRIVATE runtime/include)
 

@@ -49,12 +49,18 @@ def test_without_a_gpu_it_says_so_and_can_only_rehearse(bundle: Bundle) -> None:
     assert "nothing here was run on a GPU" in (bundle.folder / "rehearsal/summary.txt").read_text()
 
 
-@pytest.mark.parametrize(("body", "verdict"), [("exit 1", "FAILED"), ("sleep 600", "OUT OF TIME")])
+@pytest.mark.parametrize(("body", "verdict"), [("exit 1", "exit code 1"), ("sleep 600", "out of time")])
 def test_a_bad_step_fails_the_run_and_the_rest_go_on(bundle: Bundle, body: str, verdict: str) -> None:
     stand_in(bundle.folder / "bin/compare_devices", body)
-    assert bundle.run("--seconds", "10") == 1
+    assert bundle.run("--seconds", "20") == 1
     assert verdict in bundle.line_of("comparison")
-    assert bundle.line_of("bench-flap_65").endswith("passed")
+    assert bundle.line_of("test-simulation_test").endswith("passed")
+
+
+def test_tests_that_all_skip_do_not_pass(bundle: Bundle) -> None:
+    stand_in(bundle.folder / "bin/simulation_test", 'echo "[  PASSED  ] 0 tests."; echo "[  SKIPPED ] 9 tests, listed"')
+    assert bundle.run() == 1
+    assert bundle.line_of("test-simulation_test").endswith("no test ran (0 passed 9 skipped)")
 
 
 def test_the_bundle_takes_every_program_with_tests_for_a_gpu() -> None:
