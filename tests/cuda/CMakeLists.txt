@@ -22,6 +22,8 @@ sateen_test(sateen_cuda_tests SOURCES contract_test.cpp difference_test.cpp mach
   LINK sateen_checked_cuda sateen_cuda)
 target_include_directories(sateen_cuda_tests PRIVATE runtime/include)
 
+sateen_test(traffic_test SOURCES traffic_test.cpp LINK sateen_test_support sateen_checked_cuda)
+
 # It compiles the kernels once more, for sm_90, and skips in a build without nvcc.
 add_test(NAME HotKernels.HaveNoSpillsOrLocalMemory
   COMMAND python3 ${PROJECT_SOURCE_DIR}/.ci/kernel_memory.py --build ${PROJECT_BINARY_DIR})
