@@ -21,7 +21,7 @@
   NARROW(hold_grips)                 \
   WIDE(predict_triangles)            \
   NARROW(predict_ties)               \
-  NARROW(survey_motion)              \
+  WIDE(survey_motion)                \
   NARROW(feel_movers)                \
   NARROW(count_candidates)           \
   NARROW(fill_candidates)            \
@@ -71,7 +71,7 @@
   NARROW(solve_movers)               \
   NARROW(follow_movers)              \
   NARROW(carry_grips)                \
-  NARROW(move_pieces)                \
+  WIDE(move_pieces)                  \
   WIDE(sum_loads)                    \
   NARROW(sum_patches)                \
   NARROW(solve_patches)              \

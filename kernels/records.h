@@ -44,6 +44,8 @@ struct World {
   int first_reaction = 0;
   int first_matrix_entry = 0;
   int levels = 0;
+  Range patches[kMaxLevels];
+  int weight_bits[kMaxLevels] = {};  // see LevelView::shares
   Vec3f gravity{};
   float speed_limit = kHuge;            // m/s
   float cell = 0;                       // m: side of a grid cell
@@ -107,10 +109,16 @@ struct Piece {
   double pinned_until = 0;  // s
 };
 
+// A vertex of a patch, with two factors in one word. As an integer the word is the weight over kWeightUnit. Its low
+// half is also the high half of a float: the weight's squared gradient around the vertex (1/m^2), with crowding.
 struct PatchEntry {
+  static constexpr float kWeightUnit = 0x1p-31F;
+
   int vertex = 0;
-  float weight = 0;
-  float slope = 0;  // 1/m^2: the weight's squared gradient around the vertex, with crowding
+  int factors = 0;
+
+  [[nodiscard]] SATEEN_FN float weight() const { return static_cast<float>(factors); }
+  [[nodiscard]] SATEEN_FN float slope() const { return float_of_bits(static_cast<unsigned>(factors) << 16U); }
 };
 
 struct Patch {

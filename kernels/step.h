@@ -245,7 +245,6 @@ class Step {
     device_.download(&total, contact.next_first_candidate + faces, sizeof total);
     memory_.reserve_candidates(total);
     launch(Kernel::fill_candidates, faces);
-    device_.copy(contact.candidates, contact.next_candidates, total * sizeof(Candidate));
     device_.copy(contact.first_candidate, contact.next_first_candidate, (faces + 1) * sizeof(int));
     launch(Kernel::accept_candidates, view_.vertices.count);
     launch(Kernel::end_refresh, view_.world_count);

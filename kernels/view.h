@@ -12,6 +12,7 @@
 namespace sateen {
 
 // A position is `position` plus an offset. The offsets stay small, so float32 resolves a substep's motion anywhere.
+// Where nothing can touch, the arrays that only contact needs are null.
 struct VertexView {
   int count;
   const int* block_world;  // per block
@@ -42,12 +43,10 @@ struct VertexView {
 // The triangles around each vertex. A block's slots are interleaved: slot k of lane j is at first + k kBlock + j.
 struct FanView {
   const Range* slots;  // per block; count is the highest valence in it
-  const int* triangle;
   const int* corner;  // the vertex's index in per-corner arrays
   const int* wing;    // its index there as the wing of the triangle opposite
   const int* next;    // the triangle's two other vertices
   const int* last;
-  const Float4* slopes;  // warp from the edges to next and last, then weft
 };
 
 struct TriangleView {
@@ -56,11 +55,10 @@ struct TriangleView {
   const int* stencil;  // six arrays of count: the corners, then the wings opposite them
   const Float4* slopes;
   const Float4* moduli;       // N m: warp, weft, their coupling, shear; each times the area
-  const Float4* fabric;       // damping (s), greatest stretch squared (0: none), mass (kg), area (m^2)
   const Float4* plate;        // N m: stiffness of each hinge on itself; w: area
-  const Float4* plate_cross;  // N m: between the two other hinges
+  const Float4* plate_cross;  // N m: between the two other hinges; w: damping, s
   const Float4* rest_angles;  // w: mass times area
-  const Float4* wing_areas;   // over the triangle's own
+  const Float4* wing_areas;   // over the triangle's own; w: the greatest stretch squared, or 0 for no limit
   const Float4* yields;       // rad: the most that each hinge bends elastically; w: likewise the strain
 
   Float4* set_angles;        // what has yielded, of each hinge's angle
@@ -85,8 +83,9 @@ struct WindView {
 struct LevelView {
   int chunk_count;
   int patch_count;
-  const Int4* vertex_patches;  // patch 0 never moves
-  const Float4* vertex_weights;
+  // Per vertex, a word for each patch that moves it: the patch's number in its world, then the world's `weight_bits`
+  // bits of weight, of which the highest stands for 1.
+  const Int4* shares;
   const PatchEntry* entries;
   const Chunk* chunks;
   const Patch* patches;
@@ -150,7 +149,8 @@ struct ContactView {
   int* first_candidate;
   Candidate* candidates;
   int* next_first_candidate;
-  Candidate* next_candidates;
+  Candidate* draft_candidates;
+  unsigned* chosen;  // per face: a bit for each of its first candidates that is a pair
 
   int pair_capacity;
   int* pair_count;
@@ -164,6 +164,9 @@ struct ContactView {
   int* last_first_contact;
   Contact* last_contacts;
 };
+
+// The room in ContactView::draft_candidates for faces that now have this many candidates.
+SATEEN_FN int draft_size(int candidates, int faces) { return 2 * (candidates + faces); }
 
 // An owner's run in a list, which is empty if the list was not admitted.
 SATEEN_FN Range run_of(const int* first, int owner, int count) {

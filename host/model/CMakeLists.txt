@@ -3,4 +3,4 @@ sateen_library(sateen_model
           particle_radii.cpp patch_arrays.cpp patch_stiffness.cpp patch_weights.cpp plate.cpp start.cpp surface.cpp
           topology.cpp triangle_arrays.cpp vertex_fabrics.cpp wind_arrays.cpp
           body_arrays.cpp body_surface.cpp guides.cpp rigid_arrays.cpp matter.cpp matter_arrays.cpp tearing.cpp
-  LINK sateen_scene sateen_untangle fmt::fmt)
+  LINK sateen_scene sateen_untangle fmt::fmt TBB::tbb)

@@ -9,7 +9,7 @@
 namespace sateen {
 namespace {
 
-constexpr int kValenceWindow = 16 * kBlock;
+constexpr std::size_t kRunLength = std::size_t{16} * kBlock;
 
 std::vector<int> indices(std::size_t count) {
   std::vector<int> all(count);
@@ -48,20 +48,17 @@ std::vector<int> along_curve(const Surface& surface) {
   return order;
 }
 
-void add_colour(Layout& layout, std::vector<int> members, const Lists& neighbours) {
-  for (int first = 0; first < std::ssize(members); first += kValenceWindow) {
-    const int end = std::min(first + kValenceWindow, static_cast<int>(members.size()));
-    std::stable_sort(members.begin() + first, members.begin() + end,
-                     [&](int a, int b) { return neighbours[a].size() > neighbours[b].size(); });
-  }
-  const int first = static_cast<int>(layout.vertex.size());
+// Empties `members`.
+void add_run(Layout& layout, int colour, std::vector<int>& members, const Lists& neighbours) {
+  std::ranges::stable_sort(members, std::greater(), [&](int vertex) { return neighbours[vertex].size(); });
   for (const int vertex : members) {
-    layout.slot[vertex] = static_cast<int>(layout.vertex.size());
+    const int slot = static_cast<int>(layout.vertex.size());
+    if (slot % kBlock == 0) layout.colours[colour].push_back(slot / kBlock);
+    layout.slot[vertex] = slot;
     layout.vertex.push_back(vertex);
   }
-  const int count = padded(static_cast<int>(members.size()));
-  layout.vertex.resize(first + count, -1);
-  layout.colours.push_back({first / kBlock, count / kBlock});
+  layout.vertex.resize(padded(static_cast<int>(layout.vertex.size())), -1);
+  members.clear();
 }
 
 }  // namespace
@@ -70,15 +67,17 @@ Layout make_layout(const Surface& surface) {
   const Lists neighbours = neighbours_of(surface.size(), surface.triangles);
   const std::vector<int> colours = colour_vertices(neighbours);
   const std::vector<int> order = along_curve(surface);
-  std::vector<std::vector<int>> members(std::ranges::max(colours) + 1);
+  std::vector<std::vector<int>> runs(std::ranges::max(colours) + 1);
+  Layout layout{std::vector<int>(surface.size()), {}, runs, indices(surface.triangles.size())};
   std::vector<int> rank(order.size());
   for (int i = 0; i < std::ssize(order); ++i) {
-    members[colours[order[i]]].push_back(order[i]);
+    const int colour = colours[order[i]];
+    runs[colour].push_back(order[i]);
+    if (runs[colour].size() == kRunLength) add_run(layout, colour, runs[colour], neighbours);
     rank[order[i]] = i;
   }
+  for (int colour = 0; colour < std::ssize(runs); ++colour) add_run(layout, colour, runs[colour], neighbours);
 
-  Layout layout{std::vector<int>(surface.size()), {}, {}, indices(surface.triangles.size())};
-  for (std::vector<int>& colour : members) add_colour(layout, std::move(colour), neighbours);
   std::ranges::stable_sort(layout.triangles, {}, [&](int index) {
     const Triangle& triangle = surface.triangles[index];
     return std::min({rank[triangle[0]], rank[triangle[1]], rank[triangle[2]]});

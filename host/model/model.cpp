@@ -126,9 +126,9 @@ void add_vertices(Model& model, const WorldParts& parts) {
 
   model.colour_blocks.resize(std::max(model.colour_blocks.size(), parts.layout.colours.size()));
   for (std::size_t colour = 0; colour < parts.layout.colours.size(); ++colour) {
-    const Range blocks = parts.layout.colours[colour];
-    for (int i = 0; i < blocks.count; ++i)
-      model.colour_blocks[colour].push_back(parts.first_slot / kBlock + blocks.first + i);
+    for (const int block : parts.layout.colours[colour]) {
+      model.colour_blocks[colour].push_back(parts.first_slot / kBlock + block);
+    }
   }
 }
 
@@ -241,9 +241,6 @@ WorldPlace open_place(const Model& model) {
   place.columns.first = model.rigid.column_count;
   place.solids.first = size_of(model.solids.laws);
   place.spheres.first = size_of(model.spheres.records);
-  for (int level = 0; level < kMaxLevels; ++level) {
-    place.patches[level].first = level < size_of(model.levels) ? size_of(model.levels[level].patches) : 1;
-  }
   return place;
 }
 
@@ -265,9 +262,6 @@ void close_place(Model& model, const WorldParts& parts) {
        {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::ties, &WorldPlace::faces, &WorldPlace::columns,
         &WorldPlace::solids, &WorldPlace::spheres}) {
     (place.*range).count = (next.*range).first - (place.*range).first;
-  }
-  for (int level = 0; level < kMaxLevels; ++level) {
-    place.patches[level].count = next.patches[level].first - place.patches[level].first;
   }
   place.cloth_slots = size_of(parts.layout.vertex);
   place.slot_of = parts.layout.slot;

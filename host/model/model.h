@@ -25,15 +25,14 @@ struct VertexArrays {
 
 struct FanArrays {
   std::vector<Range> slots;
-  std::vector<int> triangle, next, last;
+  std::vector<int> next, last;
   std::vector<int> corner, wing;  // 6 triangle + place; the view wants place count + triangle
-  std::vector<Float4> slopes;
 };
 
 struct TriangleArrays {
   std::vector<int> block_world;
   std::array<std::vector<int>, 6> stencil;
-  std::vector<Float4> slopes, moduli, fabric, plate, plate_cross, rest_angles, wing_areas, yields;
+  std::vector<Float4> slopes, moduli, plate, plate_cross, rest_angles, wing_areas, yields;
 };
 
 struct SolidArrays {
@@ -56,11 +55,10 @@ struct WindArrays {
 };
 
 struct LevelArrays {
-  std::vector<Int4> vertex_patches;
-  std::vector<Float4> vertex_weights;
+  std::vector<Int4> shares;
   std::vector<PatchEntry> entries;
   std::vector<Chunk> chunks;
-  std::vector<Patch> patches{1};
+  std::vector<Patch> patches;
 };
 
 struct PieceArrays {
@@ -112,7 +110,6 @@ struct WorldPlace {
   Range columns;
   Range solids;
   Range spheres;
-  std::array<Range, kMaxLevels> patches{};
   std::vector<int> slot_of;      // per vertex in file order, counted from its first slot
   std::vector<int> piece_of;     // likewise, counted from its first piece
   std::vector<int> first_faces;  // per collider in the table

@@ -1,4 +1,7 @@
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "host/model/patch_stiffness.h"
@@ -17,16 +20,34 @@ Range add_chunks(std::vector<Chunk>& chunks, Range entries, int world, int owner
   return {first, size_of(chunks) - first};
 }
 
-void add_shares(LevelArrays& arrays, const WorldParts& parts, const PatchLevel& level) {
-  arrays.vertex_patches.resize(parts.first_slot + parts.layout.vertex.size());
-  arrays.vertex_weights.resize(arrays.vertex_patches.size());
-  for (int vertex = 0; vertex < parts.surface.size(); ++vertex) {
-    const auto& [patches, weights] = level.shares[vertex];
-    for (int k = 0; k < 4; ++k) {
-      arrays.vertex_patches[parts.slot(vertex)].at[k] = patches[k] < 0 ? 0 : size_of(arrays.patches) + patches[k];
-    }
-    arrays.vertex_weights[parts.slot(vertex)] = {weights[0], weights[1], weights[2], weights[3]};
+// As LevelView::shares. The first patch, which has the most weight, takes what rounding leaves.
+Int4 words_of(const Shares& shares, int weight_bits) {
+  Int4 words{};
+  if (shares.patches[0] < 0) return words;
+  const int one = 1 << (weight_bits - 1);
+  words.at[0] = (shares.patches[0] << weight_bits) + one;
+  for (int k = 1; k < 4 && shares.patches[k] >= 0; ++k) {
+    const auto weight = static_cast<int>(std::lround(shares.weights[k] * static_cast<float>(one)));
+    words.at[k] = (shares.patches[k] << weight_bits) + weight;
+    words.at[0] -= weight;
   }
+  return words;
+}
+
+PatchEntry entry_of(int slot, float weight, float slope) {
+  const auto low = static_cast<int>((std::bit_cast<std::uint32_t>(slope) + 0x8000U) >> 16U);
+  const double high = std::round((double{weight} / PatchEntry::kWeightUnit - low) / 0x10000);
+  return {slot, static_cast<int>(std::clamp<double>(high, 0, 0x7FFF)) * 0x10000 + low};
+}
+
+// Returns the bits of weight. A float has no use for more than 24.
+int add_shares(LevelArrays& arrays, const WorldParts& parts, const PatchLevel& level) {
+  const int bits = std::min(24, std::countl_zero(static_cast<std::uint32_t>(level.patch_count)) - 1);
+  arrays.shares.resize(parts.first_slot + parts.layout.vertex.size());
+  for (int vertex = 0; vertex < parts.surface.size(); ++vertex) {
+    arrays.shares[parts.slot(vertex)] = words_of(level.shares[vertex], bits);
+  }
+  return bits;
 }
 
 // Per patch, 4 vertex + place, in the order of memory.
@@ -45,11 +66,8 @@ float add_level(LevelArrays& arrays, const WorldParts& parts, const PatchLevel& 
                 const std::vector<bool>& pinned) {
   const Surface& surface = parts.surface;
   const auto slopes = patch_slopes(surface, level);
-  const auto bending = patch_bending(surface, parts.plates, level, std::vector<bool>(pinned.size()));
-  const auto clamped =
-      std::ranges::count(pinned, true) > 0 ? patch_bending(surface, parts.plates, level, pinned) : bending;
+  const auto bending = patch_bending(surface, parts.plates, level, pinned);
   const Lists members = members_of(parts, level);
-  add_shares(arrays, parts, level);
   double rate = 0;
   for (int patch = 0; patch < level.patch_count; ++patch) {
     const Range entries{size_of(arrays.entries), size_of(members[patch])};
@@ -57,10 +75,10 @@ float add_level(LevelArrays& arrays, const WorldParts& parts, const PatchLevel& 
     for (const int member : members[patch]) {
       const int vertex = member / 4;
       const float weight = level.shares[vertex].weights[member % 4];
-      arrays.entries.push_back({parts.slot(vertex), weight, slopes[vertex][member % 4]});
+      arrays.entries.push_back(entry_of(parts.slot(vertex), weight, slopes[vertex][member % 4]));
       mass += weight * surface.mass[vertex];
     }
-    if (mass > 0) rate = std::max(rate, clamped[patch].stiffness / mass);
+    if (mass > 0) rate = std::max(rate, bending[patch].clamped / mass);
     arrays.patches.push_back({add_chunks(arrays.chunks, entries, parts.world, size_of(arrays.patches)), parts.world,
                               static_cast<float>(bending[patch].stiffness),
                               static_cast<float>(bending[patch].damping)});
@@ -97,9 +115,12 @@ void add_patches(Model& model, const WorldParts& parts) {
   World& world = model.worlds.back();
   world.levels = size_of(levels);
   model.levels.resize(std::max(model.levels.size(), levels.size()));
-  for (int index = 0; index < world.levels; ++index) {
-    world.bending_rate[index] = add_level(model.levels[index], parts, levels[index], pinned);
-  }
+  tbb::parallel_for(0, world.levels, [&](int index) {
+    LevelArrays& arrays = model.levels[index];
+    world.patches[index] = {size_of(arrays.patches), levels[index].patch_count};
+    world.weight_bits[index] = add_shares(arrays, parts, levels[index]);
+    world.bending_rate[index] = add_level(arrays, parts, levels[index], pinned);
+  });
 }
 
 }  // namespace sateen

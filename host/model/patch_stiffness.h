@@ -9,16 +9,17 @@
 
 namespace sateen {
 
-// Per vertex and place: the factor on the vertex's stretch stiffness, as PatchEntry::slope.
+// Per vertex and place: the factor on the vertex's stretch stiffness, as PatchEntry::slope().
 std::vector<std::array<float, 4>> patch_slopes(const Surface& surface, const PatchLevel& level);
 
 struct PatchBending {
   double stiffness = 0;  // N/m
   double damping = 0;    // N s/m
+  double clamped = 0;    // N/m: the stiffness if its weights drop to 0 at the pins
 };
 
-// Per patch. Its weights drop to 0 at the `still` vertices.
+// Per patch.
 std::vector<PatchBending> patch_bending(const Surface& surface, const std::vector<RestPlate>& plates,
-                                        const PatchLevel& level, const std::vector<bool>& still);
+                                        const PatchLevel& level, const std::vector<bool>& pinned);
 
 }  // namespace sateen

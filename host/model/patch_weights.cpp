@@ -86,16 +86,6 @@ PatchLevel& level_at(std::vector<PatchLevel>& levels, int index, int vertex_coun
 
 }  // namespace
 
-int Shares::place_of(int patch) const {
-  const auto* found = std::ranges::find(patches, patch);
-  return found == patches.end() ? -1 : static_cast<int>(found - patches.begin());
-}
-
-float Shares::weight_of(int patch) const {
-  const int place = place_of(patch);
-  return place < 0 ? 0 : weights[place];
-}
-
 std::vector<PatchLevel> patch_levels(const Surface& surface, const Lists& pieces) {
   std::vector<PatchLevel> levels;
   ConePlanter planter(surface);

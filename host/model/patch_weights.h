@@ -11,9 +11,6 @@ namespace sateen {
 struct Shares {
   std::array<int, 4> patches{-1, -1, -1, -1};
   std::array<float, 4> weights{};
-
-  [[nodiscard]] int place_of(int patch) const;  // or -1
-  [[nodiscard]] float weight_of(int patch) const;
 };
 
 struct PatchLevel {

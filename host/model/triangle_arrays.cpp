@@ -10,12 +10,10 @@ Float4 floats(double x, double y, double z, double w) {
   return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), static_cast<float>(w)};
 }
 
-// For the edges that leave a corner.
-Float4 slopes_from(const FlatTriangle& flat, int corner) {
+// For the edges that leave its first corner.
+Float4 edge_slopes(const FlatTriangle& flat) {
   const FlatTriangle slopes = slopes_of(flat);
-  const Vec3d& next = slopes[(corner + 1) % 3];
-  const Vec3d& last = slopes[(corner + 2) % 3];
-  return floats(next.x, last.x, next.y, last.y);
+  return floats(slopes[1].x, slopes[2].x, slopes[1].y, slopes[2].y);
 }
 
 // Plane stress: pulled along one axis alone, the fabric shows that axis's `stretch`.
@@ -40,13 +38,12 @@ void add_triangle(TriangleArrays& arrays, const WorldParts& parts, int index) {
   const double area = area_of(parts.surface.flat[index]);
   const double stretch = fabric.strain_limit < kUnlimited ? 1 + fabric.strain_limit : 0;
   for (int place = 0; place < 6; ++place) arrays.stencil[place].push_back(parts.slot(rest.stencil[place]));
-  arrays.slopes.push_back(slopes_from(parts.surface.flat[index], 0));
+  arrays.slopes.push_back(edge_slopes(parts.surface.flat[index]));
   arrays.moduli.push_back(moduli_of(fabric, area));
-  arrays.fabric.push_back(floats(fabric.damping, stretch * stretch, fabric.density * area, area));
   arrays.plate.push_back(pack(rest.plate.stiffness.diagonal, rest.plate.area));
-  arrays.plate_cross.push_back(pack(rest.plate.stiffness.off));
+  arrays.plate_cross.push_back(pack(rest.plate.stiffness.off, static_cast<float>(fabric.damping)));
   arrays.rest_angles.push_back(pack(rest.plate.rest_angles, static_cast<float>(fabric.density * area * area)));
-  arrays.wing_areas.push_back(pack(rest.plate.wing_areas));
+  arrays.wing_areas.push_back(pack(rest.plate.wing_areas, static_cast<float>(stretch * stretch)));
   arrays.yields.push_back(yields_of(fabric, parts.surface.flat[index], rest.plate.wing_areas));
 }
 
@@ -54,7 +51,7 @@ void add_triangle(TriangleArrays& arrays, const WorldParts& parts, int index) {
 void pad_triangles(TriangleArrays& arrays, const WorldParts& parts) {
   const int count = padded(size_of(arrays.slopes) + 1);
   for (std::vector<int>& place : arrays.stencil) place.resize(count, parts.first_slot);
-  for (std::vector<Float4>* array : {&arrays.slopes, &arrays.moduli, &arrays.fabric, &arrays.plate, &arrays.plate_cross,
+  for (std::vector<Float4>* array : {&arrays.slopes, &arrays.moduli, &arrays.plate, &arrays.plate_cross,
                                      &arrays.rest_angles, &arrays.wing_areas}) {
     array->resize(count);
   }
@@ -83,13 +80,13 @@ class FanWriter {
   void add_block(int first) {
     int valence = 0;
     for (int slot = first; slot < first + kBlock; ++slot) valence = std::max(valence, size_of(corners_[slot]));
-    fans_.slots.push_back({size_of(fans_.triangle), valence});
+    fans_.slots.push_back({size_of(fans_.corner), valence});
     for (int k = 0; k < valence; ++k) {
       for (int slot = first; slot < first + kBlock; ++slot) {
         if (k < size_of(corners_[slot])) {
           add_corner(corners_[slot][k] / 3, corners_[slot][k] % 3);
         } else {
-          add_slot(padding_, 6 * padding_, 6 * padding_, {parts_.first_slot + slot, parts_.first_slot + slot}, {});
+          add_slot(6 * padding_, 6 * padding_, {parts_.first_slot + slot, parts_.first_slot + slot});
         }
       }
     }
@@ -99,19 +96,16 @@ class FanWriter {
   void add_corner(int triangle, int corner) {
     const RestPlate& rest = parts_.plates[triangle];
     const int twin = rest.twins[corner];
-    add_slot(index_[triangle], 6 * index_[triangle] + corner,
+    add_slot(6 * index_[triangle] + corner,
              twin < 0 ? 6 * padding_ : 6 * index_[twin / 3] + 3 + twin % 3,
-             {parts_.slot(rest.stencil[(corner + 1) % 3]), parts_.slot(rest.stencil[(corner + 2) % 3])},
-             slopes_from(parts_.surface.flat[triangle], corner));
+             {parts_.slot(rest.stencil[(corner + 1) % 3]), parts_.slot(rest.stencil[(corner + 2) % 3])});
   }
 
-  void add_slot(int triangle, int corner, int wing, const Edge& others, const Float4& slopes) {
-    fans_.triangle.push_back(triangle);
+  void add_slot(int corner, int wing, const Edge& others) {
     fans_.corner.push_back(corner);
     fans_.wing.push_back(wing);
     fans_.next.push_back(others[0]);
     fans_.last.push_back(others[1]);
-    fans_.slopes.push_back(slopes);
   }
 
   FanArrays& fans_;

@@ -47,6 +47,11 @@ Lists faces_by_vertex(const std::vector<Face>& faces, int vertex_count) {
   return group_items(vertex_count, pairs);
 }
 
+bool may_touch(const Model& model) {
+  return !model.faces.empty() || model.bucket_count > 0 || !model.spheres.records.empty() ||
+         model.spheres.has_lone_vertices;
+}
+
 }  // namespace
 
 template <class T>
@@ -107,9 +112,9 @@ DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning&
   view_.clocks = scratch<Clock>(model.worlds.size());
   view_.tallies = scratch<Tally>(model.worlds.size());
   view_.status = cache<Status>(1);
-  view_.counts = scratch<int>(std::max(model.vertices.position.size(), model.faces.size()) + 1);
   view_.colour_blocks = upload(joined(model.colour_blocks));
   add_vertices(model.vertices, model.file_vertex_count);
+  if (may_touch(model)) add_touching(model);
   add_triangles(model.triangles, model.fans);
   view_.wind = {upload(model.wind.airs), scratch<GustPhases>(model.wind.airs.size()), upload(model.wind.coefficients),
                 scratch<Float4>(model.wind.coefficients.size())};
@@ -144,29 +149,33 @@ DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning&
 
 void DeviceMemory::add_vertices(const VertexArrays& arrays, int file_vertices) {
   const std::size_t count = arrays.position.size();
-  view_.vertices = {.count = size_of(arrays.position),
-                    .block_world = upload(arrays.block_world),
-                    .file_index = upload(arrays.file_index),
-                    .piece = upload(arrays.piece),
-                    .surface = upload(arrays.surface),
-                    .as_point = nullptr,
-                    .radius = upload(arrays.radius),
-                    .stretch = upload(arrays.stretch),
-                    .span = upload(arrays.span),
-                    .restitution = upload(arrays.restitution),
-                    .neighbours = upload(arrays.neighbours),
-                    .position = state<Float4>(count),
-                    .residue = state<Float4>(count),
-                    .velocity = state<Float4>(count),
-                    .target = scratch<Float4>(count),
-                    .trial = scratch<Float4>(count),
-                    .anchor = scratch<Float4>(count),
-                    .bending = scratch<Float4>(count),
-                    .clamping = scratch<float>(count),
-                    .loads = scratch<Load>(count),
-                    .held_back = cache<float>(count),
-                    .conflict = cache<int>(count),
-                    .output = scratch<float>(3 * static_cast<std::size_t>(file_vertices))};
+  VertexView& vertices = view_.vertices;
+  vertices.count = size_of(arrays.position);
+  vertices.block_world = upload(arrays.block_world);
+  vertices.file_index = upload(arrays.file_index);
+  vertices.piece = upload(arrays.piece);
+  vertices.surface = upload(arrays.surface);
+  for (Float4** array : {&vertices.position, &vertices.residue, &vertices.velocity}) *array = state<Float4>(count);
+  for (Float4** array : {&vertices.target, &vertices.trial, &vertices.bending}) *array = scratch<Float4>(count);
+  vertices.clamping = scratch<float>(count);
+  vertices.loads = scratch<Load>(count);
+  vertices.output = scratch<float>(3 * static_cast<std::size_t>(file_vertices));
+}
+
+void DeviceMemory::add_touching(const Model& model) {
+  const VertexArrays& arrays = model.vertices;
+  const std::size_t count = arrays.position.size();
+  VertexView& vertices = view_.vertices;
+  vertices.radius = upload(arrays.radius);
+  vertices.stretch = upload(arrays.stretch);
+  vertices.span = upload(arrays.span);
+  vertices.restitution = upload(arrays.restitution);
+  vertices.neighbours = upload(arrays.neighbours);
+  vertices.anchor = scratch<Float4>(count);
+  vertices.held_back = cache<float>(count);
+  vertices.conflict = cache<int>(count);
+  view_.particles.pair_count = cache<int>(count);
+  view_.counts = scratch<int>(std::max(count, model.faces.size()) + 1);
 }
 
 void DeviceMemory::add_triangles(const TriangleArrays& arrays, const FanArrays& fans) {
@@ -176,7 +185,6 @@ void DeviceMemory::add_triangles(const TriangleArrays& arrays, const FanArrays& 
                      .stencil = upload(joined(arrays.stencil)),
                      .slopes = upload(arrays.slopes),
                      .moduli = upload(arrays.moduli),
-                     .fabric = upload(arrays.fabric),
                      .plate = upload(arrays.plate),
                      .plate_cross = upload(arrays.plate_cross),
                      .rest_angles = upload(arrays.rest_angles),
@@ -195,12 +203,10 @@ void DeviceMemory::add_triangles(const TriangleArrays& arrays, const FanArrays& 
   view_.triangles.corner_forces = view_.triangles.hinge_forces;
   view_.triangles.stiffness = view_.triangles.hinge_forces + 3 * count;
   view_.fans = {.slots = upload(fans.slots),
-                .triangle = upload(fans.triangle),
                 .corner = upload(by_place(fans.corner, view_.triangles.count)),
                 .wing = upload(by_place(fans.wing, view_.triangles.count)),
                 .next = upload(fans.next),
-                .last = upload(fans.last),
-                .slopes = upload(fans.slopes)};
+                .last = upload(fans.last)};
 }
 
 void DeviceMemory::add_patches(const Model& model) {
@@ -208,8 +214,7 @@ void DeviceMemory::add_patches(const Model& model) {
     const LevelArrays& level = model.levels[index];
     view_.levels[index] = {.chunk_count = size_of(level.chunks),
                            .patch_count = size_of(level.patches),
-                           .vertex_patches = upload(level.vertex_patches),
-                           .vertex_weights = upload(level.vertex_weights),
+                           .shares = upload(level.shares),
                            .entries = upload(level.entries),
                            .chunks = upload(level.chunks),
                            .patches = upload(level.patches),
@@ -276,7 +281,6 @@ void DeviceMemory::add_spheres(const Model& model) {
 void DeviceMemory::add_particles(const Model& model) {
   const int buckets = model.bucket_count;
   const std::size_t vertices = view_.vertices.count;
-  view_.particles.pair_count = cache<int>(vertices);
   if (buckets == 0) return;
   view_.particles.bucket_count = buckets;
   view_.particles.bucket = scratch<int>(vertices);
@@ -303,6 +307,8 @@ void DeviceMemory::add_colliders(const Model& model) {
   contact.blocked = cache<int>(vertices);
   contact.first_candidate = cache<int>(runs);
   contact.next_first_candidate = scratch<int>(runs);
+  contact.draft_candidates = scratch<Candidate>(draft_size(0, contact.face_count));
+  contact.chosen = scratch<unsigned>(model.faces.size());
   contact.pair_count = scratch<int>(1);
   contact.first_pair = scratch<int>(runs);
   contact.pairs_by_vertex.first = scratch<int>(vertices + 1);
@@ -396,14 +402,12 @@ void DeviceMemory::add_forces(int file_vertices) {
 
 void DeviceMemory::reserve_for_fabrics(const TriangleArrays& arrays) {
   TriangleView& triangles = view_.triangles;
-  const auto any = [&](float Float4::* value) {
-    return std::ranges::any_of(arrays.fabric, [&](const Float4& fabric) { return fabric.*value > 0; });
-  };
-  if (triangles.start_strain == nullptr && any(&Float4::x)) {
+  const auto has_w = [](const Float4& record) { return record.w > 0; };
+  if (triangles.start_strain == nullptr && std::ranges::any_of(arrays.plate_cross, has_w)) {
     triangles.start_strain = scratch<Float4>(triangles.count);
     prepare();
   }
-  if (triangles.limit_bound == nullptr && any(&Float4::y)) {
+  if (triangles.limit_bound == nullptr && std::ranges::any_of(arrays.wing_areas, has_w)) {
     triangles.limit_multiplier = state<Float4>(triangles.count);
     triangles.limit_bound = scratch<Float4>(triangles.count);
     prepare();
@@ -511,8 +515,10 @@ void DeviceMemory::grow(const Status& status) {
 void DeviceMemory::reserve_candidates(int count) {
   if (count >= 0 && count <= candidate_capacity_) return;
   const int capacity = with_headroom(count);
-  resize(view_.contact.candidates, candidate_capacity_, capacity);
-  resize(view_.contact.next_candidates, candidate_capacity_, capacity);
+  ContactView& contact = view_.contact;
+  resize(contact.candidates, candidate_capacity_, capacity);
+  resize(contact.draft_candidates, draft_size(candidate_capacity_, contact.face_count),
+         draft_size(capacity, contact.face_count));
   candidate_capacity_ = capacity;
   prepare();
 }

@@ -62,6 +62,7 @@ class DeviceMemory {
   RowView lasting_rows(const std::vector<Int4>& vertices, const std::vector<Float4>& weights);
 
   void add_vertices(const VertexArrays& arrays, int file_vertices);
+  void add_touching(const Model& model);
   void add_triangles(const TriangleArrays& arrays, const FanArrays& fans);
   void add_patches(const Model& model);
   void add_bindings(const BindingArrays& arrays);

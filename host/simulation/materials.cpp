@@ -29,10 +29,12 @@ void write_vertices(Executor& executor, const View& view, const Site& site, cons
   const Range slots = site.place.slots;
   upload_at(executor, view.vertices.surface, slots.first, arrays.surface);
   if (view.spheres.count > 0) upload_at(executor, view.vertices.as_point, slots.first, point_surfaces(fresh));
-  upload_at(executor, view.vertices.radius, slots.first, arrays.radius);
-  upload_at(executor, view.vertices.stretch, slots.first, arrays.stretch);
-  upload_at(executor, view.vertices.span, slots.first, arrays.span);
-  upload_at(executor, view.vertices.restitution, slots.first, arrays.restitution);
+  if (view.vertices.span != nullptr) {
+    upload_at(executor, view.vertices.radius, slots.first, arrays.radius);
+    upload_at(executor, view.vertices.stretch, slots.first, arrays.stretch);
+    upload_at(executor, view.vertices.span, slots.first, arrays.span);
+    upload_at(executor, view.vertices.restitution, slots.first, arrays.restitution);
+  }
   upload_at(executor, view.layers.rest, slots.first, fresh.layers.rest);
   edit_range(executor, view.vertices.position, slots,
              [&](Float4& own, std::size_t i) { own.w = arrays.position[i].w; });
@@ -44,7 +46,7 @@ void write_triangles(Executor& executor, const View& view, const Site& site, con
   const TriangleArrays& arrays = fresh.triangles;
   const int first = site.place.triangles.first;
   upload_at(executor, view.triangles.moduli, first, arrays.moduli);
-  upload_at(executor, view.triangles.fabric, first, arrays.fabric);
+  upload_at(executor, view.triangles.wing_areas, first, arrays.wing_areas);
   upload_at(executor, view.triangles.plate, first, arrays.plate);
   upload_at(executor, view.triangles.plate_cross, first, arrays.plate_cross);
   upload_at(executor, view.triangles.rest_angles, first, arrays.rest_angles);
@@ -54,8 +56,8 @@ void write_triangles(Executor& executor, const View& view, const Site& site, con
 
 void write_records(Executor& executor, const View& view, const Site& site, const Model& fresh) {
   for (int level = 0; level < site.world.levels; ++level) {
-    edit_range(executor, view.levels[level].patches, site.place.patches[level], [&](Patch& own, std::size_t i) {
-      const Patch& patch = fresh.levels[level].patches[fresh.places[0].patches[level].first + i];
+    edit_range(executor, view.levels[level].patches, site.world.patches[level], [&](Patch& own, std::size_t i) {
+      const Patch& patch = fresh.levels[level].patches[i];
       own.bending = patch.bending;
       own.bending_damping = patch.bending_damping;
     });

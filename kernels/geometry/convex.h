@@ -89,9 +89,17 @@ SATEEN_FN Closest triangle_to_convex(const Simplex& triangle, const Convex& shap
   return all_positive(weights) ? Closest{normal, dot(normal, triangle.a - tip), weights, {}} : best;
 }
 
+// An edge or a triangle.
+SATEEN_FN Closest to_sphere(const Simplex& feature, float radius) {
+  Closest found = swapped(feature.size == 2 ? point_to_segment({}, feature.a, feature.b) : point_to_triangle({}, feature));
+  found.distance -= radius;
+  return found;
+}
+
 // A plane is asked about points only.
 SATEEN_FN Closest closest(const Simplex& feature, const Convex& shape) {
   if (feature.size == 1) return point_to_convex(feature.a, shape);
+  if (shape.kind == ConvexKind::kCapsule && shape.half_length == 0) return to_sphere(feature, shape.radius);
   return feature.size == 2 ? segment_to_convex(feature, shape) : triangle_to_convex(feature, shape);
 }
 

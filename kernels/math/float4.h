@@ -19,6 +19,14 @@ SATEEN_FN float part(const Float4& a, int k) {
   return select(k < 2, select(k == 0, a.x, a.y), select(k == 2, a.z, a.w));
 }
 
+SATEEN_FN float float_of_bits(unsigned bits) {
+#ifdef __CUDA_ARCH__
+  return __uint_as_float(bits);
+#else
+  return __builtin_bit_cast(float, bits);
+#endif
+}
+
 // Sums of records need no transposing, so a SIMD build gives each record one instruction.
 #ifdef SATEEN_SIMD
 using Register4 = float __attribute__((vector_size(16), may_alias));
@@ -42,7 +50,15 @@ SATEEN_FN Float4 lesser(const Float4& a, const Float4& b) {
 SATEEN_FN Float4 greater(const Float4& a, const Float4& b) {
   return from_register(in_register(a) > in_register(b) ? in_register(a) : in_register(b));
 }
+SATEEN_FN Float4 low_bits(const Int4& a, int mask) {
+  using Bits = int __attribute__((vector_size(16), may_alias));
+  return from_register(__builtin_convertvector(*reinterpret_cast<const Bits*>(&a) & mask, Register4));
+}
 #else
+SATEEN_FN Float4 low_bits(const Int4& a, int mask) {
+  return {static_cast<float>(a.at[0] & mask), static_cast<float>(a.at[1] & mask), static_cast<float>(a.at[2] & mask),
+          static_cast<float>(a.at[3] & mask)};
+}
 SATEEN_FN Float4 lesser(const Float4& a, const Float4& b) { return pack(lesser(xyz(a), xyz(b)), lesser(a.w, b.w)); }
 SATEEN_FN Float4 greater(const Float4& a, const Float4& b) { return pack(greater(xyz(a), xyz(b)), greater(a.w, b.w)); }
 SATEEN_FN Float4 operator*(const Float4& a, const Float4& b) { return {a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w}; }

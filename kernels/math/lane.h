@@ -45,6 +45,8 @@ struct Lane<float> {
   }
   static SATEEN_FN void store(Float4* to, const Quad<float>& value, int /*stride*/ = 1) { *to = zip(value); }
   static SATEEN_FN float convert(const int* from) { return static_cast<float>(*from); }
+  static SATEEN_FN float indices() { return 0; }
+  static SATEEN_FN float least(float value) { return value; }
   static SATEEN_FN float load(const float* from) { return *from; }
   static SATEEN_FN void store(float* to, float value) { *to = value; }
 };

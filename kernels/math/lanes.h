@@ -239,6 +239,19 @@ struct Lane<Lanes> {
     __builtin_memcpy(&values, from, sizeof values);
     return __builtin_convertvector(values, Native);
   }
+  // 0, 1, 2 and so on.
+  static SATEEN_FN Lanes indices() {
+    static constexpr float kIndices[kBlock] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load(kIndices);
+  }
+  static SATEEN_FN float least(Lanes value) {
+    Register4 parts[kParts];
+    split(value.values, parts);
+    Float4 low = from_register(parts[0]);
+    SATEEN_UNROLL
+    for (int k = 1; k < kParts; ++k) low = lesser(low, from_register(parts[k]));
+    return lesser(lesser(low.x, low.y), lesser(low.z, low.w));
+  }
   static SATEEN_FN Lanes load(const float* from) { return Native(*reinterpret_cast<const Unaligned*>(from)); }
   static SATEEN_FN void store(float* to, Lanes value) { *reinterpret_cast<Unaligned*>(to) = value.values; }
 

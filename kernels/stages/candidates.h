@@ -22,17 +22,18 @@ SATEEN_FN Float4 next_reference(const View& view, const Vicinity& vicinity, int 
   return pack(xyz(vicinity.from), candidate_budget(view, vertex, vicinity.from.w));
 }
 
-// One cloth face's search of one collider. It counts, and writes too if `out` is set.
+// One cloth face's search of one collider. It counts all that it finds, and writes as many as there is room for.
 struct Search {
   const Face& face;
   Simplex triangle;
   float reach;
   int collider;
   Candidate* out;
+  int room;
   int found;
 
   SATEEN_FN void add(int collider_face, int cloth_feature, int collider_feature) {
-    if (out != nullptr) {
+    if (found < room) {
       out[found] = {{collider_face, static_cast<std::uint16_t>(collider), static_cast<std::uint8_t>(cloth_feature),
                      static_cast<std::uint8_t>(collider_feature)},
                     -kHuge};
@@ -89,7 +90,7 @@ SATEEN_FN void search_mesh(const View& view, Range nodes, Search& search) {
   }
 }
 
-SATEEN_FN int search_colliders(const View& view, const Face& face, Candidate* out) {
+SATEEN_FN int search_colliders(const View& view, const Face& face, Candidate* out, int room) {
   const World& world = view.worlds[face.world];
   int found = 0;
   for (int collider = 0; collider < world.colliders.count; ++collider) {
@@ -100,7 +101,7 @@ SATEEN_FN int search_colliders(const View& view, const Face& face, Candidate* ou
     }
     // The last term is room for rounding.
     const float reach = greater(balls[0].w, greater(balls[1].w, balls[2].w)) + 1.25F * margin_of(view, face);
-    Search search{face, {xyz(balls[0]), xyz(balls[1]), xyz(balls[2]), 3}, reach, collider, out, found};
+    Search search{face, {xyz(balls[0]), xyz(balls[1]), xyz(balls[2]), 3}, reach, collider, out, room, found};
     const ColliderRecord& record = collider_of(view, world, collider);
     // A world that has blown up would pair everything with everything.
     if (!(reach < 1e4F) || !within(record.box, box_around(search.triangle), reach)) continue;
@@ -118,23 +119,34 @@ SATEEN_FN bool is_stale(const View& view, const Face& face) {
   return is_stale(view, face.corners[0]) || is_stale(view, face.corners[1]) || is_stale(view, face.corners[2]);
 }
 
+// Where a face keeps its new candidates until the list has room for them. Most fit, and are searched for only once.
+SATEEN_FN Range draft_of(const ContactView& contact, int face) {
+  const int* first = contact.first_candidate + face;
+  return {draft_size(first[0], face), draft_size(first[1] - first[0], 1)};
+}
+
 SATEEN_FN void count_candidates(const View& view, Pass /*pass*/, int index) {
   const ContactView& contact = view.contact;
   const Face& face = contact.faces[index];
-  view.counts[index] = is_stale(view, face) ? search_colliders(view, face, nullptr)
-                                            : contact.first_candidate[index + 1] - contact.first_candidate[index];
+  const Range draft = draft_of(contact, index);
+  if (is_stale(view, face)) {
+    view.counts[index] = search_colliders(view, face, contact.draft_candidates + draft.first, draft.count);
+    return;
+  }
+  const Range kept = run_of(contact.first_candidate, index, 1);
+  for (int i = 0; i < kept.count; ++i) contact.draft_candidates[draft.first + i] = contact.candidates[kept.first + i];
+  view.counts[index] = kept.count;
 }
 
 SATEEN_FN void fill_candidates(const View& view, Pass /*pass*/, int index) {
   const ContactView& contact = view.contact;
-  const int count = contact.next_first_candidate[index + 1] - contact.next_first_candidate[index];
-  if (count == 0) return;
-  Candidate* out = contact.next_candidates + contact.next_first_candidate[index];
-  if (is_stale(view, contact.faces[index])) {
-    search_colliders(view, contact.faces[index], out);
+  const Range run = run_of(contact.next_first_candidate, index, 1);
+  const Range draft = draft_of(contact, index);
+  if (run.count > draft.count) {
+    search_colliders(view, contact.faces[index], contact.candidates + run.first, run.count);
     return;
   }
-  for (int i = 0; i < count; ++i) out[i] = contact.candidates[contact.first_candidate[index] + i];
+  for (int i = 0; i < run.count; ++i) contact.candidates[run.first + i] = contact.draft_candidates[draft.first + i];
 }
 
 SATEEN_FN void accept_candidates(const View& view, Pass /*pass*/, int vertex) {

@@ -7,6 +7,9 @@
 
 namespace sateen {
 
+// A meeting with no pairs is searched out to this share of its longest edges.
+inline constexpr float kLookout = 0.45F;
+
 // An element's three vertices, and its place among those of its kind.
 SATEEN_FN Int4 element_of(const Cluster& cluster, Range slots, int place) {
   const std::uint8_t* points = cluster.elements[slots.first + place];
@@ -74,14 +77,21 @@ struct PairSearch {
   const Float4* points;
   Meeting& meeting;
   std::uint32_t* words;
-  float reach;
+  float reach;         // m: of the search
+  float listed;        // m: a pair that is nearer is listed
+  float edges_listed;  // the same for two edges
+  Real slack = kHuge;  // m: the least by which a pair that was measured is too far for that
   Int4 pairs[kWidth] = {};
   int bits[kWidth] = {};  // 32 word + bit
   int waiting = 0;
 
   SATEEN_FN void measure() {
     const Real edges = select(Lane<Real>::convert(bits) < 32.F * kCornerSlots.count, Real(0.F), Real(1.F));
-    unsigned near = bits_of(nearest(gather_gap(points, pairs, edges)).distance < reach) & ((1U << waiting) - 1);
+    const Real beyond =
+        nearest(gather_gap(points, pairs, edges)).distance - select(edges > 0.F, Real(edges_listed), Real(listed));
+    const Real held = select(Lane<Real>::indices() < static_cast<float>(waiting), beyond, Real(kHuge));
+    slack = lesser(slack, select(held < 0.F, slack, held));
+    unsigned near = bits_of(held < 0.F);
     for (; near != 0; near &= near - 1) {
       const int bit = entry_of(bits, lowest_bit(near));
       words[bit / 32] |= 1U << (bit % 32);
@@ -131,11 +141,15 @@ struct PairSearch {
   }
 };
 
+// Lists the pairs within a meeting's skin of their reach, and looks `farther` beyond that. Returns how much of that
+// is free of pairs.
 template <class Real>
-SATEEN_FN void search_meeting(const View& view, int index, float reach) {
+SATEEN_FN float search_meeting(const View& view, int index, float thickness, float blur, float farther) {
   Meeting& meeting = view.layers.meetings.items[index];
   view.layers.bits[index] = {};
-  PairSearch<Real> search{view.vertices.position, meeting, view.layers.bits[index].words, reach};
+  const float listed = kListedReach * thickness + blur + meeting.skin;
+  const float edges_listed = listed - kListedReach * (1 - view.tuning.edge_margin) * thickness;
+  PairSearch<Real> search{view.vertices.position, meeting, view.layers.bits[index].words, listed + farther, listed, edges_listed};
   const bool alone = meeting.first == meeting.second;
   // Corners against faces both ways round, and then edges against edges.
   for (int turn = 0; turn < 3; ++turn) {
@@ -152,6 +166,7 @@ SATEEN_FN void search_meeting(const View& view, int index, float reach) {
                    edges ? 32 * kCornerSlots.count : turn * kFaceSlots.count, edges && alone);
   }
   if (search.waiting > 0) search.measure();
+  return lesser(farther, Lane<Real>::least(search.slack));
 }
 
 SATEEN_FN bool is_stirred(const LayerView& layers, const Meeting& meeting) {
@@ -172,7 +187,8 @@ SATEEN_FN void review_meeting(const View& view, Pass pass, int index) {
   const bool for_rows = pass.index == kBeforeDescent;
   if (for_rows) meeting.slack -= greatest_distance(a.past, b.past);
   // The certificate cares only for pairs that reach the wall.
-  const bool lasts = meeting.slack + (for_rows ? 0 : (1 - view.tuning.wall) * thickness) >= travel;
+  const float spare = for_rows ? 0 : greater(view.tuning.edge_margin - view.tuning.wall, 0.F) * thickness;
+  const bool lasts = meeting.slack + spare >= travel;
   if (lasts && (meeting.count == 0 || !for_rows)) return;
   // A wider skin lasts longer, and lists more pairs.
   const float skin =
@@ -188,7 +204,9 @@ SATEEN_FN void review_meeting(const View& view, Pass pass, int index) {
   if (has_burst(first, a) || has_burst(second, b)) {
     meeting.slack = -kHuge;
   } else if (room <= travel) {
-    search_meeting<Real>(view, index, reach + skin);
+    // Most meetings are of neighbours in one smooth sheet, whose nearest pairs are most of an edge apart.
+    const float farther = had_pairs ? 0 : greater(kLookout * lesser(first.span, second.span) - reach - skin, 0.F);
+    meeting.slack += search_meeting<Real>(view, index, thickness, a.blur + b.blur, farther);
   }
   if (had_pairs || meeting.count > 0) raise(*layers.searched);
 }

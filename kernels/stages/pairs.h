@@ -30,27 +30,49 @@ SATEEN_FN void write_pair(const View& view, int pair, int face, int candidate) {
   view.contact.pairs[pair].candidate = candidate;
 }
 
-// Counts a face's candidates whose distance may have run out, and from `pair` on lists them, if that is not negative.
-// `age` takes the last substep's motion off each distance.
-SATEEN_FN int find_pairs(const View& view, int index, bool age, int pair) {
+inline constexpr int kChosenBits = 32;
+
+// Notes the first of a face's pairs as bits, and takes the last substep's motion off each distance if it `ages`.
+struct PairCounter {
+  bool ages;
+  int count = 0;
+  unsigned bits = 0;
+
+  SATEEN_FN void add(int place, bool is_pair) {
+    count += static_cast<int>(is_pair);
+    bits |= static_cast<unsigned>(is_pair && place < kChosenBits) << (place & (kChosenBits - 1));
+  }
+};
+
+struct PairWriter {
+  const View& view;
+  int face;
+  int next;
+  bool ages = false;
+
+  SATEEN_FN void add(int place, bool is_pair) {
+    if (is_pair) write_pair(view, next++, face, view.contact.first_candidate[face] + place);
+  }
+};
+
+// A candidate is a pair if its distance may have run out.
+template <class Sink>
+SATEEN_FN void find_pairs(const View& view, int index, int first_place, Sink& sink) {
   const ContactView& contact = view.contact;
   const Face& face = contact.faces[index];
+  const Range run = run_of(contact.first_candidate, index, 1);
   const float margin = 1.125F * margin_of(view, face);
-  int found = 0;
   int collider = -1;
   Travel travel;
-  for (int i = contact.first_candidate[index]; i < contact.first_candidate[index + 1]; ++i) {
-    Candidate& candidate = contact.candidates[i];
+  for (int place = first_place; place < run.count; ++place) {
+    Candidate& candidate = contact.candidates[run.first + place];
     if (candidate.key.collider != collider) {
       collider = candidate.key.collider;
       travel = travel_of(view, face, collider);
     }
-    if (age) candidate.distance -= travel.past;
-    if (candidate.distance > margin + travel.ahead) continue;
-    if (pair >= 0) write_pair(view, pair + found, index, i);
-    ++found;
+    if (sink.ages) candidate.distance -= travel.past;
+    sink.add(place, !(candidate.distance > margin + travel.ahead));
   }
-  return found;
 }
 
 SATEEN_FN bool is_held(const View& view, const Face& face) {
@@ -64,12 +86,18 @@ SATEEN_FN void count_pairs(const View& view, Pass pass, int index) {
   const bool searches = contact.first_candidate[index] != contact.first_candidate[index + 1] &&
                         is_detecting(view.clocks[face.world], pass) &&
                         (pass.index == kBeforeDescent || is_held(view, face));
-  view.counts[index] = searches ? find_pairs(view, index, pass.index == kBeforeDescent, -1) : 0;
+  PairCounter counter{pass.index == kBeforeDescent};
+  if (searches) find_pairs(view, index, 0, counter);
+  view.counts[index] = counter.count;
+  contact.chosen[index] = counter.bits;
 }
 
 SATEEN_FN void fill_pairs(const View& view, Pass /*pass*/, int index) {
   const Range run = run_of(view.contact.first_pair, index, *view.contact.pair_count);
-  if (run.count > 0) find_pairs(view, index, false, run.first);
+  if (run.count == 0) return;
+  PairWriter writer{view, index, run.first};
+  for (unsigned bits = view.contact.chosen[index]; bits != 0; bits &= bits - 1) writer.add(lowest_bit(bits), true);
+  if (writer.next < run.first + run.count) find_pairs(view, index, kChosenBits, writer);
 }
 
 // The collider's side of a pair: a feature of a mesh, or a smooth shape.

@@ -19,7 +19,7 @@ SATEEN_FN void sum_stiffness(const View& view, int first) {
   Records<Real> off{};
   for (int k = 0, slot = slots.first + first % kBlock; k < slots.count; ++k, slot += kBlock) {
     Records<Real> parts[2];
-    Lane<Real>::pick_both(stiffness, stiffness + view.triangles.count, view.fans.triangle + slot, 1, parts[0], parts[1]);
+    Lane<Real>::pick_both(stiffness, stiffness + view.triangles.count, FanSlot<Real>(view, slot).triangles, 1, parts[0], parts[1]);
     diagonal += parts[0];
     off += parts[1];
   }
@@ -82,13 +82,14 @@ SATEEN_FN void sum_patches(const View& view, Pass pass, int index) {
   PackedBlock sum{};
   PackedBlock sloped{};
   for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
-    const PatchEntry& entry = level.entries[i];
+    const PatchEntry entry = level.entries[i];
     const Load& load = view.vertices.loads[entry.vertex];
-    sum.force += entry.weight * load.block.force;
-    add_stiffness(sum, entry.weight, load.block);
-    sloped.diagonal += entry.slope * load.diagonal_per_slope;
-    sloped.off += entry.slope * load.off_per_slope;
+    sum.force += entry.weight() * load.block.force;
+    add_stiffness(sum, entry.weight(), load.block);
+    add_stiffness(sloped, entry.slope(), {{}, load.diagonal_per_slope, load.off_per_slope});
   }
+  constexpr float kUnit = PatchEntry::kWeightUnit;
+  sum = {kUnit * sum.force, kUnit * sum.diagonal, kUnit * sum.off};
   add_stiffness(sum, view.tuning.patch_stiffness / clock.relaxation, sloped);
   level.sums[index] = sum;
 }
@@ -110,16 +111,19 @@ SATEEN_FN void solve_patches(const View& view, Pass pass, int index) {
 
 template <class Real>
 SATEEN_FN void move_patches(const View& view, Pass pass, int first) {
-  if (!is_on_level(view, world_of_vertex(view, first), pass)) return;
+  const int index = world_of_vertex(view, first);
+  if (!is_on_level(view, index, pass)) return;
   const LevelView& level = view.levels[pass.index];
-  const Float4* moves = level.moves;
+  const Float4* moves = level.moves + view.worlds[index].patches[pass.index].first;
+  const int bits = view.worlds[index].weight_bits[pass.index];
+  const float unit = 2 / static_cast<float>(1 << bits);
   for (int vertex = first; vertex < first + Lane<Real>::kWidth; ++vertex) {
     Float4& trial = view.vertices.trial[vertex];
     if (trial.w == 0) continue;
-    const int* patches = level.vertex_patches[vertex].at;
-    const Float4& weights = level.vertex_weights[vertex];
-    trial += (weights.x * moves[patches[0]] + weights.y * moves[patches[1]]) +
-             (weights.z * moves[patches[2]] + weights.w * moves[patches[3]]);
+    const Int4& words = level.shares[vertex];
+    const Float4 weights = unit * low_bits(words, (1 << bits) - 1);
+    trial += (weights.x * moves[words.at[0] >> bits] + weights.y * moves[words.at[1] >> bits]) +
+             (weights.z * moves[words.at[2] >> bits] + weights.w * moves[words.at[3] >> bits]);
   }
 }
 

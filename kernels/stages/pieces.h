@@ -42,6 +42,9 @@ SATEEN_FN void sum_pieces(const View& view, Pass pass, int index) {
   if (!is_relaxing(clock, pass) || !takes_part(pieces.pieces[chunk.owner], clock, pass)) return;
   const bool pinned = !is_free(pieces.pieces[chunk.owner], clock);
   PieceSum sum;
+  OneSum<PieceSum> one{sum};
+  // Free vertices mostly follow each other, and then so do their rows.
+  Range run;
   for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
     const int vertex = pieces.entries[i];
     if (view.vertices.trial[vertex].w == 0) {
@@ -51,8 +54,13 @@ SATEEN_FN void sum_pieces(const View& view, Pass pass, int index) {
       continue;
     }
     add_inertia(sum.outside, view.vertices, vertex, pinned ? view.vertices.clamping[vertex] : 0);
-    sum_rows(view, vertex, sum);
+    if (vertex != run.first + run.count) {
+      sum_rows(view, run, one);
+      run = {vertex, 0};
+    }
+    ++run.count;
   }
+  sum_rows(view, run, one);
   pieces.sums[2 * index] = sum.outside;
   pieces.sums[2 * index + 1] = sum.between_pieces;
 }
@@ -85,10 +93,13 @@ SATEEN_FN void solve_pieces(const View& view, Pass pass, int index) {
   for (int piece = range.first; piece < range.first + range.count; ++piece) pieces.moves[piece] += move;
 }
 
-SATEEN_FN void move_pieces(const View& view, Pass pass, int vertex) {
-  Float4& trial = view.vertices.trial[vertex];
-  if (!is_relaxing(view.clocks[world_of_vertex(view, vertex)], pass) || trial.w == 0) return;
-  trial += view.pieces.moves[view.vertices.piece[vertex]];
+template <class Real>
+SATEEN_FN void move_pieces(const View& view, Pass pass, int first) {
+  if (!is_relaxing(view.clocks[world_of_vertex(view, first)], pass)) return;
+  for (int vertex = first; vertex < first + Lane<Real>::kWidth; ++vertex) {
+    Float4& trial = view.vertices.trial[vertex];
+    if (trial.w != 0) trial += view.pieces.moves[view.vertices.piece[vertex]];
+  }
 }
 
 }  // namespace sateen

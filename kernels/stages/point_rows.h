@@ -78,8 +78,8 @@ struct VertexSum {
 // Whether a vertex's move would close a stop that is open, or open one that is closed.
 SATEEN_FN bool flips(const PackedRow& row, float weight, const Vec3f& move) {
   const Stop<float> stop = stop_of(row);
-  const float stiffness = crowded_share(weight, row) * stop.stiffness;
-  return (stop.pressure > stiffness / weight * dot(stop.normal, move)) != (stop.pressure > 0);
+  const float relief = spread_of(row) * stop.stiffness * dot(stop.normal, move);
+  return (stop.pressure > select(weight < 0, -relief, relief)) != (stop.pressure > 0);
 }
 
 // The w of the move counts its flips.

@@ -59,6 +59,17 @@ SATEEN_FN void tally_layers(const View& view, int vertex, Tally& tally) {
   layers.tangled[vertex] = 0;
 }
 
+SATEEN_FN void tally_touches(const View& view, int vertex, Tally& tally) {
+  const VertexView& vertices = view.vertices;
+  tally.held_back = vertices.held_back[vertex];
+  if (vertices.conflict[vertex] != 0) tally.conflict = vertices.file_index[vertex];
+  tally.particle_pairs = view.particles.pair_count[vertex];
+  tally_contacts(view, vertex, tally);
+  tally_layers(view, vertex, tally);
+  vertices.held_back[vertex] = 0;
+  vertices.conflict[vertex] = 0;
+}
+
 // The energy is not finite if anything else is not.
 SATEEN_FN Tally tally_of(const View& view, int vertex) {
   const VertexView& vertices = view.vertices;
@@ -68,17 +79,8 @@ SATEEN_FN Tally tally_of(const View& view, int vertex) {
               {},
               position.w * xyz(vertices.velocity[vertex]),
               0.5F * position.w * squared_speed + 0 * (position.x + position.y + position.z),
-              root(squared_speed),
-              vertices.held_back[vertex],
-              vertices.conflict[vertex] != 0 ? vertices.file_index[vertex] : -1,
-              -1,
-              0,
-              0,
-              view.particles.pair_count[vertex]};
-  tally_contacts(view, vertex, tally);
-  tally_layers(view, vertex, tally);
-  vertices.held_back[vertex] = 0;
-  vertices.conflict[vertex] = 0;
+              root(squared_speed)};
+  if (vertices.conflict != nullptr) tally_touches(view, vertex, tally);
   return tally;
 }
 

@@ -17,13 +17,38 @@ struct InOrder {
 
 // Reads them for the triangles in one slot of a block of fans.
 template <class Real>
-struct ByIndex {
-  const int* triangles;
+struct FanSlot {
+  int triangles[Lane<Real>::kWidth];
+  int places[Lane<Real>::kWidth];  // of the fan's vertex in its triangle
+
+  SATEEN_FN FanSlot(const View& view, int slot) {
+    const int count = view.triangles.count;
+    const int* corners = view.fans.corner + slot;
+    for (int lane = 0; lane < Lane<Real>::kWidth; ++lane) {
+      places[lane] = static_cast<int>(corners[lane] >= count) + static_cast<int>(corners[lane] >= 2 * count);
+      triangles[lane] = corners[lane] - places[lane] * count;
+    }
+  }
+
   SATEEN_FN Quad<Real> operator()(const Float4* records) const { return Lane<Real>::gather(records, triangles); }
+
+  // For the edges that leave the fan's vertex. The slopes at a triangle's three corners sum to zero.
+  [[nodiscard]] SATEEN_FN Quad<Real> slopes(const View& view) const {
+    const Quad<Real> own = (*this)(view.triangles.slopes);
+    const Real place = Lane<Real>::convert(places);
+    const Real warp = -(own.xyz.x + own.xyz.y);
+    const Real weft = -(own.xyz.z + own.w);
+    const auto first = place < 0.5F;
+    const auto third = place > 1.5F;
+    return {{select(first, own.xyz.x, select(third, warp, own.xyz.y)),
+             select(first, own.xyz.y, select(third, own.xyz.x, warp)),
+             select(first, own.xyz.z, select(third, weft, own.w))},
+            select(first, own.w, select(third, own.xyz.z, weft))};
+  }
 };
 
 template <class Real, class Reader>
-SATEEN_FN Stress<Real> stress_of(const View& view, const World& world, const Tangents<Real>& tangents, Reader read) {
+SATEEN_FN Stress<Real> stress_of(const View& view, const World& world, const Tangents<Real>& tangents, const Reader& read) {
   const TriangleView& triangles = view.triangles;
   const Quad<Real> start = world.damping > 0 ? read(triangles.start_strain) : Quad<Real>{{0.F, 0.F, 0.F}, 0.F};
   const Vec3<Real> set = world.plastic ? read(triangles.set_strain).xyz : Vec3<Real>{0.F, 0.F, 0.F};
@@ -92,13 +117,13 @@ SATEEN_FN void warm_start_limit(const View& view, int first, const Tangents<Real
   const TriangleView& triangles = view.triangles;
   const Tuning& tuning = view.tuning;
   const InOrder<Real> read{first};
-  const Quad<Real> fabric = read(triangles.fabric);
+  const Real limit = read(triangles.wing_areas).w;
   const Quad<Real> moduli = read(triangles.moduli);
   const Real penalty = tuning.limit_penalty * greater(greater(moduli.xyz.x, moduli.xyz.y), moduli.w) +
-                       (tuning.hard_penalty / (h * h)) * fabric.xyz.z * fabric.w;
+                       (tuning.hard_penalty / (h * h)) * read(triangles.rest_angles).w;
   const Vec3<Real> kept = Real(tuning.limit_keep) * read(triangles.limit_multiplier).xyz;
-  Lane<Real>::store(triangles.limit_multiplier + first, {kept, select(fabric.xyz.y > 0.F, penalty, Real(0.F))});
-  Lane<Real>::store(triangles.limit_bound + first, {limit_bound(tangents, fabric.xyz.y, tuning.recovery), 0.F});
+  Lane<Real>::store(triangles.limit_multiplier + first, {kept, select(limit > 0.F, penalty, Real(0.F))});
+  Lane<Real>::store(triangles.limit_bound + first, {limit_bound(tangents, limit, tuning.recovery), 0.F});
 }
 
 // After the angles are remembered.
@@ -123,7 +148,7 @@ SATEEN_FN void predict_triangles(const View& view, Pass /*pass*/, int first) {
   const World& world = view.worlds[index];
   const Clock& clock = view.clocks[index];
   if (!is_opening(clock)) return;
-  const Real rate = Lane<Real>::load(view.triangles.fabric + first).xyz.x / clock.h;
+  const Real rate = Lane<Real>::load(view.triangles.plate_cross + first).w / clock.h;
   remember_angles(view, first, rate);
   if (world.damping == 0 && !world.limited && !world.plastic) return;
   const Tangents<Real> tangents = load_tangents<Real>(view, view.vertices.residue, first);
@@ -162,7 +187,7 @@ SATEEN_FN void evaluate_membrane(const View& view, Pass pass, int first) {
   Lane<Real>::store(triangles.corner_forces + triangles.count + first, {on_b, 0.F});
   Lane<Real>::store(triangles.corner_forces + 2 * triangles.count + first, {on_c, 0.F});
   if (!is_first_level(world, pass)) return;
-  const Real slope = pin_slope<Real>(slopes, {a.freedom(), b.freedom(), c.freedom()}, read(triangles.fabric).w);
+  const Real slope = pin_slope<Real>(slopes, {a.freedom(), b.freedom(), c.freedom()}, read(triangles.plate).w);
   const Sym3<Real> stiffness = stiffness_along<Real>(tangents, stress, {1.F, 1.F, 0.F});
   Lane<Real>::store(triangles.stiffness + first, {stiffness.diagonal, slope});
   Lane<Real>::store(triangles.stiffness + triangles.count + first, {stiffness.off, 0.F});

@@ -9,11 +9,12 @@ namespace sateen {
 template <class Real>
 SATEEN_FN Block<Real> fan_block(const View& view, const World& world, const Point<Real>& centre, int slot) {
   const FanView& fans = view.fans;
-  const Quad<Real> slopes = Lane<Real>::load(fans.slopes + slot);
+  const FanSlot<Real> read(view, slot);
+  const Quad<Real> slopes = read.slopes(view);
   const Tangents<Real> tangents =
       tangents_of(slopes, gather_point<Real>(view, view.vertices.trial, fans.next + slot) - centre,
                   gather_point<Real>(view, view.vertices.trial, fans.last + slot) - centre);
-  return corner_block(tangents, stress_of(view, world, tangents, ByIndex<Real>{fans.triangle + slot}), slopes);
+  return corner_block(tangents, stress_of(view, world, tangents, read), slopes);
 }
 
 // Moves the vertices of one colour. They share no triangle, so the order is free. Bending and the point rows were

@@ -38,49 +38,70 @@ SATEEN_FN Vec3f to_local(const Frame& frame, const Vec3f& a) {
 SATEEN_FN Vec3f to_world(const Frame& frame, const Vec3f& a) { return frame.rotation * a + frame.turn * a; }
 
 // The offset at which a vertex would end if the collider carried it.
-SATEEN_FN Vec3f carried_offset(const View& view, const Frame& frame, const Vec3f& start, int vertex) {
-  return xyz(view.vertices.residue[vertex]) + (frame.turn * start + frame.shift);
+template <class Real>
+SATEEN_FN Vec3<Real> carried_offset(const Frame& frame, const Vec3<Real>& start, const Vec3<Real>& residue) {
+  return residue + (mat_cast<Real>(frame.turn) * start + vec_cast<Real>(frame.shift));
 }
 
-SATEEN_FN float candidate_budget(const View& view, int vertex, float allowance) {
-  return greater(view.tuning.lookahead, 3.F) * allowance + view.tuning.candidate_skin * view.vertices.span[vertex];
+template <class Real>
+SATEEN_FN Real candidate_budget(const View& view, int first, Real allowance) {
+  return greater(view.tuning.lookahead, 3.F) * allowance +
+         view.tuning.candidate_skin * Lane<Real>::load(view.vertices.span + first);
 }
+
+// A bit for each vertex whose candidates must be found anew, and for each that would join those.
+struct Staleness {
+  unsigned must;
+  unsigned may;
+};
 
 // Candidates are found anew when a vertex may leave their reach, or has slowed until they are far too many.
-SATEEN_FN void check_budget(const View& view, int world, int vertex, const Vicinity& vicinity, bool may_shrink) {
-  const float budget = vicinity.reference.w;
-  const float strayed = norm(xyz(vicinity.from) - xyz(vicinity.reference));
+template <class Real>
+SATEEN_FN Staleness check_budget(const View& view, int first, const Quad<Real>& reference, const Quad<Real>& from,
+                                 bool may_shrink) {
+  const Real budget = reference.w;
+  const Real strayed = norm(from.xyz - reference.xyz);
   // Each has its own share, as in one face the corner that strayed most need not be the one allowed most.
-  const bool holds = strayed < 0.65F * budget && vicinity.from.w < 0.35F * budget;
-  const bool outrun = !holds;
-  const bool loose = may_shrink && budget > 2 * candidate_budget(view, vertex, vicinity.from.w);
+  const unsigned holds = bits_of(strayed < 0.65F * budget) & bits_of(from.w < 0.35F * budget);
+  const unsigned loose = may_shrink ? bits_of(budget > 2.F * candidate_budget(view, first, from.w)) : 0;
   // While others are being refreshed, one that is half way saves the next refresh by joining them.
-  if (outrun || loose || strayed > 0.35F * budget) view.contact.stale[vertex] = 1;
-  if (!outrun && !loose) return;
-  raise(view.clocks[world].stale);
+  return {~holds | loose, bits_of(strayed > 0.35F * budget)};
+}
+
+SATEEN_FN void mark_stale(const View& view, int first, unsigned lanes, Staleness staleness) {
+  for (unsigned bits = lanes & (staleness.must | staleness.may); bits != 0; bits &= bits - 1) {
+    view.contact.stale[first + lowest_bit(bits)] = 1;
+  }
+  if ((lanes & staleness.must) == 0) return;
+  raise(view.clocks[world_of_vertex(view, first)].stale);
   raise(view.status->stale);
 }
 
 // Before the descent: a vertex is allowed its predicted motion and a little more.
-SATEEN_FN void survey_motion(const View& view, Pass /*pass*/, int vertex) {
-  const int index = world_of_vertex(view, vertex);
+template <class Real>
+SATEEN_FN void survey_motion(const View& view, Pass /*pass*/, int first) {
+  constexpr int kRecords = sizeof(Vicinity) / sizeof(Float4);
+  const int index = world_of_vertex(view, first);
   const VertexView& vertices = view.vertices;
-  if (!is_opening(view.clocks[index]) || vertices.piece[vertex] < 0) return;
+  const unsigned cloth = bits_of(Lane<Real>::convert(vertices.piece + first) > -1.F);
+  if (!is_opening(view.clocks[index]) || cloth == 0) return;
   const World& world = view.worlds[index];
   const float h = view.clocks[index].h;
-  const float slack = 0.5F * margin_of(view, vertex) + h * h * norm(world.gravity);
+  const Real slack = 0.5F * Lane<Real>::load(vertices.as_point + first).xyz.x + h * h * norm(world.gravity);
+  const Vec3<Real> position = Lane<Real>::load(vertices.position + first).xyz;
+  const Vec3<Real> residue = Lane<Real>::load(vertices.residue + first).xyz;
+  const Vec3<Real> trial = Lane<Real>::load(vertices.trial + first).xyz;
   for (int collider = 0; collider < world.colliders.count; ++collider) {
     const Frame& frame = frame_of(view, world, collider);
-    Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
-    const Vec3f apart =
-        (xyz(vertices.position[vertex]) - frame.origin) + (xyz(vertices.residue[vertex]) - frame.origin_residue);
-    const Vec3f start = transposed_times(frame.rotation, apart);
-    const Vec3f base = carried_offset(view, frame, start, vertex);
-    const float allowance = 1.25F * norm(xyz(vertices.trial[vertex]) - base) + slack;
-    vicinity.start = pack(start, norm(start - xyz(vicinity.start)));
-    vicinity.from = pack(start, allowance);
-    vicinity.base = pack(base, 0);
-    check_budget(view, index, vertex, vicinity, true);
+    Vicinity& vicinity = vicinity_of(view, world, collider, first);
+    const Vec3<Real> apart = (position - vec_cast<Real>(frame.origin)) + (residue - vec_cast<Real>(frame.origin_residue));
+    const Vec3<Real> start = transposed_times(mat_cast<Real>(frame.rotation), apart);
+    const Vec3<Real> base = carried_offset(frame, start, residue);
+    const Quad<Real> from{start, 1.25F * norm(trial - base) + slack};
+    Lane<Real>::store(&vicinity.start, {start, norm(start - Lane<Real>::load(&vicinity.start, kRecords).xyz)}, kRecords);
+    Lane<Real>::store(&vicinity.from, from, kRecords);
+    Lane<Real>::store(&vicinity.base, {base, 0.F}, kRecords);
+    mark_stale(view, first, cloth, check_budget(view, first, Lane<Real>::load(&vicinity.reference, kRecords), from, true));
   }
 }
 
@@ -109,12 +130,12 @@ SATEEN_FN void survey_anchors(const View& view, Pass pass, int vertex) {
   for (int collider = 0; collider < world.colliders.count; ++collider) {
     const Frame& frame = frame_of(view, world, collider);
     Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
-    const Vec3f carried = carried_offset(view, frame, xyz(vicinity.start), vertex);
+    const Vec3f carried = carried_offset(frame, xyz(vicinity.start), xyz(vertices.residue[vertex]));
     const Vec3f base = anchor.w == kCarried ? carried : xyz(anchor);
     const float allowance = is_held(anchor) ? norm(xyz(vertices.trial[vertex]) - base) + shove : 0;
     vicinity.from = pack(xyz(vicinity.start) + to_local(frame, base - carried), allowance);
     vicinity.base = pack(base, norm(base - carried));
-    check_budget(view, index, vertex, vicinity, false);
+    mark_stale(view, vertex, 1, check_budget(view, vertex, Lane<float>::load(&vicinity.reference), Lane<float>::load(&vicinity.from), false));
   }
 }
 

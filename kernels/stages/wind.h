@@ -49,9 +49,10 @@ SATEEN_FN void blow_on_vertices(const View& view, Pass /*pass*/, int vertex) {
   const float mass = view.vertices.position[vertex].w;
   if (!is_blowing(view, world) || mass == 0) return;
   const Range slots = view.fans.slots[vertex / kBlock];
-  const int* triangles = view.fans.triangle + slots.first + vertex % kBlock;
   Float4 air{};
-  for (int k = 0; k < slots.count; ++k) air += view.wind.forces[triangles[k * kBlock]];
+  for (int k = 0, slot = slots.first + vertex % kBlock; k < slots.count; ++k, slot += kBlock) {
+    air += view.wind.forces[FanSlot<float>(view, slot).triangles[0]];
+  }
   const float h = view.clocks[world].h;
   const float inertia = (mass + h * air.w) / (h * h);
   const Vec3f force = mass * view.worlds[world].gravity + xyz(air);

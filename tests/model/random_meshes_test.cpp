@@ -82,9 +82,11 @@ TEST(Layout, StoresEachVertexOnceAndNoNeighboursInOneColour) {
     const SceneDescription scene = scene_of({cloth_of(holed_sheet())});
     const Surface surface = surface_of(scene);
     const Layout layout = make_layout(surface);
-    const auto colour_of = [&](int vertex) {
-      return std::ranges::count_if(layout.colours, [&](Range c) { return c.first * kBlock <= layout.slot[vertex]; });
-    };
+    std::map<int, std::size_t> colour_of_block;
+    for (std::size_t colour = 0; colour < layout.colours.size(); ++colour) {
+      for (const int block : layout.colours[colour]) RC_ASSERT(colour_of_block.emplace(block, colour).second);
+    }
+    const auto colour_of = [&](int vertex) { return colour_of_block.at(layout.slot[vertex] / kBlock); };
     for (int vertex = 0; vertex < surface.size(); ++vertex) RC_ASSERT(layout.vertex[layout.slot[vertex]] == vertex);
     for (const auto& [a, b] : edges_of(surface.triangles)) RC_ASSERT(colour_of(a) != colour_of(b));
   });
