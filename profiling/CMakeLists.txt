@@ -3,3 +3,5 @@ target_link_libraries(sweep PRIVATE sateen_test_support fmt::fmt)
 
 add_executable(cusick cusick.cpp)
 target_link_libraries(cusick PRIVATE sateen_test_support fmt::fmt)
+
+add_subdirectory(kernels)

@@ -1,0 +1,169 @@
+#include "profiling/kernels/exercises.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "host/io/scene_reader.h"
+#include "host/scene/shapes.h"
+#include "host/sensors/sensors.h"
+
+namespace sateen::kernel_bench {
+namespace {
+
+// Each starts at or near what it is there for, as it is played once for every kernel that it gives.
+constexpr const char* kSwing = R"({
+  "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 6},
+  "cloths": [{"sheet": {"size": 1, "spacing": 0.015625}, "pins": [{"vertices": [0, 16, 32, 48, 64]}]}]})";
+
+constexpr const char* kLanding = R"({
+  "time": {"frames": 2}, "solver": {"substeps": 8},
+  "cloths": [
+    {"sheet": {"size": 0.3, "spacing": 0.015}, "translate": [0, 0.101, 0], "velocity": [0, -1, 0]},
+    {"sheet": {"size": 0.3, "spacing": 0.015}, "translate": [0, 0.103, 0], "velocity": [0, -2, 0], "rotate": [0, 20, 0]},
+    {"sheet": {"size": 0.3, "spacing": 0.015}, "translate": [0, 0.106, 0], "velocity": [0, -4, 0], "rotate": [0, 40, 0]}],
+  "colliders": [{"shape": "plane"}, {"shape": "box", "size": [0.2, 0.1, 0.2], "translate": [0, 0.05, 0]}]})";
+
+constexpr const char* kParticles = R"({
+  "time": {"frames": 1}, "solver": {"self_contact": "particles"},
+  "cloths": [
+    {"sheet": {"size": 0.4, "spacing": 0.01}},
+    {"sheet": {"size": 0.4, "spacing": 0.01}, "translate": [0, 0.008, 0], "velocity": [0, -0.5, 0]}]})";
+
+constexpr const char* kWeather = R"({
+  "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 8},
+  "wind": {"velocity": [6, 0, 0], "gusts": {"speed": 1}},
+  "fields": [{"kind": "vortex", "strength": 0.5, "reach": 0.5}],
+  "fabrics": {"limited": {"strain_limit": 0.05}},
+  "cloths": [{"sheet": {"size": 0.8, "spacing": 0.02}, "fabric": "limited", "rotate": [0, 0, 45]}]})";
+
+constexpr const char* kMatter = R"({
+  "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 8},
+  "cloths": [
+    {"solid": {"box": [0.12, 0.03, 0.12], "spacing": 0.01, "density": 300, "young": 2e4}},
+    {"strand": {"points": [[-2, 0.5, 0], [2, 0.5, 0]], "spacing": 0.01}, "pins": [{"vertices": [0, 400]}]}]})";
+
+constexpr const char* kBeads = R"({
+  "time": {"frames": 2}, "solver": {"substeps": 8},
+  "cloths": [
+    {"name": "sheet", "sheet": {"size": 0.3, "spacing": 0.02}, "translate": [0, 0.0006, 0]},
+    {"name": "beads", "velocity": [0.3, -0.5, 0], "particles": {"mass": 0.004, "radius": 0.012,
+      "points": [[-0.1, 0.023, 0], [0, 0.023, 0], [0.1, 0.023, 0], [0.3, 0.023, 0]]}}],
+  "spheres": [{"cloth": "beads", "vertices": [0, 1, 2, 3], "radius": 0.02, "restitution": 0.5}],
+  "colliders": [{"shape": "plane"}]})";
+
+constexpr const char* kFreeBodies = R"({
+  "time": {"frames": 2}, "solver": {"self_contact": "off", "substeps": 8},
+  "cloths": [{"sheet": {"size": 0.6, "spacing": 0.02}, "translate": [0, 0.0005, 0]}],
+  "colliders": [
+    {"shape": "box", "size": [0.2, 0.05, 0.2], "translate": [0, 0.026, 0], "mass": 0.5},
+    {"shape": "sphere", "radius": 0.05, "translate": [-0.36, 0.05, -0.3], "mass": 0.5},
+    {"shape": "plane"}]})";
+
+constexpr const char* kLifted = R"({
+  "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 8},
+  "cloths": [{"sheet": {"size": 0.4, "spacing": 0.02}, "translate": [0, 0.001, 0]}]})";
+
+constexpr const char* kStill = R"({
+  "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 1},
+  "cloths": [{"sheet": {"size": 0.6, "spacing": 0.015}, "translate": [0, 0.2, 0], "rotate": [20, 0, 0]}],
+  "colliders": [{"shape": "plane"}, {"shape": "box", "size": [0.8, 0.05, 0.3]}]})";
+
+class Rising final : public Animation {
+ public:
+  explicit Rising(std::vector<Vec3d> points) : points_(std::move(points)) {}
+
+  [[nodiscard]] std::vector<Vec3d> points_at(double time) const override {
+    std::vector<Vec3d> points = points_;
+    for (Vec3d& point : points) point.y += time * (0.5 + point.x);
+    return points;
+  }
+  [[nodiscard]] double duration() const override { return 1; }
+  [[nodiscard]] double rate() const override { return 60; }
+  [[nodiscard]] std::string as_file() const override { return {}; }
+
+ private:
+  std::vector<Vec3d> points_;
+};
+
+Engine engine_of(SceneDescription scene, const EngineOptions& options) {
+  return Engine({std::make_shared<const SceneDescription>(std::move(scene))}, options);
+}
+
+void finish(Engine& engine) {
+  for (int frame = 0; frame < engine.scene(0)->time.frames; ++frame) engine.step();
+}
+
+void play(const char* json, const EngineOptions& options) {
+  Engine engine = engine_of(parse_scene(json, "."), options);
+  finish(engine);
+}
+
+void play_landing(const EngineOptions& options) {
+  EngineOptions fresh = options;
+  fresh.tuning.fresh_normals = true;
+  play(kLanding, fresh);
+}
+
+void play_leashes(const EngineOptions& options) {
+  SceneDescription scene = parse_scene(kLifted, ".");
+  Leash& leash = scene.cloths[0].leashes.emplace_back();
+  leash.vertices.resize(scene.cloths[0].source.mesh->points.size());
+  std::iota(leash.vertices.begin(), leash.vertices.end(), 0);
+  Engine engine = engine_of(std::move(scene), options);
+  finish(engine);
+}
+
+void play_free_bodies(const EngineOptions& options) {
+  EngineOptions observed = options;
+  observed.observed = true;
+  Engine engine = engine_of(parse_scene(kFreeBodies, "."), observed);
+  engine.attach(std::array{0}, std::array{1});
+  finish(engine);
+}
+
+void play_deforming_body(const EngineOptions& options) {
+  SceneDescription scene = parse_scene(kLifted, ".");
+  Collider& body = scene.colliders.emplace_back();
+  body.shape = Shape::kMesh;
+  body.source.mesh = std::make_shared<Mesh>(make_sheet({{0.5, 0.5}, 0.0175}, Axis::kY));
+  body.deformation = {std::make_shared<Rising>(body.source.mesh->points)};
+  Engine engine = engine_of(std::move(scene), options);
+  finish(engine);
+}
+
+void play_sensors(const EngineOptions& options) {
+  EngineOptions observed = options;
+  observed.observed = true;
+  const Engine engine = engine_of(parse_scene(kStill, "."), observed);
+  const Snapshot snapshot = snapshot_of(engine);
+  const Pose looking_down{{std::sqrt(0.5), {std::sqrt(0.5), 0, 0}}, {0, 1, 0}};
+  const sensing::Cameras cameras{128, 128, {looking_down}, {{128, 128, 64, 64}}};
+  std::vector<int> keys(64);
+  std::ranges::generate(keys, [next = 0]() mutable { return 25 * next++; });
+  sensing::Sensors sensors(engine.make_executor());
+  sensors.render(snapshot, cameras);
+  sensors.point_clouds(snapshot, cameras, 1024, 1);
+  sensors.key_points(snapshot, cameras, keys);
+  sensors.covered_areas(snapshot);
+}
+
+constexpr std::array<Exercise, 10> kExercises{{
+    {"swing", [](const EngineOptions& options) { play(kSwing, options); }},
+    {"landing", play_landing},
+    {"particles", [](const EngineOptions& options) { play(kParticles, options); }},
+    {"weather", [](const EngineOptions& options) { play(kWeather, options); }},
+    {"leashes", play_leashes},
+    {"matter", [](const EngineOptions& options) { play(kMatter, options); }},
+    {"free_bodies", play_free_bodies},
+    {"beads", [](const EngineOptions& options) { play(kBeads, options); }},
+    {"deforming", play_deforming_body},
+    {"sensors", play_sensors},
+}};
+
+}  // namespace
+
+std::span<const Exercise> exercises() { return kExercises; }
+
+}  // namespace sateen::kernel_bench

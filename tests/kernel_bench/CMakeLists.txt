@@ -1,0 +1,1 @@
+sateen_test(kernel_bench_test SOURCES kernel_bench_test.cpp LINK sateen_kernel_samples)
