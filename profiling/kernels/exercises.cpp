@@ -17,6 +17,15 @@ constexpr const char* kSwing = R"({
   "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 6},
   "cloths": [{"sheet": {"size": 1, "spacing": 0.015625}, "pins": [{"vertices": [0, 16, 32, 48, 64]}]}]})";
 
+// Layers that pass so fast that their meetings are soon stale. In other scenes these kernels mostly idle.
+constexpr const char* kPassing = R"({
+  "time": {"frames": 1}, "solver": {"substeps": 4},
+  "cloths": [
+    {"sheet": {"size": 0.6, "spacing": 0.015}, "velocity": [-8, 0, 0]},
+    {"sheet": {"size": 0.6, "spacing": 0.015}, "translate": [0, 0.01, 0], "velocity": [8, 0, 0]}]})";
+constexpr std::array kMeetingKernels{Kernel::widen_clusters, Kernel::fit_nodes, Kernel::count_meetings,
+                                     Kernel::fill_meetings, Kernel::accept_meetings};
+
 constexpr const char* kLanding = R"({
   "time": {"frames": 2}, "solver": {"substeps": 8},
   "cloths": [
@@ -149,8 +158,9 @@ void play_sensors(const EngineOptions& options) {
   sensors.covered_areas(snapshot);
 }
 
-constexpr std::array<Exercise, 10> kExercises{{
+constexpr std::array<Exercise, 11> kExercises{{
     {"swing", [](const EngineOptions& options) { play(kSwing, options); }},
+    {"passing", [](const EngineOptions& options) { play(kPassing, options); }, kMeetingKernels},
     {"landing", play_landing},
     {"particles", [](const EngineOptions& options) { play(kParticles, options); }},
     {"weather", [](const EngineOptions& options) { play(kWeather, options); }},

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "host/simulation/engine.h"
+#include "kernels/kernel_list.h"
 
 namespace sateen::kernel_bench {
 
 struct Exercise {
   const char* name;
   void (*play)(const EngineOptions& options);
+  std::span<const Kernel> only{};  // if not empty, it stands for no other kernels
 };
 
 // A kernel is measured in the first that launches it, so the plainer ones come first.

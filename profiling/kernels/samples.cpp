@@ -1,5 +1,6 @@
 #include "profiling/kernels/samples.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -34,6 +35,7 @@ std::vector<Sample> choose_samples() {
     play_tapped(exercise, [&](const Launch& launch) { ++counts[static_cast<std::size_t>(launch.kernel)]; });
     for (std::size_t index = 0; index < counts.size(); ++index) {
       if (samples[index].exercise != nullptr || counts[index] == 0) continue;
+      if (!exercise.only.empty() && std::ranges::count(exercise.only, samples[index].kernel) == 0) continue;
       samples[index].exercise = &exercise;
       samples[index].launches = spread_over(counts[index]);
     }
