@@ -20,7 +20,7 @@ struct Dressing {
 };
 
 // What lies between the stages gets a name of its own.
-Timing per_frame(Timing timing, std::vector<StageTime> stages, int frames) {
+Timing per_frame(const Timing& timing, std::vector<StageTime> stages, int frames) {
   double rest = timing.wall;
   for (const StageTime& stage : stages) rest -= stage.seconds;
   stages.push_back({"tailoring", std::max(rest, 0.0)});
