@@ -55,7 +55,7 @@ def show_growth(measure: str, large: Result, small: Result) -> None:
 
 
 def threads(bench: Bench) -> None:
-    for side, frames in ((129, 12), (257, 4)):
+    for side, frames in ((129, 8), (257, 3)):
         one, two = (bench(f"flap_{side}", "--warmup=1", f"--frames={frames}", threads=count) for count in (1, 2))
         measure = f"Speed of two threads over one, at {side}²"
         if two["machine"]["cores"] < 2:
@@ -92,7 +92,7 @@ def memory(bench: Bench) -> Result:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=Path(__file__).parent.parent / "build/sateen")
-    parser.add_argument("--repeat", type=int, default=3)
+    parser.add_argument("--repeat", type=int, default=2)
     options = parser.parse_args()
     if not options.program.is_file():
         parser.error(f"there is no {options.program}; run `make`, or give --program")
