@@ -1,0 +1,76 @@
+"""How good a run is, from its frames alone and in the same way for every engine."""
+
+from typing import Any
+
+import ipctk
+import numpy as np
+
+from examples.mesh import Floats
+from peers.problem import Problem
+
+# Time in s, and the centre of mass of a rope of 1 m let go from level: out from the pin and up, in m. From an explicit
+# integration with a step of a microsecond, in which 64 and 256 links agree.
+ROPE = {
+    0.1: (0.4912, -0.0462),
+    0.2: (0.4440, -0.1664),
+    0.3: (0.3407, -0.3225),
+    0.4: (0.1753, -0.4605),
+    0.5: (-0.0438, -0.4873),
+}
+TOUCHING = 2  # thicknesses between layers
+
+
+def flap_error(problem: Problem, frames: Floats) -> float:
+    """The farthest that the centre of mass is from the rope's, in m."""
+    centres = np.average(frames, axis=1, weights=problem.masses())
+    return max(float(np.linalg.norm(centres[round(time * problem.fps)] - [*at, 0])) for time, at in ROPE.items())
+
+
+def hang_error(problem: Problem, frames: Floats) -> float:
+    """How far the hem's drop is from rho g L² / 2K, as a share of that."""
+    along = problem.mesh.points[:, 0]
+    exact = problem.fabric.density * problem.gravity[0] * np.ptp(along) ** 2 / (2 * problem.fabric.stretch)
+    return float(abs((frames[-1, along == along.max(), 0].mean() - along.max()) / exact - 1))
+
+
+def worst_stretch(problem: Problem, frames: Floats) -> float:
+    """The most by which any edge is longer than at rest in any frame, as a share of that."""
+    a, b = ipctk.edges(problem.mesh.triangles).T
+    rest = np.linalg.norm(problem.mesh.points[a] - problem.mesh.points[b], axis=-1)
+    return float((np.linalg.norm(frames[:, a] - frames[:, b], axis=-1) / rest).max() - 1)
+
+
+def _collision_mesh(problem: Problem) -> Any:
+    return ipctk.CollisionMesh(problem.mesh.points, ipctk.edges(problem.mesh.triangles), problem.mesh.triangles)
+
+
+def crossed_frames(problem: Problem, frames: Floats) -> int:
+    mesh = _collision_mesh(problem)
+    return sum(ipctk.has_intersections(mesh, frame) for frame in frames)
+
+
+def touching_frames(problem: Problem, frames: Floats) -> int:
+    mesh, count = _collision_mesh(problem), 0
+    for frame in frames:
+        pairs = ipctk.NormalCollisions()
+        pairs.build(mesh, frame, TOUCHING * problem.fabric.thickness)
+        count += len(pairs) > 0
+    return count
+
+
+def collider_depth(problem: Problem, frames: Floats) -> float:
+    """The deepest that any vertex is inside a collider, in m."""
+    depth = 0.0
+    for collider in problem.colliders:
+        offsets = frames - collider["translate"]
+        plane = collider["shape"] == "plane"
+        heights = offsets[..., 1] if plane else np.linalg.norm(offsets, axis=-1) - collider["radius"]
+        depth = max(depth, -float(heights.min()))
+    return depth
+
+
+def pin_error(problem: Problem, frames: Floats) -> float:
+    """The farthest that a pinned vertex is from where the scene puts it, in m."""
+    if not problem.pins:
+        return 0
+    return float(np.linalg.norm(frames[1:, problem.pinned()] - problem.pin_path(1), axis=-1).max())
