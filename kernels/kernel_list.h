@@ -50,7 +50,7 @@
   NARROW(accept_meetings)            \
   WIDE(review_meetings)              \
   NARROW(count_layer_pairs)          \
-  NARROW(fill_layer_pairs)           \
+  WIDE(fill_layer_pairs)             \
   WIDE(find_touches)                 \
   NARROW(remember_layer_contacts)    \
   NARROW(count_layer_contacts)       \

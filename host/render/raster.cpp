@@ -1,7 +1,7 @@
 #include "host/render/raster.h"
 
-#include <algorithm>
-#include <cmath>
+#include <array>
+#include <utility>
 
 namespace sateen::render {
 namespace {
@@ -30,36 +30,67 @@ Polygon clip_and_project(const Facet& facet, const Camera& camera) {
   return polygon;
 }
 
-// Twice the signed area of (pixel, a, b). Swapping a and b gives exactly the opposite, so shared sides have no cracks.
-double turn(double x, double y, const ImagePoint& a, const ImagePoint& b) {
-  return (a.x - x) * (b.y - y) - (a.y - y) * (b.x - x);
-}
-
 struct Range {
   int first = 0;
   int end = 0;
 };
 
-Range pixels_between(double a, double b, double c, int size) {
-  const auto within = [&](double at) { return static_cast<int>(clamped<double>(at, 0, size)); };
-  return {within(std::ceil(std::min({a, b, c}))), within(std::max({a, b, c}) + 1)};
+// The pixel centres from one place to another, both included. Casts round here, as std::ceil would be a call.
+Range pixels_between(double low, double high, int size) {
+  const double from = clamped<double>(low, 0, size);
+  const int whole = static_cast<int>(from);
+  return {whole + static_cast<int>(whole < from), static_cast<int>(clamped<double>(high + 1, 0, size))};
 }
 
-void fill(const ImagePoint& a, const ImagePoint& b, const ImagePoint& c, int facet, const Camera& camera,
-          std::vector<Hit>& hits) {
-  const Range columns = pixels_between(a.x, b.x, c.x, camera.width);
-  const Range rows = pixels_between(a.y, b.y, c.y, camera.height);
-  // The inverse of depth is what varies linearly across the image.
-  const Vec3d nearness{1 / a.depth, 1 / b.depth, 1 / c.depth};
-  const double winding = turn(a.x, a.y, b, c) < 0 ? -1 : 1;
+// Where a side crosses a row. The inverse of depth is what varies linearly across the image.
+struct Crossing {
+  double x;
+  double nearness;
+};
+
+// From its upper end, so that two facets find the same crossings on the side that they share, and leave no crack.
+class Side {
+ public:
+  Side(const ImagePoint& top, const ImagePoint& bottom)
+      : top_{top.x, 1 / top.depth},
+        change_{bottom.x - top.x, 1 / bottom.depth - top_.nearness},
+        y_(top.y),
+        over_height_(bottom.y > top.y ? 1 / (bottom.y - top.y) : 0) {}
+
+  [[nodiscard]] Crossing at(double y) const {
+    const double share = (y - y_) * over_height_;
+    return {top_.x + share * change_.x, top_.nearness + share * change_.nearness};
+  }
+
+ private:
+  Crossing top_;
+  Crossing change_;
+  double y_;
+  double over_height_;
+};
+
+void fill_row(const Crossing& a, const Crossing& b, int facet, std::span<Hit> row) {
+  const Range columns = pixels_between(lesser(a.x, b.x), greater(a.x, b.x), static_cast<int>(row.size()));
+  const double slope = a.x == b.x ? 0 : (b.nearness - a.nearness) / (b.x - a.x);
+  for (int x = columns.first; x < columns.end; ++x) {
+    const float depth = 1 / static_cast<float>(a.nearness + (x - a.x) * slope);
+    Hit& hit = row[x];
+    hit = {lesser(depth, hit.depth), select(depth < hit.depth, facet, hit.facet)};
+  }
+}
+
+void fill(std::array<const ImagePoint*, 3> corners, int facet, const Camera& camera, std::span<Hit> hits) {
+  for (const int k : {0, 1, 0}) {
+    if (corners[k + 1]->y < corners[k]->y) std::swap(corners[k], corners[k + 1]);
+  }
+  const auto [top, middle, bottom] = corners;
+  const Range rows = pixels_between(top->y, bottom->y, camera.height);
+  if (rows.first >= rows.end) return;
+  const Side whole(*top, *bottom);
+  const std::array<Side, 2> parts{Side(*top, *middle), Side(*middle, *bottom)};
   for (int y = rows.first; y < rows.end; ++y) {
-    for (int x = columns.first; x < columns.end; ++x) {
-      const Vec3d shares = winding * Vec3d{turn(x, y, b, c), turn(x, y, c, a), turn(x, y, a, b)};
-      if (shares.x < 0 || shares.y < 0 || shares.z < 0) continue;
-      const auto depth = static_cast<float>((shares.x + shares.y + shares.z) / dot(shares, nearness));
-      Hit& hit = hits[static_cast<std::size_t>(y) * camera.width + x];
-      if (depth < hit.depth) hit = {depth, facet};
-    }
+    fill_row(whole.at(y), parts[y < middle->y ? 0 : 1].at(y), facet,
+             hits.subspan(static_cast<std::size_t>(y) * camera.width, camera.width));
   }
 }
 
@@ -69,7 +100,7 @@ std::vector<Hit> rasterize(std::span<const Facet> facets, const Camera& camera) 
   std::vector<Hit> hits(static_cast<std::size_t>(camera.width) * camera.height);
   for (int facet = 0; facet < std::ssize(facets); ++facet) {
     const auto [corners, count] = clip_and_project(facets[facet], camera);
-    for (int last = 2; last < count; ++last) fill(corners[0], corners[last - 1], corners[last], facet, camera, hits);
+    for (int last = 2; last < count; ++last) fill({corners.data(), &corners[last - 1], &corners[last]}, facet, camera, hits);
   }
   return hits;
 }

@@ -45,6 +45,13 @@ struct Lane<float> {
   }
   static SATEEN_FN void store(Float4* to, const Quad<float>& value, int /*stride*/ = 1) { *to = zip(value); }
   static SATEEN_FN float convert(const int* from) { return static_cast<float>(*from); }
+  static SATEEN_FN unsigned equal(const int* from, int value) { return bits_of(*from == value); }
+  // Of indices into up to three arrays of `count` that lie end to end: the array, and the place in it.
+  static SATEEN_FN float unstack(const int* indices, int count, int (&places)[1]) {
+    const int array = static_cast<int>(*indices >= count) + static_cast<int>(*indices >= 2 * count);
+    places[0] = *indices - array * count;
+    return static_cast<float>(array);
+  }
   static SATEEN_FN float indices() { return 0; }
   static SATEEN_FN float least(float value) { return value; }
   static SATEEN_FN float load(const float* from) { return *from; }

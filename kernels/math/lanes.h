@@ -234,10 +234,23 @@ struct Lane<Lanes> {
     return unzip(pick(from, indices, stride));
   }
   static SATEEN_FN void store(Float4* to, const Quad<Lanes>& value, int stride = 1) { write(to, zip(value), stride); }
-  static SATEEN_FN Lanes convert(const int* from) {
-    NativeMask values;
-    __builtin_memcpy(&values, from, sizeof values);
-    return __builtin_convertvector(values, Native);
+  static SATEEN_FN Lanes convert(const int* from) { return __builtin_convertvector(integers(from), Native); }
+  static SATEEN_FN unsigned equal(const int* from, int value) {
+#ifdef __AVX512F__
+    return _mm512_cmpeq_epi32_mask(reinterpret_cast<__m512i>(integers(from)), _mm512_set1_epi32(value));
+#else
+    return bits_of({integers(from) == value});
+#endif
+  }
+  static SATEEN_FN Lanes unstack(const int* indices, int count, int (&places)[kWidth]) {
+    const NativeMask index = integers(indices);
+    const NativeMask second = index >= count;
+    const NativeMask third = index >= 2 * count;
+    const NativeMask place = index - (second & count) - (third & count);
+    __builtin_memcpy(places, &place, sizeof place);
+    // Loading them again is cheaper than taking the register apart.
+    asm("" : "+m"(places));
+    return __builtin_convertvector(-(second + third), Native);
   }
   // 0, 1, 2 and so on.
   static SATEEN_FN Lanes indices() {
@@ -257,6 +270,12 @@ struct Lane<Lanes> {
 
  private:
   using Unaligned = float __attribute__((vector_size(sizeof(Native)), aligned(4)));
+
+  static SATEEN_FN NativeMask integers(const int* from) {
+    NativeMask values;
+    __builtin_memcpy(&values, from, sizeof values);
+    return values;
+  }
 
   static SATEEN_FN bool is_one_run(int stride) { return stride == 1 && lane_at(0, 1) == 1; }
 

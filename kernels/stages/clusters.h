@@ -40,6 +40,17 @@ SATEEN_FN bool has_burst(const Cluster& cluster, const ClusterState& state) {
   return !(greatest_distance(state.ways, state.ways) < kBurst * cluster.span);
 }
 
+// The two ends go apart, as a copy of both at once would wait for the stores of each.
+SATEEN_FN Bounds bounds_of(const Cluster& cluster, const Float4* values) {
+  Float4 low = empty_bounds().low;
+  Float4 high = empty_bounds().high;
+  for (int k = 0; k < cluster.point_count; ++k) {
+    low = lesser(low, values[cluster.points[k]]);
+    high = greater(high, values[cluster.points[k]]);
+  }
+  return {low, high};
+}
+
 SATEEN_FN void survey_clusters(const View& view, Pass pass, int index) {
   const LayerView& layers = view.layers;
   const Cluster& cluster = layers.clusters[index];
@@ -51,15 +62,12 @@ SATEEN_FN void survey_clusters(const View& view, Pass pass, int index) {
   if (state.stirred == 0) return;
 
   if (pass.index == kBeforeDescent) {
-    Bounds start = empty_bounds();
-    for (int k = 0; k < cluster.point_count; ++k) start = merged(start, view.vertices.position[cluster.points[k]]);
+    const Bounds start = bounds_of(cluster, view.vertices.position);
     state.start = start;
     state.blur = 4e-7F * highest_part(greater(magnitude(start.low), magnitude(start.high)));
     state.past = state.ways;
   }
-  Bounds ways = empty_bounds();
-  for (int k = 0; k < cluster.point_count; ++k) ways = merged(ways, layers.ways[cluster.points[k]]);
-  state.ways = ways;
+  state.ways = bounds_of(cluster, layers.ways);
   if (has_burst(cluster, state)) {
     raise(layers.tangled[cluster.points[0]]);
   } else if (state.is_placed == 0 || !holds(state.wide, reach_of(cluster, state, clock, 1))) {

@@ -22,15 +22,6 @@ SATEEN_FN Int4 pair_of(const Int4& first, const Int4& second, bool edges) {
   return {{first.at[0], second.at[0], second.at[1], second.at[2]}};
 }
 
-SATEEN_FN bool share_a_vertex(const Int4& first, const Int4& second) {
-  int shared = 0;
-  SATEEN_UNROLL
-  for (int k = 0; k < 3; ++k) {
-    shared |= static_cast<int>(first.at[0] == second.at[k]) | static_cast<int>(first.at[1] == second.at[k]);
-  }
-  return shared != 0;
-}
-
 template <class Real>
 SATEEN_FN Gap<Real> gather_gap(const Float4* points, const Int4* pairs, Real edges) {
   const int* vertices = reinterpret_cast<const int*>(pairs);
@@ -50,22 +41,45 @@ struct Elements {
 // Those of them that lie within a box.
 template <int kRoom>
 struct Shortlist {
-  Int4 elements[kRoom];
-  Bounds bounds[kRoom];
+  int parts[4][kRoom];  // as of element_of(), and so that lanes can compare them
+  Float4 low[kRoom], high[kRoom];  // of their boxes
   int count = 0;
 
-  // Goes on from `place`, until it is full.
-  SATEEN_FN void fill(const Float4* points, const Elements& from, const Bounds& within, int& place) {
-    for (count = 0; place < from.count && count < kRoom; ++place) {
+  // Goes on from a place until it is full, and returns the next.
+  SATEEN_FN int fill(const Float4* points, const Elements& from, const Bounds& within, int place) {
+    int found = 0;
+    for (; place < from.count && found < kRoom; ++place) {
       const Int4 element = element_of(from.cluster, from.slots, place);
-      const Float4& first = points[element.at[0]];
-      entry_of(elements, count) = element;
-      Bounds& box = entry_of(bounds, count);
-      box = merged(merged(Bounds{first, first}, points[element.at[1]]), points[element.at[2]]);
-      count += static_cast<int>(overlap(box, within));
+      const Float4& a = points[element.at[0]];
+      const Float4& b = points[element.at[1]];
+      const Float4& c = points[element.at[2]];
+      const Float4 least = lesser(lesser(a, b), c);
+      const Float4 most = greater(greater(a, b), c);
+      SATEEN_UNROLL
+      for (int k = 0; k < 4; ++k) entry_of(parts[k], found) = element.at[k];
+      entry_of(low, found) = least;
+      entry_of(high, found) = most;
+      found += static_cast<int>(overlap({least, most}, within));
     }
+    count = found;
+    return place;
+  }
+
+  [[nodiscard]] SATEEN_FN Int4 element(int index) const {
+    return {{entry_of(parts[0], index), entry_of(parts[1], index), entry_of(parts[2], index), entry_of(parts[3], index)}};
   }
 };
+
+// A bit for each element that shares a vertex with a corner or an edge.
+template <class Real>
+SATEEN_FN unsigned sharing(const Shortlist<Lane<Real>::kWidth>& list, const Int4& element) {
+  unsigned bits = 0;
+  SATEEN_UNROLL
+  for (int k = 0; k < 3; ++k) {
+    bits |= Lane<Real>::equal(list.parts[k], element.at[0]) | Lane<Real>::equal(list.parts[k], element.at[1]);
+  }
+  return bits;
+}
 
 // Pairs whose boxes are near wait here until they fill the lanes.
 template <class Real>
@@ -103,39 +117,39 @@ struct PairSearch {
   SATEEN_FN void add(const Int4& first, const Int4& second, int first_bit) {
     entry_of(pairs, waiting) = pair_of(first, second, first_bit >= 32 * kCornerSlots.count);
     entry_of(bits, waiting) = first_bit + 32 * first.at[3] + second.at[3];
-    waiting += static_cast<int>(!share_a_vertex(first, second));
-    if (waiting == kWidth) measure();
+    if (++waiting == kWidth) measure();
   }
 
   // With `once`, the two are the same elements.
   SATEEN_FN void between(const Elements& firsts, const Elements& seconds, int first_bit, bool once) {
     Rows rows;
     for (int place = 0; place < firsts.count;) {
-      rows.fill(points, firsts, grown(seconds.bounds, reach), place);
+      place = rows.fill(points, firsts, grown(seconds.bounds, reach), place);
       if (rows.count > 0) across(rows, seconds, first_bit, once);
     }
   }
 
   SATEEN_FN void across(const Rows& rows, const Elements& seconds, int first_bit, bool once) {
     Bounds around = empty_bounds();
-    for (int row = 0; row < rows.count; ++row) around = merged(around, entry_of(rows.bounds, row));
+    for (int row = 0; row < rows.count; ++row) {
+      around.low = lesser(around.low, entry_of(rows.low, row));
+      around.high = greater(around.high, entry_of(rows.high, row));
+    }
     Shortlist<kWidth> columns{};
     for (int place = 0; place < seconds.count;) {
-      columns.fill(points, seconds, grown(around, reach), place);
-      const Vec3<Real> low = Lane<Real>::load(&columns.bounds[0].low, 2).xyz;
-      const Vec3<Real> high = Lane<Real>::load(&columns.bounds[0].high, 2).xyz;
+      place = columns.fill(points, seconds, grown(around, reach), place);
+      const Vec3<Real> low = Lane<Real>::load(columns.low).xyz;
+      const Vec3<Real> high = Lane<Real>::load(columns.high).xyz;
       for (int row = 0; row < rows.count && columns.count > 0; ++row) {
-        const Int4& first = entry_of(rows.elements, row);
+        const Int4 first = rows.element(row);
         if (once && first.at[3] >= place) break;
-        const Bounds& own = entry_of(rows.bounds, row);
-        const Vec3<Real> apart = greater(greater(low - Vec3<Real>{own.high.x, own.high.y, own.high.z},
-                                                 Vec3<Real>{own.low.x, own.low.y, own.low.z} - high),
+        const Vec3<Real> apart = greater(greater(low - vec_cast<Real>(xyz(entry_of(rows.high, row))),
+                                                 vec_cast<Real>(xyz(entry_of(rows.low, row))) - high),
                                          Vec3<Real>{0.F, 0.F, 0.F});
         unsigned near = bits_of(dot(apart, apart) < reach * reach) & ((1U << columns.count) - 1);
-        for (; near != 0; near &= near - 1) {
-          const Int4& second = entry_of(columns.elements, lowest_bit(near));
-          if (!once || first.at[3] < second.at[3]) add(first, second, first_bit);
-        }
+        near &= ~sharing<Real>(columns, first);
+        if (once) near &= bits_of(Lane<Real>::convert(columns.parts[3]) > static_cast<float>(first.at[3]));
+        for (; near != 0; near &= near - 1) add(first, columns.element(lowest_bit(near)), first_bit);
       }
     }
   }
@@ -229,12 +243,25 @@ SATEEN_FN void count_layer_pairs(const View& view, Pass /*pass*/, int cluster) {
   view.counts[cluster] = count;
 }
 
+// A bit for each word that is not empty. Most are, and a branch for each would mostly be guessed wrong.
+template <class Real>
+SATEEN_FN unsigned used_words(const std::uint32_t* words, int count) {
+  constexpr int kWidth = Lane<Real>::kWidth;
+  unsigned used = 0;
+  for (int word = 0; word < count; word += kWidth) {
+    used |= (Lane<Real>::equal(reinterpret_cast<const int*>(words + word), 0) ^ ((1U << kWidth) - 1)) << word;
+  }
+  return used;
+}
+
 // Returns the place after its last pair.
+template <class Real>
 SATEEN_FN int list_pairs(const LayerView& layers, int meeting, int pair) {
   const Cluster& first = layers.clusters[layers.meetings.items[meeting].first];
   const Cluster& second = layers.clusters[layers.meetings.items[meeting].second];
   const std::uint32_t* words = layers.bits[meeting].words;
-  for (int word = 0, end = greater(first.corner_count, second.corner_count); word < end; ++word) {
+  for (unsigned corners = used_words<Real>(words, kCornerSlots.count); corners != 0; corners &= corners - 1) {
+    const int word = lowest_bit(corners);
     for (unsigned bits = words[word]; bits != 0; bits &= bits - 1, ++pair) {
       const bool reverse = lowest_bit(bits) >= kFaceSlots.count;
       const int face = lowest_bit(bits) % kFaceSlots.count;
@@ -244,14 +271,10 @@ SATEEN_FN int list_pairs(const LayerView& layers, int meeting, int pair) {
       layers.pair_faces[pair] = other.faces[face];
     }
   }
-  // Most words are empty, and a branch for each would mostly be guessed wrong.
-  unsigned edges = 0;
-  for (int edge = 0; edge < kEdgeSlots.count; ++edge) {
-    edges |= static_cast<unsigned>(words[kCornerSlots.count + edge] != 0) << edge;
-  }
-  for (; edges != 0; edges &= edges - 1) {
+  words += kCornerSlots.count;
+  for (unsigned edges = used_words<Real>(words, kEdgeSlots.count); edges != 0; edges &= edges - 1) {
     const Int4 own = element_of(first, Range{kEdgeSlots}, lowest_bit(edges));
-    for (unsigned bits = words[kCornerSlots.count + own.at[3]]; bits != 0; bits &= bits - 1, ++pair) {
+    for (unsigned bits = words[own.at[3]]; bits != 0; bits &= bits - 1, ++pair) {
       layers.pairs.items[pair] = pair_of(own, element_of(second, Range{kEdgeSlots}, lowest_bit(bits)), true);
       layers.pair_faces[pair] = -1;
     }
@@ -259,16 +282,24 @@ SATEEN_FN int list_pairs(const LayerView& layers, int meeting, int pair) {
   return pair;
 }
 
-// After the descent, the list from before it mostly stands.
-SATEEN_FN void fill_layer_pairs(const View& view, Pass pass, int cluster) {
-  const LayerView& layers = view.layers;
+template <class Real>
+SATEEN_FN void list_cluster_pairs(const LayerView& layers, int cluster) {
   const Range pairs = layers.pairs.run(cluster);
-  if (pairs.count == 0 || (pass.index == kAfterDescent && (*layers.stale | *layers.searched) == 0)) return;
+  if (pairs.count == 0) return;
   const Range run = layers.meetings.run(cluster);
   for (int i = run.first, pair = pairs.first; i < run.first + run.count; ++i) {
     const Meeting& meeting = layers.meetings.items[i];
-    if (meeting.count > 0 && is_stirred(layers, meeting)) pair = list_pairs(layers, i, pair);
+    if (meeting.count > 0 && is_stirred(layers, meeting)) pair = list_pairs<Real>(layers, i, pair);
   }
+}
+
+// The clusters go one by one. After the descent, the list from before it mostly stands.
+template <class Real>
+SATEEN_FN void fill_layer_pairs(const View& view, Pass pass, int first) {
+  const LayerView& layers = view.layers;
+  if (pass.index == kAfterDescent && (*layers.stale | *layers.searched) == 0) return;
+  const int end = lesser(first + Lane<Real>::kWidth, layers.cluster_count);
+  for (int cluster = first; cluster < end; ++cluster) list_cluster_pairs<Real>(layers, cluster);
 }
 
 }  // namespace sateen

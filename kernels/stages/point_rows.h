@@ -82,12 +82,12 @@ SATEEN_FN bool flips(const PackedRow& row, float weight, const Vec3f& move) {
   return (stop.pressure > select(weight < 0, -relief, relief)) != (stop.pressure > 0);
 }
 
-// The w of the move counts its flips.
+// Sets the w of the move if it flips any.
 struct StopCheck {
   Float4 move;
 
   SATEEN_FN void add(const View& view, int kind, int row, float weight) {
-    move.w += static_cast<float>(flips(view.rows[kind].results[row], weight, xyz(move)));
+    if (flips(view.rows[kind].results[row], weight, xyz(move))) move.w = 1;
   }
 };
 

@@ -19,23 +19,16 @@ struct InOrder {
 template <class Real>
 struct FanSlot {
   int triangles[Lane<Real>::kWidth];
-  int places[Lane<Real>::kWidth];  // of the fan's vertex in its triangle
+  Real place;  // of the fan's vertex in its triangle
 
-  SATEEN_FN FanSlot(const View& view, int slot) {
-    const int count = view.triangles.count;
-    const int* corners = view.fans.corner + slot;
-    for (int lane = 0; lane < Lane<Real>::kWidth; ++lane) {
-      places[lane] = static_cast<int>(corners[lane] >= count) + static_cast<int>(corners[lane] >= 2 * count);
-      triangles[lane] = corners[lane] - places[lane] * count;
-    }
-  }
+  SATEEN_FN FanSlot(const View& view, int slot)
+      : place(Lane<Real>::unstack(view.fans.corner + slot, view.triangles.count, triangles)) {}
 
   SATEEN_FN Quad<Real> operator()(const Float4* records) const { return Lane<Real>::gather(records, triangles); }
 
   // For the edges that leave the fan's vertex. The slopes at a triangle's three corners sum to zero.
   [[nodiscard]] SATEEN_FN Quad<Real> slopes(const View& view) const {
     const Quad<Real> own = (*this)(view.triangles.slopes);
-    const Real place = Lane<Real>::convert(places);
     const Real warp = -(own.xyz.x + own.xyz.y);
     const Real weft = -(own.xyz.z + own.w);
     const auto first = place < 0.5F;
