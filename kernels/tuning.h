@@ -59,8 +59,9 @@ struct Tuning {
 
   // Lists reach this many substeps' motion ahead, plus a skin. None of these changes a bit.
   float lookahead = 5;
-  float candidate_skin = 0.2F;  // share of the local edge length
-  float meeting_skin = 0.5F;    // share of the geometric mean of that and a substep's motion
+  float candidate_skin = 0.07F;   // share of the local edge length; at 0.2 a drape's pairs cost a fifth more
+  float meeting_skin = 0.5F;      // share of the geometric mean of that and a substep's motion
+  float meeting_lookout = 0.45F;  // share of that length searched by a meeting without pairs; it saves a third
 };
 
 }  // namespace sateen

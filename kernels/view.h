@@ -37,15 +37,15 @@ struct VertexView {
   Load* loads;
   float* held_back;  // m
   int* conflict;
-  float* output;  // x, y, z in file order
+  float* output;  // x, y, z in file order; between frames only, as it shares the memory of the loads
 };
 
 // The triangles around each vertex. A block's slots are interleaved: slot k of lane j is at first + k kBlock + j.
 struct FanView {
   const Range* slots;  // per block; count is the highest valence in it
-  const int* corner;  // the vertex's index in per-corner arrays
-  const int* wing;    // its index there as the wing of the triangle opposite
-  const int* next;    // the triangle's two other vertices
+  const int* corner;   // the vertex's index in per-corner arrays
+  const int* wing;     // its index there as the wing of the triangle opposite
+  const int* next;     // the triangle's two other vertices
   const int* last;
 };
 
@@ -68,7 +68,7 @@ struct TriangleView {
   Float4* limit_multiplier;  // w: its penalty
   Float4* limit_bound;
   Float4* corner_forces;  // three arrays of count
-  Float4* stiffness;      // two arrays of count: diagonal (w: the slope that pins give a patch), off-diagonal
+  Float4* stiffness;      // two arrays of count: diagonal (w: the slope that pins give a patch), off (w: area)
   Float4* hinge_forces;   // six arrays of count; w: stiffness, negative if the stencil has a pin
 };
 

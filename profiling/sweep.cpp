@@ -111,6 +111,7 @@ void set(Setup& setup, const std::string& name, double value) {
       {"edge_margin", &Tuning::edge_margin},
       {"smoothing", &Tuning::smoothing},
       {"meeting_skin", &Tuning::meeting_skin},
+      {"meeting_lookout", &Tuning::meeting_lookout},
       {"wall", &Tuning::wall},
       {"cone", &Tuning::cone},
       {"lookahead", &Tuning::lookahead},

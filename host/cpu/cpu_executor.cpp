@@ -17,6 +17,8 @@ namespace sateen {
 namespace {
 
 constexpr std::align_val_t kAlignment{64};
+// Within a stride a launch always goes forwards, for the processor's prefetcher.
+constexpr int kGrainsPerStride = 8;
 
 // The fewest items that are worth handing to another thread: a few microseconds of work.
 int grain_of(Kernel kernel) {
@@ -75,11 +77,18 @@ class CpuExecutor final : public Executor {
     if (count == 0) return;
     const KernelLoop loop = set_.kernels->loops[static_cast<int>(kernel)];
     const int blocks = (count + kBlock - 1) / kBlock;
+    const int grain = grain_of(kernel);
+    // What the last launch touched last is still in the cache, so long launches take turns to go backwards.
+    const int stride = kGrainsPerStride * grain / kBlock;
+    if (blocks > stride) goes_backwards_ = !goes_backwards_;
     const auto run = [&](int first, int end) {
       const FlushDenormals mode;
-      loop(view, pass, first * kBlock, std::min(end * kBlock, count));
+      for (int done = 0; done < end - first; done += stride) {
+        const int length = std::min(stride, end - first - done);
+        const int start = goes_backwards_ ? end - done - length : first + done;
+        loop(view, pass, start * kBlock, std::min((start + length) * kBlock, count));
+      }
     };
-    const int grain = grain_of(kernel);
     if (threads_ == 1 || count < 2 * grain) {
       run(0, blocks);
       return;
@@ -135,6 +144,7 @@ class CpuExecutor final : public Executor {
 
   InstructionSet set_;
   int threads_;
+  bool goes_backwards_ = false;
   std::unordered_set<void*> allocations_;
   std::chrono::steady_clock::time_point stage_start_;
   StageSeconds seconds_{};

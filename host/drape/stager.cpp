@@ -80,8 +80,8 @@ StageEnd Stager::run(std::string_view name, const SceneDescription& scene, Calm 
   Engine engine({std::make_shared<SceneDescription>(scene)}, options_.engine);
   StageEnd end{*engine.positions(), {}};
   end.log.setup_seconds = seconds_since(start);
-  for (int frame = 0, calm_frames = 0;
-       goes_on(name, scene, end.positions, frame) && frame < scene.time.frames && !end.calm;) {
+  for (int frame = 0, calm_frames = 0; goes_on(name, scene, end.positions, frame) && frame < scene.time.frames &&
+                                       (!end.calm || options_.engine.fixed_work);) {
     const Timer::time_point frame_start = Timer::now();
     engine.step();
     if (engine.report(0).status != WorldStatus::kOk) break;

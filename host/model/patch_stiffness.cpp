@@ -58,7 +58,8 @@ class Crowd {
 
 // Shares each patch's squared gradient among the row's vertices that it holds.
 template <std::size_t N, class Gradient, class Take>
-void share_out(const PatchLevel& level, const std::array<int, N>& vertices, const Gradient& gradient, const Take& take) {
+void share_out(const PatchLevel& level, const std::array<int, N>& vertices, const Gradient& gradient,
+               const Take& take) {
   Crowd crowd(level, vertices);
   for (const auto& member : crowd.weighed(gradient)) {
     const double share = member.square / static_cast<double>(N - std::ranges::count(member.places, -1));
@@ -79,7 +80,8 @@ void add_bending(std::vector<PatchBending>& patches, Crowd<N>& crowd, const Grad
 
 void add_plate(std::vector<PatchBending>& patches, const RestPlate& rest, double damping, const PatchLevel& level,
                const std::vector<bool>& pinned) {
-  const std::array<Hinge<float>, 3> hinges{hinge_of(rest.unfolded, rest.plate, 0), hinge_of(rest.unfolded, rest.plate, 1),
+  const std::array<Hinge<float>, 3> hinges{hinge_of(rest.unfolded, rest.plate, 0),
+                                           hinge_of(rest.unfolded, rest.plate, 1),
                                            hinge_of(rest.unfolded, rest.plate, 2)};
   const auto gradient = [&](const std::array<double, 6>& lift) {
     const auto angle = [&](int k) {

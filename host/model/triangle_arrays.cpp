@@ -51,8 +51,8 @@ void add_triangle(TriangleArrays& arrays, const WorldParts& parts, int index) {
 void pad_triangles(TriangleArrays& arrays, const WorldParts& parts) {
   const int count = padded(size_of(arrays.slopes) + 1);
   for (std::vector<int>& place : arrays.stencil) place.resize(count, parts.first_slot);
-  for (std::vector<Float4>* array : {&arrays.slopes, &arrays.moduli, &arrays.plate, &arrays.plate_cross,
-                                     &arrays.rest_angles, &arrays.wing_areas}) {
+  for (std::vector<Float4>* array :
+       {&arrays.slopes, &arrays.moduli, &arrays.plate, &arrays.plate_cross, &arrays.rest_angles, &arrays.wing_areas}) {
     array->resize(count);
   }
   arrays.yields.resize(count, {kHuge, kHuge, kHuge, kHuge});
@@ -96,8 +96,7 @@ class FanWriter {
   void add_corner(int triangle, int corner) {
     const RestPlate& rest = parts_.plates[triangle];
     const int twin = rest.twins[corner];
-    add_slot(6 * index_[triangle] + corner,
-             twin < 0 ? 6 * padding_ : 6 * index_[twin / 3] + 3 + twin % 3,
+    add_slot(6 * index_[triangle] + corner, twin < 0 ? 6 * padding_ : 6 * index_[twin / 3] + 3 + twin % 3,
              {parts_.slot(rest.stencil[(corner + 1) % 3]), parts_.slot(rest.stencil[(corner + 2) % 3])});
   }
 

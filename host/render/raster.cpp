@@ -100,7 +100,8 @@ std::vector<Hit> rasterize(std::span<const Facet> facets, const Camera& camera) 
   std::vector<Hit> hits(static_cast<std::size_t>(camera.width) * camera.height);
   for (int facet = 0; facet < std::ssize(facets); ++facet) {
     const auto [corners, count] = clip_and_project(facets[facet], camera);
-    for (int last = 2; last < count; ++last) fill({corners.data(), &corners[last - 1], &corners[last]}, facet, camera, hits);
+    for (int last = 2; last < count; ++last)
+      fill({corners.data(), &corners[last - 1], &corners[last]}, facet, camera, hits);
   }
   return hits;
 }

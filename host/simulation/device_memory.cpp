@@ -113,7 +113,7 @@ DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning&
   view_.tallies = scratch<Tally>(model.worlds.size());
   view_.status = cache<Status>(1);
   view_.colour_blocks = upload(joined(model.colour_blocks));
-  add_vertices(model.vertices, model.file_vertex_count);
+  add_vertices(model.vertices);
   if (may_touch(model)) add_touching(model);
   add_triangles(model.triangles, model.fans);
   view_.wind = {upload(model.wind.airs), scratch<GustPhases>(model.wind.airs.size()), upload(model.wind.coefficients),
@@ -147,25 +147,25 @@ DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning&
   prepare();
 }
 
-void DeviceMemory::add_vertices(const VertexArrays& arrays, int file_vertices) {
+void DeviceMemory::add_vertices(const VertexArrays& arrays) {
   const std::size_t count = arrays.position.size();
   VertexView& vertices = view_.vertices;
   vertices.count = size_of(arrays.position);
   vertices.block_world = upload(arrays.block_world);
   vertices.file_index = upload(arrays.file_index);
   vertices.piece = upload(arrays.piece);
-  vertices.surface = upload(arrays.surface);
   for (Float4** array : {&vertices.position, &vertices.residue, &vertices.velocity}) *array = state<Float4>(count);
   for (Float4** array : {&vertices.target, &vertices.trial, &vertices.bending}) *array = scratch<Float4>(count);
   vertices.clamping = scratch<float>(count);
   vertices.loads = scratch<Load>(count);
-  vertices.output = scratch<float>(3 * static_cast<std::size_t>(file_vertices));
+  vertices.output = reinterpret_cast<float*>(vertices.loads);
 }
 
 void DeviceMemory::add_touching(const Model& model) {
   const VertexArrays& arrays = model.vertices;
   const std::size_t count = arrays.position.size();
   VertexView& vertices = view_.vertices;
+  vertices.surface = upload(arrays.surface);
   vertices.radius = upload(arrays.radius);
   vertices.stretch = upload(arrays.stretch);
   vertices.span = upload(arrays.span);

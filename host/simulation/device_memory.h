@@ -61,7 +61,7 @@ class DeviceMemory {
   Groups upload(const Lists& lists);
   RowView lasting_rows(const std::vector<Int4>& vertices, const std::vector<Float4>& weights);
 
-  void add_vertices(const VertexArrays& arrays, int file_vertices);
+  void add_vertices(const VertexArrays& arrays);
   void add_touching(const Model& model);
   void add_triangles(const TriangleArrays& arrays, const FanArrays& fans);
   void add_patches(const Model& model);

@@ -21,7 +21,7 @@ struct EngineOptions {
   int threads = 0;              // 0: as many as affinity and cgroups allow
   std::string simd = "auto";    // auto, or one of supported_instruction_sets()
   bool graphs = true;           // replay captured CUDA graphs
-  bool fixed_work = false;      // substeps never follow the motion, and the certificate takes one round
+  bool fixed_work = false;      // substeps never follow the motion, no frame is retried, and strikes lock at once
   bool time_stages = false;     // on a GPU too, where it costs a wait per stage; the CPU always times them
   bool pack_worlds = false;     // on the CPU too, step all worlds as one set of arrays
   bool observed = false;        // keeps velocities, forces and wrenches for array() and colliders(); it changes no bit

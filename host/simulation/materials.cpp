@@ -27,9 +27,9 @@ bool have_same_surface(const Collider& a, const Collider& b) {
 void write_vertices(Executor& executor, const View& view, const Site& site, const Model& fresh) {
   const VertexArrays& arrays = fresh.vertices;
   const Range slots = site.place.slots;
-  upload_at(executor, view.vertices.surface, slots.first, arrays.surface);
   if (view.spheres.count > 0) upload_at(executor, view.vertices.as_point, slots.first, point_surfaces(fresh));
-  if (view.vertices.span != nullptr) {
+  if (view.vertices.surface != nullptr) {
+    upload_at(executor, view.vertices.surface, slots.first, arrays.surface);
     upload_at(executor, view.vertices.radius, slots.first, arrays.radius);
     upload_at(executor, view.vertices.stretch, slots.first, arrays.stretch);
     upload_at(executor, view.vertices.span, slots.first, arrays.span);

@@ -36,7 +36,7 @@ WorldProgress::WorldProgress(std::shared_ptr<const SceneDescription> scene, Worl
     : scene_(std::move(scene)),
       facts_(std::move(facts)),
       levels_(levels),
-      follows_motion_(!options.fixed_work && scene_->solver.substeps == 0),
+      fixed_work_(options.fixed_work),
       tuning_(options.tuning) {}
 
 void WorldProgress::list_warnings() {
@@ -95,7 +95,8 @@ void WorldProgress::show_as_placed(float* positions) const {
 
 Pace WorldProgress::pace() const {
   Pace pace = steady_pace(*scene_, facts_);
-  if (follows_motion_) pace.substeps = std::max(pace.substeps, substeps_for_impact(outlook()));
+  if (!fixed_work_ && scene_->solver.substeps == 0)
+    pace.substeps = std::max(pace.substeps, substeps_for_impact(outlook()));
   pace.substeps <<= attempt_;
   return pace;
 }
@@ -146,9 +147,9 @@ bool WorldProgress::judge(const Tally& tally, std::span<const Mover> movers) {
   const bool finite = std::isfinite(tally.energy) && std::isfinite(top_speed(movers));
   // A jump that stays the same with half the step is real, as when stretched cloth is let go.
   const bool confirmed = attempt_ > 0 && tally.energy < 4 * doubted_energy_ && doubted_energy_ < 4 * tally.energy;
-  if (finite && (confirmed || !has_jumped(tally))) return true;
+  if (finite && (fixed_work_ || confirmed || !has_jumped(tally))) return true;
   doubted_energy_ = tally.energy;
-  if (attempt_ == kMostRetries) {
+  if (fixed_work_ || attempt_ == kMostRetries) {
     history_.report.status = finite ? WorldStatus::kUnstable : WorldStatus::kNonFinite;
   } else {
     ++attempt_;

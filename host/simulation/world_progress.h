@@ -74,7 +74,7 @@ class WorldProgress {
   std::shared_ptr<const SceneDescription> scene_;
   WorldFacts facts_;
   int levels_;
-  bool follows_motion_;
+  bool fixed_work_;
   Tuning tuning_;
 
   History history_;

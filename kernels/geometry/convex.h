@@ -91,7 +91,8 @@ SATEEN_FN Closest triangle_to_convex(const Simplex& triangle, const Convex& shap
 
 // An edge or a triangle.
 SATEEN_FN Closest to_sphere(const Simplex& feature, float radius) {
-  Closest found = swapped(feature.size == 2 ? point_to_segment({}, feature.a, feature.b) : point_to_triangle({}, feature));
+  Closest found =
+      swapped(feature.size == 2 ? point_to_segment({}, feature.a, feature.b) : point_to_triangle({}, feature));
   found.distance -= radius;
   return found;
 }

@@ -21,7 +21,7 @@ struct Lane;
 
 // A Float4 for each lane, as they lie in memory. Sums and differences need no transposing.
 template <class Real>
-using Records = typename Lane<Real>::Records;
+using Records = Lane<Real>::Records;
 
 template <>
 struct Lane<float> {

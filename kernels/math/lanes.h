@@ -123,8 +123,8 @@ struct LaneRecords {
 SATEEN_FN LaneRecords without_w(const LaneRecords& a) { return a * Float4{1, 1, 1, 0}; }
 SATEEN_FN LaneRecords only_w(const LaneRecords& a) { return a * Float4{0, 0, 0, 1}; }
 SATEEN_FN LaneRecords all_w(const LaneRecords& a) {
-  return {{spread_w(a.rows[0].values), spread_w(a.rows[1].values), spread_w(a.rows[2].values),
-           spread_w(a.rows[3].values)}};
+  return {
+      {spread_w(a.rows[0].values), spread_w(a.rows[1].values), spread_w(a.rows[2].values), spread_w(a.rows[3].values)}};
 }
 SATEEN_FN LaneRecords magnitude(const LaneRecords& a) {
   return {{magnitude(a.rows[0]), magnitude(a.rows[1]), magnitude(a.rows[2]), magnitude(a.rows[3])}};

@@ -26,6 +26,17 @@ template <Number T>
 SATEEN_FN T greater(T a, T b) {
   return a > b ? a : b;
 }
+#if defined(SATEEN_SIMD) && defined(__AVX__)
+// Where one side is a constant, GCC makes a branch of these, and in geometry that is often guessed wrong.
+SATEEN_FN float lesser(float a, float b) {
+  asm("vminss %2, %1, %0" : "=v"(a) : "v"(a), "vm"(b));
+  return a;
+}
+SATEEN_FN float greater(float a, float b) {
+  asm("vmaxss %2, %1, %0" : "=v"(a) : "v"(a), "vm"(b));
+  return a;
+}
+#endif
 template <class T>
 SATEEN_FN T clamped(T a, T low, T high) {
   return lesser(greater(a, low), high);

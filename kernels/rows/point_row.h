@@ -29,7 +29,8 @@ struct PackedRow {
 template <class Real>
 SATEEN_FN void store_row(PackedRow* to, const PointRow<Real>& row, const Quad<Real>& weights) {
   constexpr int kRecords = sizeof(PackedRow) / sizeof(Float4);
-  const Real spread = magnitude(weights.xyz.x) + magnitude(weights.xyz.y) + magnitude(weights.xyz.z) + magnitude(weights.w);
+  const Real spread =
+      magnitude(weights.xyz.x) + magnitude(weights.xyz.y) + magnitude(weights.xyz.z) + magnitude(weights.w);
   Lane<Real>::store(&to->block.force, {row.block.force, 0.F}, kRecords);
   Lane<Real>::store(&to->block.diagonal, {row.block.stiffness.diagonal, spread}, kRecords);
   Lane<Real>::store(&to->block.off, {row.block.stiffness.off, row.stop.stiffness}, kRecords);

@@ -7,9 +7,6 @@
 
 namespace sateen {
 
-// A meeting with no pairs is searched out to this share of its longest edges.
-inline constexpr float kLookout = 0.45F;
-
 // An element's three vertices, and its place among those of its kind.
 SATEEN_FN Int4 element_of(const Cluster& cluster, Range slots, int place) {
   const std::uint8_t* points = cluster.elements[slots.first + place];
@@ -41,7 +38,7 @@ struct Elements {
 // Those of them that lie within a box.
 template <int kRoom>
 struct Shortlist {
-  int parts[4][kRoom];  // as of element_of(), and so that lanes can compare them
+  int parts[4][kRoom];             // as of element_of(), and so that lanes can compare them
   Float4 low[kRoom], high[kRoom];  // of their boxes
   int count = 0;
 
@@ -66,7 +63,8 @@ struct Shortlist {
   }
 
   [[nodiscard]] SATEEN_FN Int4 element(int index) const {
-    return {{entry_of(parts[0], index), entry_of(parts[1], index), entry_of(parts[2], index), entry_of(parts[3], index)}};
+    return {
+        {entry_of(parts[0], index), entry_of(parts[1], index), entry_of(parts[2], index), entry_of(parts[3], index)}};
   }
 };
 
@@ -163,7 +161,8 @@ SATEEN_FN float search_meeting(const View& view, int index, float thickness, flo
   view.layers.bits[index] = {};
   const float listed = kListedReach * thickness + blur + meeting.skin;
   const float edges_listed = listed - kListedReach * (1 - view.tuning.edge_margin) * thickness;
-  PairSearch<Real> search{view.vertices.position, meeting, view.layers.bits[index].words, listed + farther, listed, edges_listed};
+  PairSearch<Real> search{view.vertices.position, meeting, view.layers.bits[index].words,
+                          listed + farther,       listed,  edges_listed};
   const bool alone = meeting.first == meeting.second;
   // Corners against faces both ways round, and then edges against edges.
   for (int turn = 0; turn < 3; ++turn) {
@@ -219,7 +218,8 @@ SATEEN_FN void review_meeting(const View& view, Pass pass, int index) {
     meeting.slack = -kHuge;
   } else if (room <= travel) {
     // Most meetings are of neighbours in one smooth sheet, whose nearest pairs are most of an edge apart.
-    const float farther = had_pairs ? 0 : greater(kLookout * lesser(first.span, second.span) - reach - skin, 0.F);
+    const float farther =
+        had_pairs ? 0 : greater(view.tuning.meeting_lookout * lesser(first.span, second.span) - reach - skin, 0.F);
     meeting.slack += search_meeting<Real>(view, index, thickness, a.blur + b.blur, farther);
   }
   if (had_pairs || meeting.count > 0) raise(*layers.searched);

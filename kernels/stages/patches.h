@@ -19,7 +19,8 @@ SATEEN_FN void sum_stiffness(const View& view, int first) {
   Records<Real> off{};
   for (int k = 0, slot = slots.first + first % kBlock; k < slots.count; ++k, slot += kBlock) {
     Records<Real> parts[2];
-    Lane<Real>::pick_both(stiffness, stiffness + view.triangles.count, FanSlot<Real>(view, slot).triangles, 1, parts[0], parts[1]);
+    Lane<Real>::pick_both(stiffness, stiffness + view.triangles.count, FanSlot<Real>(view, slot).triangles, 1, parts[0],
+                          parts[1]);
     diagonal += parts[0];
     off += parts[1];
   }
@@ -46,11 +47,10 @@ SATEEN_FN void sum_fans(const View& view, int first) {
   Lane<Real>::write(&block.off, Records<Real>{}, kLoadRecords);
 }
 
-// A patch's weights drop to zero at a pin. The fan's area is three times the vertex's.
-SATEEN_FN void add_pin_slope(const VertexView& vertices, int vertex) {
-  Load& load = vertices.loads[vertex];
-  const float slope = load.diagonal_per_slope.w / (3 * vertices.surface[vertex].w);
-  add_stiffness(load.block, slope, {{}, load.diagonal_per_slope, load.off_per_slope});
+// A patch's weights drop to zero at a pin. The two w hold that slope times the area, and the fan's area.
+SATEEN_FN void add_pin_slope(Load& load) {
+  add_stiffness(load.block, load.diagonal_per_slope.w / load.off_per_slope.w,
+                {{}, load.diagonal_per_slope, load.off_per_slope});
 }
 
 struct PatchSums {
@@ -68,7 +68,7 @@ SATEEN_FN void sum_loads(const View& view, Pass pass, int first) {
   if (sums.with_slopes) sum_stiffness<Real>(view, first);
   sum_fans<Real>(view, first);
   unsigned lanes = bits_of(Lane<Real>::load(&vertices.loads[first].diagonal_per_slope, kLoadRecords).w > 0.F);
-  for (; lanes != 0; lanes &= lanes - 1) add_pin_slope(vertices, first + lowest_bit(lanes));
+  for (; lanes != 0; lanes &= lanes - 1) add_pin_slope(vertices.loads[first + lowest_bit(lanes)]);
   sum_rows(view, Range{first, Lane<Real>::kWidth}, sums);
   lanes = bits_of(Lane<Real>::load(vertices.trial + first).w < 1.F);
   for (; lanes != 0; lanes &= lanes - 1) vertices.loads[first + lowest_bit(lanes)] = {};

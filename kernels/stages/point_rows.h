@@ -160,7 +160,7 @@ struct PatchSum {
   SATEEN_FN void add_per_slope(float share, const PackedBlock& block) const {
     if (!with_slopes) return;
     load.diagonal_per_slope += share * without_w(block.diagonal);
-    load.off_per_slope += share * block.off;
+    load.off_per_slope += share * without_w(block.off);
   }
 
   SATEEN_FN void add(const View& view, int kind, int row, float weight) const {

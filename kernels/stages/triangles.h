@@ -41,7 +41,8 @@ struct FanSlot {
 };
 
 template <class Real, class Reader>
-SATEEN_FN Stress<Real> stress_of(const View& view, const World& world, const Tangents<Real>& tangents, const Reader& read) {
+SATEEN_FN Stress<Real> stress_of(const View& view, const World& world, const Tangents<Real>& tangents,
+                                 const Reader& read) {
   const TriangleView& triangles = view.triangles;
   const Quad<Real> start = world.damping > 0 ? read(triangles.start_strain) : Quad<Real>{{0.F, 0.F, 0.F}, 0.F};
   const Vec3<Real> set = world.plastic ? read(triangles.set_strain).xyz : Vec3<Real>{0.F, 0.F, 0.F};
@@ -180,10 +181,11 @@ SATEEN_FN void evaluate_membrane(const View& view, Pass pass, int first) {
   Lane<Real>::store(triangles.corner_forces + triangles.count + first, {on_b, 0.F});
   Lane<Real>::store(triangles.corner_forces + 2 * triangles.count + first, {on_c, 0.F});
   if (!is_first_level(world, pass)) return;
-  const Real slope = pin_slope<Real>(slopes, {a.freedom(), b.freedom(), c.freedom()}, read(triangles.plate).w);
+  const Real area = read(triangles.plate).w;
+  const Real slope = pin_slope<Real>(slopes, {a.freedom(), b.freedom(), c.freedom()}, area);
   const Sym3<Real> stiffness = stiffness_along<Real>(tangents, stress, {1.F, 1.F, 0.F});
   Lane<Real>::store(triangles.stiffness + first, {stiffness.diagonal, slope});
-  Lane<Real>::store(triangles.stiffness + triangles.count + first, {stiffness.off, 0.F});
+  Lane<Real>::store(triangles.stiffness + triangles.count + first, {stiffness.off, area});
 }
 
 // Bending is the dearest row, and smooth moves change it little. So it is evaluated when an iteration starts (a pass

@@ -94,14 +94,17 @@ SATEEN_FN void survey_motion(const View& view, Pass /*pass*/, int first) {
   for (int collider = 0; collider < world.colliders.count; ++collider) {
     const Frame& frame = frame_of(view, world, collider);
     Vicinity& vicinity = vicinity_of(view, world, collider, first);
-    const Vec3<Real> apart = (position - vec_cast<Real>(frame.origin)) + (residue - vec_cast<Real>(frame.origin_residue));
+    const Vec3<Real> apart =
+        (position - vec_cast<Real>(frame.origin)) + (residue - vec_cast<Real>(frame.origin_residue));
     const Vec3<Real> start = transposed_times(mat_cast<Real>(frame.rotation), apart);
     const Vec3<Real> base = carried_offset(frame, start, residue);
     const Quad<Real> from{start, 1.25F * norm(trial - base) + slack};
-    Lane<Real>::store(&vicinity.start, {start, norm(start - Lane<Real>::load(&vicinity.start, kRecords).xyz)}, kRecords);
+    Lane<Real>::store(&vicinity.start, {start, norm(start - Lane<Real>::load(&vicinity.start, kRecords).xyz)},
+                      kRecords);
     Lane<Real>::store(&vicinity.from, from, kRecords);
     Lane<Real>::store(&vicinity.base, {base, 0.F}, kRecords);
-    mark_stale(view, first, cloth, check_budget(view, first, Lane<Real>::load(&vicinity.reference, kRecords), from, true));
+    mark_stale(view, first, cloth,
+               check_budget(view, first, Lane<Real>::load(&vicinity.reference, kRecords), from, true));
   }
 }
 
@@ -135,7 +138,9 @@ SATEEN_FN void survey_anchors(const View& view, Pass pass, int vertex) {
     const float allowance = is_held(anchor) ? norm(xyz(vertices.trial[vertex]) - base) + shove : 0;
     vicinity.from = pack(xyz(vicinity.start) + to_local(frame, base - carried), allowance);
     vicinity.base = pack(base, norm(base - carried));
-    mark_stale(view, vertex, 1, check_budget(view, vertex, Lane<float>::load(&vicinity.reference), Lane<float>::load(&vicinity.from), false));
+    mark_stale(
+        view, vertex, 1,
+        check_budget(view, vertex, Lane<float>::load(&vicinity.reference), Lane<float>::load(&vicinity.from), false));
   }
 }
 

@@ -165,6 +165,7 @@ TEST_P(SameBits, HoweverFarCandidatesReach) {
     setup.options.tuning.lookahead = scale * Tuning{}.lookahead;
     setup.options.tuning.candidate_skin = scale * Tuning{}.candidate_skin;
     setup.options.tuning.meeting_skin = scale * Tuning{}.meeting_skin;
+    setup.options.tuning.meeting_lookout = scale * Tuning{}.meeting_lookout;
     for (const SceneDescription& scene : {everything(), crash_world({floor()})}) {
       EXPECT_EQ(bits_after(scene, setup.options), bits_after(scene, on_cpu())) << scale;
     }
