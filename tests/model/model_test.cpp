@@ -49,6 +49,37 @@ TEST(Colouring, GivesARegularSheetThreeColours) {
   EXPECT_EQ(model_of({scene_of({square(20, 0.01, 0)})}).facts[0].colours, 3);
 }
 
+// Each entry of a level must carry its vertex's share of that patch, and the shares sum to one.
+void check_packed_weights(const LevelArrays& level, Range patches, int bits) {
+  const auto weight_of = [&](int word) { return std::ldexp(word & ((1 << bits) - 1), 1 - bits); };
+  for (int patch = 0; patch < patches.count; ++patch) {
+    const Range chunks = level.patches[patches.first + patch].chunks;
+    const Range last = level.chunks[chunks.first + chunks.count - 1].entries;
+    for (int i = level.chunks[chunks.first].entries.first; i < last.first + last.count; ++i) {
+      double own = 0;
+      double all = 0;
+      for (const int word : level.shares[level.entries[i].vertex].at) {
+        own += word >> bits == patch ? weight_of(word) : 0;
+        all += weight_of(word);
+      }
+      ASSERT_EQ(all, 1);
+      ASSERT_NEAR(PatchEntry::kWeightUnit * level.entries[i].weight(), own, 4e-5);
+    }
+  }
+}
+
+TEST(PatchWeights, SurviveTheirPacking) {
+  const Model model = model_of({scene_of({square(9, 0.01, 0)}), scene_of({cloth_of(grid_mesh({40, 30, 0.01, 0.3}))})});
+  const World& world = model.worlds[1];
+  ASSERT_GE(world.levels, 2);
+  for (int level = 0; level < world.levels; ++level) {
+    check_packed_weights(model.levels[level], world.patches[level], world.weight_bits[level]);
+  }
+}
+
+// Checkpoints of version 1 hold their arrays in this order, so another needs a migration.
+TEST(Layout, IsThatOfStoredCheckpoints) { EXPECT_EQ(model_of({scene_of({square(40, 0.01, 0)})}).places[0].shape, 8422745589367024255U); }
+
 std::vector<double> radii_of(std::vector<Cloth> cloths) { return particle_radii(Built(std::move(cloths)).surface); }
 
 TEST(ParticleRadius, IsHalfTheShortestEdge) {

@@ -213,6 +213,25 @@ TEST_P(Worlds, StopAloneAtTheirLastGoodFrameWhenTheyGoNonFinite) {
   EXPECT_EQ(bits_of(batch, 2), bits_after(everything(5), on_cpu(), 4));
 }
 
+TEST(Memory, IsUnderAKilobyteAVertexWithoutContact) {
+  constexpr int kSide = 129;
+  SceneDescription scene = scene_of({square(kSide, 0.01, 0)});
+  scene.solver.self_contact = SelfContact::kOff;
+  EXPECT_LT(Engine(shared({scene}), on_cpu()).memory(), 1000U * kSide * kSide);
+}
+
+TEST(FixedWork, RetriesNoFrame) {
+  SceneDescription doomed = everything(5);
+  doomed.cloths[0].pins[0].motion = slide({std::numeric_limits<double>::quiet_NaN(), 0, 0}, 0.04, 1);
+  for (const bool fixed : {false, true}) {
+    EngineOptions options = on_cpu();
+    options.fixed_work = fixed;
+    Engine engine(shared({doomed}), options);
+    EXPECT_STREQ(name_of(step(engine, 4).report(0).status), "non_finite");
+    EXPECT_EQ(engine.report(0).retries == 0, fixed);
+  }
+}
+
 CheckedCounts steady_frame(int substeps) {
   SceneDescription scene = scene_of({square(4, 0.1, 5e-4)}, {box({1, 1, 1}, {0, -0.5, 0})});
   scene.solver.substeps = substeps;
