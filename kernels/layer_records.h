@@ -49,7 +49,7 @@ struct ClusterState {
 struct Meeting {
   int first, second;
   float slack;  // m: how much nearer the two may come before a pair that is not listed matters
-  float skin;   // m: the slack at the last search
+  float skin;   // m: how far beyond their reach pairs were listed
   int count;    // of its pairs; without any, its bits are not set
 };
 

@@ -32,7 +32,8 @@ struct Tuning {
   float friction_penalty = 8;
   // Between layers. Patches see each side alone, so a higher penalty slows their common motion.
   float layer_penalty = 4;
-  float layer_friction_penalty = 16;  // at 8, a coarse stack of ten may keep humming at 4 mm/s
+  float layer_friction_penalty = 8;
+  float layer_dual_step = 0.5F;  // at 1, most coarse stacks of ten hum for ever
   // Share of a standing error that a row with a lasting multiplier removes per substep.
   float recovery = 0.05F;
   // The same in a stack, for an error within this share of its depth. At the full rate, a stack of ten hums for ever.
@@ -42,7 +43,7 @@ struct Tuning {
   float wall = 0.25F;            // the forbidden share of a margin
   float smoothing = 0;           // at 1 the spring stiffens towards the wall, and there is no corner
   float cone = 0.25F;            // sine of the angle by which a neighbour may be nearer before a pair loses its row
-  float edge_margin = 0.8F;      // share of a margin that two edges of cloth keep
+  float edge_margin = 0.8F;      // share of a margin that two edges of cloth keep; at most 1
   bool fresh_normals = false;    // between layers, for each iteration and not only each substep
   int rounds = 16;               // of the certificate per substep, before anchors stop and layers lock
 
@@ -61,7 +62,7 @@ struct Tuning {
   float lookahead = 5;
   float candidate_skin = 0.07F;   // share of the local edge length; at 0.2 a drape's pairs cost a fifth more
   float meeting_skin = 0.5F;      // share of the geometric mean of that and a substep's motion
-  float meeting_lookout = 0.45F;  // share of that length searched by a meeting without pairs; it saves a third
+  float meeting_lookout = 0.45F;  // share of an edge searched by a meeting without pairs; it saves a third
 };
 
 }  // namespace sateen

@@ -108,6 +108,7 @@ void set(Setup& setup, const std::string& name, double value) {
       {"slight_recovery", &Tuning::slight_recovery},
       {"layer_penalty", &Tuning::layer_penalty},
       {"layer_friction_penalty", &Tuning::layer_friction_penalty},
+      {"layer_dual_step", &Tuning::layer_dual_step},
       {"edge_margin", &Tuning::edge_margin},
       {"smoothing", &Tuning::smoothing},
       {"meeting_skin", &Tuning::meeting_skin},
@@ -162,6 +163,7 @@ std::vector<Table> tables() {
       {"fresh_normals", {0, 1}, layers},
       {"rounds", {1, 4, 16, 64}, layers},
       {"layer_penalty", {1, 4, 16}, layers},
+      {"layer_dual_step", {0.25, 0.5, 1}, layers},
       {"edge_margin", {0.8, 1}, layers},
       {"slight_error", {0, 0.1}, layers},
   };

@@ -49,7 +49,7 @@ CLI::App* add_run(CLI::App& app, RunArguments& arguments) {
 
 CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
   CLI::App& command = *app.add_subcommand("drape", "Sew patterns around a body, and let them settle");
-  command.add_option("GARMENT", arguments.garments, "Patterns (.json) or sewn meshes (.obj), innermost first")
+  command.add_option("GARMENT", arguments.garments, "Patterns (.json) or sewn meshes, innermost first")
       ->type_name("")
       ->required();
   command.add_option("--body", arguments.body, "A mesh file, in metres with y up and facing +z; or the word mannequin")
@@ -106,7 +106,7 @@ CLI::App* add_export(CLI::App& app, ExportArguments& arguments) {
   CLI::App& command = *app.add_subcommand("export", "Draw a result, or convert it for other programs");
   ExportOptions& options = arguments.options;
   command.add_option("OUT", arguments.out, "The folder of a result")->type_name("")->required();
-  command.add_option("FILE", arguments.file, "A .png, .glb, .html or .usd file, or a folder")
+  command.add_option("FILE", arguments.file, "A .png, .obj, .glb, .html or .usd file, or a folder")
       ->type_name("")
       ->required();
   add_optional(command, "--format", options.format, "Of a folder: obj, the default, or garmentcode")->type_name("NAME");

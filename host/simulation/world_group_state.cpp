@@ -45,6 +45,7 @@ void WorldGroup::tally() {
 }
 
 void WorldGroup::show() {
+  executor_->launch(Kernel::write_positions, memory_.view(), {}, {memory_.view().vertices.count});
   publish();
   // A program that sets positions from what it reads must read the true ones.
   for (const Member& member : members_) {

@@ -119,15 +119,18 @@ SATEEN_FN void evaluate_contact_rows(const View& view, const RowView& rows, cons
   store_row(rows, first, contact_row(contact.row, contact.motion));
 }
 
+// The normal multiplier takes the share `step` of its change.
 template <class Record>
-SATEEN_FN void update_contact_dual(const View& view, Pass pass, const RowView& rows, Record* contacts, int row) {
+SATEEN_FN void update_contact_dual(const View& view, Pass pass, const RowView& rows, Record* contacts, int row,
+                                   float step = 1) {
   if (!is_relaxing(view.clocks[contacts[row].world], pass)) return;
   ContactState& contact = contacts[row].state;
   const LoadedContact<float> loaded = load_contact<float>(view, rows, contacts, row);
   const ContactResponse<float> response = respond(loaded.row, loaded.motion);
   // A sweep that left the row far from solved says little about its force.
   const float most = contact.multiplier.w + kDualReach * contact.law.y * contact.law.w;
-  contact.multiplier = pack(response.friction, lesser(response.pressure, most));
+  const float aim = response.unclamped_pressure;
+  contact.multiplier = pack(response.friction, clamped(aim + (1 - step) * (contact.multiplier.w - aim), 0.F, most));
   if (pressing_on(view, rows.vertices[row].at[0]) > 0) firm_up(contact, view.tuning);
 }
 

@@ -194,10 +194,19 @@ SATEEN_FN void evaluate_layer_contacts(const View& view, Pass /*pass*/, int firs
   evaluate_contact_rows<Real>(view, view.rows[kLayerRows], view.layers.contacts, first);
 }
 
+// Two sweeps do not carry a force through a deep stack, so its multipliers answer late. At their full step the stack's
+// slowest mode would grow until its layers bounce. Bodies and balls need their forces at once.
+SATEEN_FN float dual_step(const View& view, const Int4& vertices) {
+  const bool is_urgent = is_with_body(view, vertices) || pressing_on(view, vertices.at[0]) > 0 ||
+                         is_ball(view, vertices.at[0]) || is_ball(view, vertices.at[3]);
+  return is_urgent ? 1 : view.tuning.layer_dual_step;
+}
+
 SATEEN_FN void update_layer_duals(const View& view, Pass pass, int row) {
-  update_contact_dual(view, pass, view.rows[kLayerRows], view.layers.contacts, row);
+  const RowView& rows = view.rows[kLayerRows];
+  update_contact_dual(view, pass, rows, view.layers.contacts, row, dual_step(view, rows.vertices[row]));
   LayerContact& contact = view.layers.contacts[row];
-  if (is_lone(view, view.rows[kLayerRows].vertices[row].at[0]) && is_relaxing(view.clocks[contact.world], pass) &&
+  if (is_lone(view, rows.vertices[row].at[0]) && is_relaxing(view.clocks[contact.world], pass) &&
       pressing_on(view, contact.others[1]) > 0) {
     firm_up(contact.state, view.tuning);
   }

@@ -78,7 +78,9 @@ TEST(PatchWeights, SurviveTheirPacking) {
 }
 
 // Checkpoints of version 1 hold their arrays in this order, so another needs a migration.
-TEST(Layout, IsThatOfStoredCheckpoints) { EXPECT_EQ(model_of({scene_of({square(40, 0.01, 0)})}).places[0].shape, 8422745589367024255U); }
+TEST(Layout, IsThatOfStoredCheckpoints) {
+  EXPECT_EQ(model_of({scene_of({square(40, 0.01, 0)})}).places[0].shape, 8422745589367024255U);
+}
 
 std::vector<double> radii_of(std::vector<Cloth> cloths) { return particle_radii(Built(std::move(cloths)).surface); }
 

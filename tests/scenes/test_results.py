@@ -1,5 +1,6 @@
 """The small version of each scene shows what it must, with default settings."""
 
+import numpy as np
 import pytest
 
 from examples.catalogue import EXAMPLES
@@ -14,6 +15,14 @@ def test_scene_shows_what_it_must(run, name):
     assert result.report["conflicts"]["frames"] == 0
     assert crossed_frames(result) == []
     assert [str(figure) for figure in EXAMPLES[name].measure(result) if not figure.holds()] == []
+
+
+@pytest.mark.parametrize("turn", [3.4, 3.7, 4.1])
+def test_a_resting_stack_does_not_hum(run, turn):
+    # An overhanging corner may still sway. Layers that hum bounce on each other, with accelerations near gravity's.
+    result = run("stack", *(f"cloths.{layer}.rotate=[0,{turn * layer},0]" for layer in range(10)))
+    accelerations = np.diff(result.frames[-15:], 2, axis=0) * result.fps**2
+    assert np.abs(accelerations).max() < 0.005 * 9.81
 
 
 @pytest.mark.parametrize("name", ["stack", "level_patch", "slope_slide", "throw"])
