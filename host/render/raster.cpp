@@ -37,7 +37,7 @@ struct Range {
 
 // The pixel centres from one place to another, both included. Casts round here, as std::ceil would be a call.
 Range pixels_between(double low, double high, int size) {
-  const double from = clamped<double>(low, 0, size);
+  const double from = clamped(low, 0.0, static_cast<double>(size));
   const auto whole = static_cast<int>(from);
   return {whole + static_cast<int>(whole < from), static_cast<int>(clamped<double>(high + 1, 0, size))};
 }
