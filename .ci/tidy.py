@@ -11,6 +11,8 @@ from pathlib import Path
 # Of a command's options only these change what the code means; the rest may be GCC's or nvcc's own.
 KEPT_PREFIXES = ("-D", "-U", "-I", "-std=", "-m", "-Wall", "-Wextra", "-Wno-")
 KEPT_WITH_VALUE = ("-isystem", "-include", "-iquote")
+# Clang cannot read GCC's, and a file must include what it needs without it.
+PRECOMPILED_HEADER = "cmake_pch.hxx"
 
 
 def words_of(entry: dict[str, str]) -> list[str]:
@@ -36,7 +38,7 @@ def clang_options(entry: dict[str, str]) -> list[str]:
     words = words_of(entry)
     options = ["-Wno-unknown-warning-option"]
     for word, following in zip(words, [*words[1:], ""], strict=True):
-        if word in KEPT_WITH_VALUE:
+        if word in KEPT_WITH_VALUE and not following.endswith(PRECOMPILED_HEADER):
             options += [word, following]
         elif word.startswith(KEPT_PREFIXES):
             options.append(word)

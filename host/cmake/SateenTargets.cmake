@@ -1,19 +1,23 @@
 # How the folders declare their libraries and tests.
 include(GoogleTest)
 
-# Under the sanitizers, most of the build's time would go to reading the same headers again.
-if(CMAKE_BUILD_TYPE STREQUAL Sanitize AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND SATEEN_TESTS)
+# Optimising the tests' own code takes longer than running it.
+set(SATEEN_TEST_OPTIMISATION $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
+
+# In the tests, and under the sanitizers, much of the build's time would go to reading the same headers again.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND SATEEN_TESTS)
+  set(standard_headers
+    <algorithm> <cmath> <filesystem> <fstream> <functional> <map> <memory> <numeric> <optional> <set> <span> <sstream>)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/common_headers.cpp CONTENT "int main() {}\n")
-  add_library(sateen_library_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
   add_executable(sateen_test_headers ${PROJECT_BINARY_DIR}/common_headers.cpp)
-  foreach(target sateen_library_headers sateen_test_headers)
-    target_link_libraries(${target} PRIVATE sateen_options)
-    target_precompile_headers(${target} PRIVATE
-      <algorithm> <cmath> <filesystem> <fstream> <functional> <map> <memory> <numeric> <optional> <set> <span> <sstream>)
-  endforeach()
-  target_link_libraries(sateen_test_headers PRIVATE GTest::gmock)
-  target_precompile_headers(sateen_test_headers PRIVATE <random> <gmock/gmock.h>)
-  target_compile_options(sateen_test_headers PRIVATE -O0)
+  target_link_libraries(sateen_test_headers PRIVATE sateen_options GTest::gmock)
+  target_precompile_headers(sateen_test_headers PRIVATE ${standard_headers} <random> <gmock/gmock.h>)
+  target_compile_options(sateen_test_headers PRIVATE ${SATEEN_TEST_OPTIMISATION})
+  if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+    add_library(sateen_library_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
+    target_link_libraries(sateen_library_headers PRIVATE sateen_options)
+    target_precompile_headers(sateen_library_headers PRIVATE ${standard_headers})
+  endif()
 endif()
 
 function(sateen_reuse_headers name headers)
@@ -45,8 +49,7 @@ function(sateen_test name)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE sateen_options ${arg_LINK} GTest::gmock GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE SATEEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  # Optimising instrumented tests takes longer than running them.
-  target_compile_options(${name} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+  target_compile_options(${name} PRIVATE ${SATEEN_TEST_OPTIMISATION})
   sateen_reuse_headers(${name} sateen_test_headers)
   sateen_label(${name} label)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES LABELS ${label})

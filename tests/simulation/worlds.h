@@ -32,7 +32,7 @@ inline std::vector<Vec3d> read(const Engine& engine, Output output) {
   std::vector<Vec3f> values(engine.offsets().back());
   engine.make_executor()->download(values.data(), engine.array(output).data.get(), values.size() * sizeof(Vec3f));
   std::vector<Vec3d> vectors(values.size());
-  std::ranges::transform(values, vectors.begin(), vec_cast<double, float>);
+  std::ranges::transform(values, vectors.begin(), [](const Vec3f& value) { return vec_cast<double>(value); });
   return vectors;
 }
 
