@@ -1,5 +1,15 @@
+import signal
+
 import numpy as np
 import pytest
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_raises():
+    """A shell ignores SIGINT for its background jobs, and Python then installs no handler."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
 
 
 @pytest.fixture(scope="session")
