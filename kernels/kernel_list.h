@@ -56,6 +56,7 @@
   NARROW(count_layer_contacts)       \
   NARROW(fill_layer_contacts)        \
   NARROW(feel_balls)                 \
+  NARROW(aim_vertices)               \
   NARROW(turn_layer_contacts)        \
   NARROW(evaluate_ties)              \
   WIDE(evaluate_contacts)            \
@@ -65,13 +66,18 @@
   WIDE(evaluate_membrane)            \
   WIDE(evaluate_bending)             \
   WIDE(sum_bending)                  \
+  WIDE(find_strides)                 \
+  WIDE(evaluate_work)                \
+  WIDE(sum_work)                     \
   NARROW(sum_pieces)                 \
   NARROW(solve_pieces)               \
+  NARROW(join_pieces)                \
   NARROW(sum_reactions)              \
   NARROW(solve_movers)               \
   NARROW(follow_movers)              \
   NARROW(carry_grips)                \
-  WIDE(move_pieces)                  \
+  NARROW(move_pieces)                \
+  WIDE(note_leads)                   \
   WIDE(sum_loads)                    \
   NARROW(sum_patches)                \
   NARROW(solve_patches)              \

@@ -13,6 +13,8 @@ namespace sateen {
 // Patches 4^8 edges wide span any mesh that fits in memory.
 inline constexpr int kMaxLevels = 8;
 
+inline constexpr float kEarthGravity = 9.81F;  // m/s^2
+
 struct Range {
   int first = 0;
   int count = 0;
@@ -52,6 +54,7 @@ struct World {
   float bending_rate[kMaxLevels] = {};  // 1/s^2: a level's highest bending stiffness over mass
   float damping = 0;                    // s: the highest of its fabrics
   bool limited = false;                 // has a strain limit
+  bool has_balls = false;               // spheres or loose particles
   bool plastic = false;                 // has a yield point
 };
 
@@ -63,9 +66,9 @@ struct Clock {
   double step = 0;         // s: the substep
   float h = 0;             // the same, rounded
   float relaxation = 1;
-  float flutter = 0;  // 1/s^2: Tuning::flutter over h^2, faded out where the substep resolves stretch waves
-  Vec3f origin{};     // m: at the frame's start, of a frame of reference that drifts with the world
-  Vec3f drift{};      // m/s
+  float firmness = 0;  // 1/s^2: the penalty of strain limits that their load has called for, over the mass
+  Vec3f origin{};      // m: at the frame's start, of a frame of reference that drifts with the world
+  Vec3f drift{};       // m/s
   int substep = 0;
   int substeps = 0;
   int iterations = 0;
@@ -103,12 +106,6 @@ struct Chunk {
   int owner = 0;  // a piece or patch
 };
 
-// A connected piece of cloth.
-struct Piece {
-  Range chunks;
-  double pinned_until = 0;  // s
-};
-
 // A vertex of a patch, with two factors in one word. As an integer the word is the weight over kWeightUnit. Its low
 // half is also the high half of a float: the weight's squared gradient around the vertex (1/m^2), with crowding.
 struct PatchEntry {
@@ -133,6 +130,7 @@ struct Load {
   PackedBlock block;  // the force's w is the vertex's bending stiffness
   Float4 diagonal_per_slope, off_per_slope;
 };
+inline constexpr int kLoadRecords = sizeof(Load) / sizeof(Float4);
 
 // A keyframed motion: of a collider, a group of pins, or targets.
 struct Track {
@@ -262,6 +260,8 @@ struct Tally {
   int contacts = 0;
   int layer_contacts = 0;
   int particle_pairs = 0;
+  float residual = 0;     // m/s: what the stride mode corrected in a mean substep, in the piece where that is most
+  float overstretch = 0;  // the most by which a strain is past its limit, as a share of that limit
 };
 
 }  // namespace sateen

@@ -21,6 +21,7 @@ struct Plan {
   int substeps = 0;
   int iterations = 0;
   int rounds = 0;
+  bool single_iterations = false;  // some world has only one
   bool free_pieces = false;
   bool pinned_pieces = false;
   bool movers = false;  // some collider is steered, free or watched
@@ -119,10 +120,14 @@ class Step {
       }
       if (has_seats()) launch(Kernel::find_supports, view_.rigid.count);
       roll_spheres({0, kBeforeDescent});
+      launch(Kernel::aim_vertices, view_.vertices.count);
     });
   }
 
-  // The last dual update follows the last uniform patch, so the multipliers are the forces that balanced momentum.
+  // Two iterations read the same backwards: a sweep, the levels up and down, and the sweep reversed. What they leave
+  // unsolved then acts as a little more mass. In a lopsided order it turns ripples into each other, and they grow.
+  //
+  // The last dual update follows the last step of the pieces, so the multipliers are the forces that balanced momentum.
   void relax() {
     for (int iteration = 0; iteration < plan_.iterations; ++iteration) {
       if (iteration > 0) stage(Stage::kDuals, [&] { update_duals(iteration); });
@@ -130,16 +135,13 @@ class Step {
         stage(Stage::kDetect, [&] { launch(Kernel::turn_layer_contacts, rows(kLayerRows), {iteration}); });
       }
       stage(Stage::kPatches, [&] {
-        if (plan_.free_pieces || has_modes()) update_pieces({iteration, kFreePieces});
-        evaluate_bending({iteration, -1});
-        for (int level = outline_.levels - 1; level >= 0; --level) update_patches({iteration, level});
+        if (has_modes() || (plan_.free_pieces && iteration == 0)) update_pieces({iteration, kFreePieces});
+        evaluate_bending({iteration, kBeforeSweep});
+        if (iteration > 0 || plan_.single_iterations) cycle_patches(iteration);
       });
       stage(Stage::kVertices, [&] { update_vertices(iteration); });
     }
-    stage(Stage::kPatches, [&] {
-      if (plan_.pinned_pieces && plan_.stiff_bending[0]) evaluate_bending({0, 0});
-      update_pieces({0, kAllPieces});
-    });
+    stage(Stage::kPatches, [&] { balance_pieces(); });
     stage(Stage::kDuals, [&] {
       update_duals(0);
       if (is_observed()) launch(Kernel::gather_forces, view_.vertices.count);
@@ -160,10 +162,20 @@ class Step {
     open_substep();
   }
 
+  void balance_pieces() {
+    if (plan_.pinned_pieces && plan_.stiff_bending[0]) evaluate_bending({0, kForPins});
+    launch(Kernel::find_strides, view_.vertices.count);
+    launch(Kernel::evaluate_work, view_.triangles.count);
+    launch(Kernel::sum_work, view_.vertices.count);
+    update_pieces({0, kAllPieces});
+    launch(Kernel::note_leads, view_.vertices.count);
+  }
+
   void update_pieces(Pass pass) {
     evaluate_rows(pass.iteration);
     launch(Kernel::sum_pieces, view_.pieces.chunk_count, pass);
-    launch(Kernel::solve_pieces, view_.world_count, pass);
+    launch(Kernel::solve_pieces, view_.pieces.count, pass);
+    if (view_.pieces.count > view_.world_count) launch(Kernel::join_pieces, view_.world_count, pass);
     if (has_modes() || (is_observed() && plan_.movers && pass.index == kAllPieces)) update_movers(pass);
     launch(Kernel::move_pieces, view_.vertices.count, pass);
   }
@@ -174,6 +186,11 @@ class Step {
     if (!has_modes()) return;
     launch(Kernel::follow_movers, rows(kContactRows), pass);
     if (has_grips()) launch(Kernel::carry_grips, view_.vertices.count, pass);
+  }
+
+  void cycle_patches(int iteration) {
+    for (int level = 0; iteration > 0 && level < outline_.levels - 1; ++level) update_patches({iteration, level, true});
+    for (int level = outline_.levels - 1; level >= 0; --level) update_patches({iteration, level});
   }
 
   void update_patches(Pass pass) {
@@ -194,7 +211,9 @@ class Step {
     }
     evaluate_rows(iteration);
     launch(Kernel::yield_bodies, view_.bodies.count, {iteration});
-    for (const Range& colour : outline_.colours) {
+    const std::size_t colours = outline_.colours.size();
+    for (std::size_t i = 0; i < colours; ++i) {
+      const Range colour = outline_.colours[iteration % 2 == 0 ? i : colours - 1 - i];
       launch(Kernel::update_vertices, colour.count * kBlock, {iteration, colour.first});
     }
   }
@@ -370,8 +389,10 @@ class Step {
   }
 
   [[nodiscard]] int relax_variant() const {
-    int variant =
-        4 * plan_.iterations + 2 * static_cast<int>(plan_.free_pieces) + static_cast<int>(plan_.pinned_pieces);
+    int variant = plan_.iterations;
+    for (const bool flag : {plan_.single_iterations, plan_.free_pieces, plan_.pinned_pieces}) {
+      variant = 2 * variant + static_cast<int>(flag);
+    }
     for (const bool stiff : plan_.stiff_bending) variant = 2 * variant + static_cast<int>(stiff);
     return variant;
   }

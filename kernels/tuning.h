@@ -13,14 +13,19 @@ struct Tuning {
   // Bending is evaluated again after a patch level whose bending stiffness passes this share of its inertia.
   float stiff_bending = 0.25F;
 
-  // Drag on hinges that flap (rows/bend.h), times a triangle's mass and area. At 4, snatched silk boils for ever.
-  float flutter = 32;
-  // Share of its vertices' bending stiffness that a finest patch takes at least. At 0 it overshoots that drag.
-  float patch_flutter = 0.1F;
+  // Strains. This far into a wrinkle a thread gives the descent half of its stiffness, as a step may pull it taut. This
+  // far from a strain limit a triangle gives a quarter of the limit's.
+  float wrinkle_knee = 0.002F;
+  float limit_knee = 0.001F;
+  // A vertex steps by Euler while the wrinkles around it change by more than this in a substep, summed over its fan.
+  // At 0.0003 the flap is a millimetre later; without it, stiff cloth that snaps taut boils.
+  float least_jolt = 0.0015F;
 
-  float hard_penalty = 8;    // hard links, leashes and backstops
-  float hard_keep = 0.25F;   // share of their multiplier kept per substep; from 0.5 a chain jitters
-  float limit_penalty = 1;   // strain limit: multiples of the fabric's own stiffness, on top of hard_penalty
+  float most_stride = 0.25F;  // share of a substep's motion that the stride mode may add or take away
+  float usual_load = 4;       // times its weight: a piece that bears more may leave more unsolved
+
+  float hard_penalty = 8;    // hard links, leashes, backstops and strain limits
+  float hard_keep = 0.25F;   // share of a link's multiplier kept per substep; from 0.5 a chain jitters
   float limit_keep = 0.95F;  // above 1 - recovery, a sheet hanging at its limit never rests
 
   float pair_penalty = 8;     // particle pairs

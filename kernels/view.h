@@ -4,6 +4,7 @@
 #include "kernels/body_records.h"
 #include "kernels/layer_records.h"
 #include "kernels/matter_records.h"
+#include "kernels/piece_records.h"
 #include "kernels/rigid_records.h"
 #include "kernels/rows/point_row.h"
 #include "kernels/tuning.h"
@@ -29,6 +30,8 @@ struct VertexView {
   Float4* position;  // w: mass, kg
   Float4* residue;   // the offset at the substep's start: what rounding left out of position
   Float4* velocity;  // w: drag, 1/s
+  Float4* lead;      // by how much that is ahead of the last substep's mean; w: see stages/leads.h
+  Float4* stride;    // the motion of a substep at its final velocity; w: see stages/leads.h
   Float4* target;    // the offset that inertia and gravity aim at; w: m/h^2
   Float4* trial;     // the offset being solved for; w: 1 if free, 0 if pinned
   Float4* anchor;    // the offset that has no crossing; w: see stages/vicinity.h
@@ -55,6 +58,7 @@ struct TriangleView {
   const int* stencil;  // six arrays of count: the corners, then the wings opposite them
   const Float4* slopes;
   const Float4* moduli;       // N m: warp, weft, their coupling, shear; each times the area
+  const Float4* buckling;     // N m: the loads at which warp and weft wrinkle, and their slope after that
   const Float4* plate;        // N m: stiffness of each hinge on itself; w: area
   const Float4* plate_cross;  // N m: between the two other hinges; w: damping, s
   const Float4* rest_angles;  // w: mass times area
@@ -67,7 +71,7 @@ struct TriangleView {
   Float4* start_angles;      // w: damping over h
   Float4* limit_multiplier;  // w: its penalty
   Float4* limit_bound;
-  Float4* corner_forces;  // three arrays of count
+  Float4* corner_forces;  // three arrays of count; stages/work.h uses them too
   Float4* stiffness;      // two arrays of count: diagonal (w: the slope that pins give a patch), off (w: area)
   Float4* hinge_forces;   // six arrays of count; w: stiffness, negative if the stencil has a pin
 };
@@ -94,13 +98,15 @@ struct LevelView {
 };
 
 struct PieceView {
+  int count;
   int chunk_count;
   Piece* pieces;
   const Chunk* chunks;
   const int* entries;
-  PackedBlock* sums;  // two per chunk: against the outside, and against other pieces
-  Float4* moves;      // per piece
-  Tally* tallies;     // per chunk
+  PieceSums* sums;   // per chunk
+  PieceStep* steps;  // per piece
+  float* residuals;  // per piece: as in Tally, for the frame so far
+  Tally* tallies;    // per chunk
 };
 
 // Rows that depend on one weighted sum of up to four vertices.
@@ -267,9 +273,13 @@ struct View {
   const SensorView* sensors;  // all that the kernels of kernels/sensors read
 };
 
-// A Pass::index for the uniform patches. Pinned pieces gain only from the one that ends a substep.
+// A Pass::index for pieces. Pinned pieces gain only from the one that ends a substep.
 inline constexpr int kFreePieces = 0;
 inline constexpr int kAllPieces = 1;
+
+// A Pass::index for bending, besides the level that has just moved.
+inline constexpr int kBeforeSweep = -1;
+inline constexpr int kForPins = -2;
 
 // A Pass::index for detection.
 inline constexpr int kBeforeDescent = 0;
@@ -282,7 +292,8 @@ inline constexpr int kLastRounds = 1;
 // What tells one launch of a kernel from the next.
 struct Pass {
   int iteration = 0;
-  int index = 0;  // a level, the start of a colour, a list or a round
+  int index = 0;        // a level, the start of a colour, a list or a round
+  bool rising = false;  // from fine levels to coarse
 };
 
 }  // namespace sateen

@@ -7,6 +7,7 @@
 #include "host/drape/holds.h"
 #include "host/drape/stand_in.h"
 #include "host/untangle/untangle.h"
+#include "kernels/records.h"
 
 namespace sateen {
 
@@ -19,7 +20,9 @@ namespace {
 
 // Coarse cloth is thicker, which lets it take long substeps and leaves room for the fine folds.
 constexpr double kCoarseThickness = 0.004;
-constexpr double kStandInError = 0.0012;  // m; well within the half thickness
+constexpr double kCoarseWaveSpeed = 80;       // m/s, at most
+constexpr double kCoarseBendingLength = 0.5;  // edges, at least
+constexpr double kStandInError = 0.0012;      // m; well within the half thickness
 constexpr double kPanelGap = 2 * kCoarseThickness;
 
 constexpr double kSewingDrag = 15;    // 1/s
@@ -39,6 +42,16 @@ template <class Change>
 void change_fabrics(Cloth& cloth, const Change& change) {
   change(cloth.fabric);
   for (auto& [name, named] : cloth.panels) change(named.fabric);
+}
+
+// Threads that stretch by a thousandth under the garment's weight hang like any stiffer ones, and take longer substeps.
+// Folds finer than the mesh would only crumple it, and the crumples would outlast the settling.
+void coarsen(Fabric& fabric, double edge) {
+  fabric.thickness = std::max(fabric.thickness, kCoarseThickness);
+  for (double& stretch : fabric.stretch)
+    stretch = std::min(stretch, kCoarseWaveSpeed * kCoarseWaveSpeed * fabric.density);
+  const double least_bending = fabric.density * kEarthGravity * std::pow(kCoarseBendingLength * edge, 3);
+  for (double& bending : fabric.bending) bending = std::max(bending, least_bending);
 }
 
 double gap_of(const Mesh& mesh, const std::array<int, 2>& pair) {
@@ -181,7 +194,7 @@ Dresser::Attempt Dresser::attempt(DrapedGarment draped, const Wearable& wearable
 
 SceneDescription Dresser::coarse_scene(const Garment& garment, const Wearable& wearable, int frames) const {
   Cloth cloth = cloth_of(garment, wearable);
-  change_fabrics(cloth, [](Fabric& fabric) { fabric.thickness = std::max(fabric.thickness, kCoarseThickness); });
+  change_fabrics(cloth, [&](Fabric& fabric) { coarsen(fabric, spacing_); });
   SceneDescription scene = stager_.scene_for({&cloth, 1}, obstacles_, spacing_, frames);
   scene.solver.untangle = false;
   return scene;

@@ -15,7 +15,7 @@ constexpr double kSkinFriction = 0.9;  // the highest that Temel et al. 2022 mea
 constexpr double kDrag = 6;            // 1/s: critical for a pendulum of 1 m
 // A drape's end does not depend on how truly it moves, so it takes longer substeps than a run.
 constexpr double kLeastSubsteps = 6.0;
-constexpr double kEdgesPerWave = 16;
+constexpr double kEdgesPerWave = 48;
 constexpr int kCalmFrames = 6;
 
 double seconds_since(Timer::time_point start) { return std::chrono::duration<double>(Timer::now() - start).count(); }

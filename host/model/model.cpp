@@ -19,9 +19,6 @@ namespace {
 constexpr std::int64_t kMostVertices = 80'000'000;
 constexpr std::int64_t kMostVicinities = 2'000'000'000;
 constexpr int kMostColliders = 65'536;
-// Edges that a wave may cross in a substep. A solid must be resolved far better than a sheet, which hardly stretches.
-constexpr double kStrandEdgesPerWave = 48;
-constexpr double kSolidEdgesPerWave = 2;
 // m: a lone particle has no shape to get right, so it takes the steps of a sheet of this size.
 constexpr double kLoneSize = 1;
 
@@ -179,6 +176,7 @@ World world_of(const WorldParts& parts) {
     world.plastic |= std::min(fabric->yield_strain, fabric->yield_curvature) < kUnlimited;
     world.limited |= fabric->strain_limit < kUnlimited;
   }
+  world.has_balls = !spheres_of(parts.scene).empty() || !lone_vertices(parts.surface).empty();
   return world;
 }
 
@@ -190,14 +188,6 @@ double size_of_piece(const Surface& surface, std::span<const int> piece) {
     high = greater(high, surface.rest_points[vertex]);
   }
   return std::max({high.x - low.x, high.y - low.y, high.z - low.z});
-}
-
-// Substeps a second.
-double rate_for_waves(const Cloth& cloth, double edge) {
-  if (cloth.strand) return std::sqrt(cloth.strand->stretch / cloth.strand->density) / (kStrandEdgesPerWave * edge);
-  if (!cloth.solid) return 0;
-  const auto& [tetrahedra, density, young, poisson] = *cloth.solid;
-  return std::sqrt(young * (1 - poisson) / ((1 + poisson) * (1 - 2 * poisson) * density)) / (kSolidEdgesPerWave * edge);
 }
 
 void note_facts(WorldFacts& facts, const WorldParts& parts) {
@@ -218,9 +208,7 @@ void note_facts(WorldFacts& facts, const WorldParts& parts) {
     const Cloth& cloth = *surface.cloth[first];
     std::vector<int> vertices(cloth.source.mesh->points.size());
     std::iota(vertices.begin(), vertices.end(), first);
-    const double edge = median_edge(surface, vertices);
-    facts.edge = std::min(facts.edge, edge);
-    facts.least_rate = std::max(facts.least_rate, rate_for_waves(cloth, edge));
+    facts.edge = std::min(facts.edge, median_edge(surface, vertices));
   }
   for (const int vertex : lone_vertices(surface)) facts.edge = std::min(facts.edge, surface.fabric(vertex).thickness);
   for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
@@ -258,7 +246,7 @@ std::uint64_t shape_of(const WorldPlace& place, const Surface& surface, const No
 void close_place(Model& model, const WorldParts& parts) {
   WorldPlace& place = model.places.back();
   const WorldPlace next = open_place(model);
-  for (Range WorldPlace::* const range :
+  for (Range WorldPlace::*const range :
        {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::ties, &WorldPlace::faces, &WorldPlace::columns,
         &WorldPlace::solids, &WorldPlace::spheres}) {
     (place.*range).count = (next.*range).first - (place.*range).first;

@@ -11,6 +11,7 @@
 #include "host/untangle/untangle.h"
 #include "kernels/layer_records.h"
 #include "kernels/matter_records.h"
+#include "kernels/piece_records.h"
 #include "kernels/rigid_records.h"
 #include "kernels/wind_records.h"
 
@@ -32,7 +33,7 @@ struct FanArrays {
 struct TriangleArrays {
   std::vector<int> block_world;
   std::array<std::vector<int>, 6> stencil;
-  std::vector<Float4> slopes, moduli, plate, plate_cross, rest_angles, wing_areas, yields;
+  std::vector<Float4> slopes, moduli, buckling, plate, plate_cross, rest_angles, wing_areas, yields;
 };
 
 struct SolidArrays {
@@ -125,7 +126,6 @@ struct WorldFacts {
   double size = 0;        // m: the longest side of the box around the largest piece
   double edge = 0;        // m: the median of the finest cloth
   double wave_speed = 0;  // m/s: of stretch, in the fabric where it is highest
-  double least_rate = 0;  // substeps a second, for the waves in strands and solids
   double first_free = 0;  // s: when the first piece has no pin left
   double last_free = 0;
   Untangling untangling;

@@ -102,7 +102,8 @@ void add_pieces(Model& model, const WorldParts& parts) {
       pinned_until = std::max(pinned_until, parts.release[vertex]);
     }
     std::sort(arrays.entries.begin() + entries.first, arrays.entries.end());
-    arrays.pieces.push_back({add_chunks(arrays.chunks, entries, parts.world, size_of(arrays.pieces)), pinned_until});
+    arrays.pieces.push_back({add_chunks(arrays.chunks, entries, parts.world, size_of(arrays.pieces)),
+                             arrays.entries[entries.first], entries.count == 1, pinned_until});
     model.facts.back().first_free = std::min(model.facts.back().first_free, pinned_until);
     model.facts.back().last_free = std::max(model.facts.back().last_free, pinned_until);
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "host/model/world_parts.h"
 
@@ -23,6 +24,18 @@ Float4 moduli_of(const Fabric& fabric, double area) {
   return floats(scale * warp, scale * weft, scale * fabric.poisson * std::sqrt(warp * weft), area * fabric.shear);
 }
 
+// The shortest buckle that a mesh can show is two triangles long. A thread wrinkles at the load of such a column, which
+// so rises with the bending stiffness and under refinement, until card and fine meshes carry all of their compression.
+// Past it the load doubles within a thirtieth: enough that the mesh folds where it can, and does not just shrink.
+Float4 buckling_of(const Fabric& fabric, double area) {
+  constexpr double kSlopeOverLoad = 30;
+  constexpr double kLeastSlopeOverShear = 0.001;  // for cloth with no bending stiffness
+  const double column = std::numbers::pi * std::numbers::pi / (8 * area);
+  const auto [warp, weft] = fabric.bending;
+  const double slope = kSlopeOverLoad * column * std::min(warp, weft) + kLeastSlopeOverShear * fabric.shear;
+  return floats(area * column * warp, area * column * weft, area * slope, 0);
+}
+
 // A hinge's curvature is its angle over the mean height of its two triangles.
 Float4 yields_of(const Fabric& fabric, const FlatTriangle& flat, const Vec3f& wing_areas) {
   const auto angle = [&](int k) {
@@ -40,6 +53,7 @@ void add_triangle(TriangleArrays& arrays, const WorldParts& parts, int index) {
   for (int place = 0; place < 6; ++place) arrays.stencil[place].push_back(parts.slot(rest.stencil[place]));
   arrays.slopes.push_back(edge_slopes(parts.surface.flat[index]));
   arrays.moduli.push_back(moduli_of(fabric, area));
+  arrays.buckling.push_back(buckling_of(fabric, area));
   arrays.plate.push_back(pack(rest.plate.stiffness.diagonal, rest.plate.area));
   arrays.plate_cross.push_back(pack(rest.plate.stiffness.off, static_cast<float>(fabric.damping)));
   arrays.rest_angles.push_back(pack(rest.plate.rest_angles, static_cast<float>(fabric.density * area * area)));
@@ -51,8 +65,8 @@ void add_triangle(TriangleArrays& arrays, const WorldParts& parts, int index) {
 void pad_triangles(TriangleArrays& arrays, const WorldParts& parts) {
   const int count = padded(size_of(arrays.slopes) + 1);
   for (std::vector<int>& place : arrays.stencil) place.resize(count, parts.first_slot);
-  for (std::vector<Float4>* array :
-       {&arrays.slopes, &arrays.moduli, &arrays.plate, &arrays.plate_cross, &arrays.rest_angles, &arrays.wing_areas}) {
+  for (std::vector<Float4>* array : {&arrays.slopes, &arrays.moduli, &arrays.buckling, &arrays.plate,
+                                     &arrays.plate_cross, &arrays.rest_angles, &arrays.wing_areas}) {
     array->resize(count);
   }
   arrays.yields.resize(count, {kHuge, kHuge, kHuge, kHuge});

@@ -41,9 +41,8 @@ Json time_json(const RunLog& log) {
 
 Json work_json(const RunLog& log) {
   const WorldReport& world = log.world;
-  return {{"vertex_updates", world.vertex_updates},
-          {"retries", world.retries},
-          {"colours", world.colours},
+  return {{"vertex_updates", world.vertex_updates}, {"retries", world.retries},     {"residual", world.residual},
+          {"most_residual", world.most_residual},   {"tolerance", world.tolerance}, {"colours", world.colours},
           {"patch_levels", world.patch_levels}};
 }
 

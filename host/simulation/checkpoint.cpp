@@ -20,6 +20,9 @@ struct StoredFields {
     field("report.most_substeps", report.most_substeps);
     field("report.vertex_updates", report.vertex_updates);
     field("report.retries", report.retries);
+    field("report.residual", report.residual);
+    field("report.most_residual", report.most_residual);
+    field("report.tolerance", report.tolerance);
     field("report.colours", report.colours);
     field("report.patch_levels", report.patch_levels);
     field("report.contacts", report.contacts);
@@ -45,6 +48,7 @@ struct StoredFields {
     of_report(history.report, field);
     field("history.last", history.last);
     field("history.drifted", history.drifted);
+    field("history.asked", history.asked);
     field("history.quiet_frames", history.quiet_frames);
     field("history.untouched", history.untouched);
     field.each("movers", history.movers.entries_, [&](const std::string& name, auto& entry) {
@@ -81,6 +85,8 @@ struct StoredFields {
 namespace {
 
 constexpr int kMostListed = 1 << 16;  // a contact counts colliders in 16 bits
+
+constexpr Pace kMostAsked{8'000'000, 8};
 
 std::string item_name(const std::string& list, int index) { return list + "." + std::to_string(index) + "."; }
 
@@ -138,8 +144,10 @@ void check_world(const WorldState& state) {
   Sections::require(add_up(device.layer_contacts), "layer_contacts.lengths");
 
   const History& history = state.history;
-  Sections::require(history.report.status <= WorldStatus::kUnstable, "report.status");
+  Sections::require(history.report.status <= WorldStatus::kUnconverged, "report.status");
   Sections::require(history.report.frames >= 0, "report.frames");
+  Sections::require(history.asked.substeps <= kMostAsked.substeps && history.asked.iterations <= kMostAsked.iterations,
+                    "history.asked");
   Sections::require(history.movers.size() == std::ssize(state.scene->colliders), "movers");
   Sections::require(StoredFields::have_known_drives(history.movers), "movers");
 }

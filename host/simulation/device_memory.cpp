@@ -154,8 +154,10 @@ void DeviceMemory::add_vertices(const VertexArrays& arrays) {
   vertices.block_world = upload(arrays.block_world);
   vertices.file_index = upload(arrays.file_index);
   vertices.piece = upload(arrays.piece);
-  for (Float4** array : {&vertices.position, &vertices.residue, &vertices.velocity}) *array = state<Float4>(count);
-  for (Float4** array : {&vertices.target, &vertices.trial, &vertices.bending}) *array = scratch<Float4>(count);
+  for (Float4** array : {&vertices.position, &vertices.residue, &vertices.velocity, &vertices.lead})
+    *array = state<Float4>(count);
+  for (Float4** array : {&vertices.stride, &vertices.target, &vertices.trial, &vertices.bending})
+    *array = scratch<Float4>(count);
   vertices.clamping = scratch<float>(count);
   vertices.loads = scratch<Load>(count);
   vertices.output = reinterpret_cast<float*>(vertices.loads);
@@ -185,6 +187,7 @@ void DeviceMemory::add_triangles(const TriangleArrays& arrays, const FanArrays& 
                      .stencil = upload(joined(arrays.stencil)),
                      .slopes = upload(arrays.slopes),
                      .moduli = upload(arrays.moduli),
+                     .buckling = upload(arrays.buckling),
                      .plate = upload(arrays.plate),
                      .plate_cross = upload(arrays.plate_cross),
                      .rest_angles = upload(arrays.rest_angles),
@@ -193,7 +196,7 @@ void DeviceMemory::add_triangles(const TriangleArrays& arrays, const FanArrays& 
                      .set_angles = nullptr,
                      .set_strain = nullptr,
                      .start_strain = nullptr,
-                     .start_angles = scratch<Float4>(count),
+                     .start_angles = nullptr,
                      .limit_multiplier = nullptr,
                      .limit_bound = nullptr,
                      .corner_forces = nullptr,
@@ -222,12 +225,14 @@ void DeviceMemory::add_patches(const Model& model) {
                            .moves = scratch<Float4>(level.patches.size())};
   }
   const PieceArrays& pieces = model.pieces;
-  view_.pieces = {.chunk_count = size_of(pieces.chunks),
+  view_.pieces = {.count = size_of(pieces.pieces),
+                  .chunk_count = size_of(pieces.chunks),
                   .pieces = upload(pieces.pieces),
                   .chunks = upload(pieces.chunks),
                   .entries = upload(pieces.entries),
-                  .sums = scratch<PackedBlock>(2 * pieces.chunks.size()),
-                  .moves = scratch<Float4>(pieces.pieces.size()),
+                  .sums = scratch<PieceSums>(pieces.chunks.size()),
+                  .steps = scratch<PieceStep>(pieces.pieces.size()),
+                  .residuals = cache<float>(pieces.pieces.size()),
                   .tallies = scratch<Tally>(pieces.chunks.size())};
 }
 
@@ -417,6 +422,10 @@ void DeviceMemory::reserve_for_fabrics(const TriangleArrays& arrays) {
     triangles.yields = scratch<Float4>(triangles.count);
     triangles.set_angles = state<Float4>(triangles.count);
     triangles.set_strain = state<Float4>(triangles.count);
+    prepare();
+  }
+  if (triangles.start_angles == nullptr && (triangles.start_strain != nullptr || triangles.yields != nullptr)) {
+    triangles.start_angles = scratch<Float4>(triangles.count);
     prepare();
   }
 }

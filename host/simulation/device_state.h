@@ -17,7 +17,7 @@ struct Runs {
 
 // An empty array stands for zeros.
 struct DeviceState {
-  std::vector<Float4> position, residue, velocity, contact_force, pin_force, grips;
+  std::vector<Float4> position, residue, velocity, lead, contact_force, pin_force, grips;
   std::vector<Float4> limit_multipliers, tie_states, pushes, set_angles, set_strain;
   std::vector<SphereState> spheres;
   std::vector<Flesh> flesh;
@@ -40,6 +40,7 @@ void for_each_array(const View& view, const Site& site, State& state, const Visi
   visit("position", view.vertices.position, slots, state.position);
   visit("residue", view.vertices.residue, slots, state.residue);
   visit("velocity", view.vertices.velocity, slots, state.velocity);
+  visit("lead", view.vertices.lead, slots, state.lead);
   visit("contact_force", view.forces.contact, slots, state.contact_force);
   visit("pin_force", view.forces.pin, slots, state.pin_force);
   visit("grips", view.rigid.grips, slots, state.grips);

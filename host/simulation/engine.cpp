@@ -220,8 +220,8 @@ std::size_t Engine::memory() const {
 }
 
 const char* name_of(WorldStatus status) {
-  if (status == WorldStatus::kOk) return "ok";
-  return status == WorldStatus::kNonFinite ? "non_finite" : "unstable";
+  constexpr std::array kNames{"ok", "non_finite", "unstable", "unconverged"};
+  return kNames[static_cast<std::size_t>(status)];
 }
 
 std::vector<std::string> supported_instruction_sets() {

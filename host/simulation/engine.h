@@ -30,8 +30,8 @@ struct EngineOptions {
   std::function<std::unique_ptr<Executor>()> make_executor;  // if set, it takes the place of the device
 };
 
-enum class WorldStatus : std::uint8_t { kOk, kNonFinite, kUnstable };
-// "ok", "non_finite" or "unstable".
+enum class WorldStatus : std::uint8_t { kOk, kNonFinite, kUnstable, kUnconverged };
+// "ok", "non_finite", "unstable" or "unconverged".
 const char* name_of(WorldStatus status);
 
 // A frame in which no position satisfied every collider, or a pin was driven into one. With cloth: a frame in which
@@ -52,6 +52,9 @@ struct WorldReport {
   int most_substeps = 0;
   std::int64_t vertex_updates = 0;  // vertices x substeps x iterations, over all frames
   int retries = 0;                  // frames repeated with more substeps
+  double residual = 0;              // m/s: what a substep of the last frame left unsolved
+  double most_residual = 0;         // in any frame
+  double tolerance = 0;             // m/s: the residual that substeps and iterations are chosen for
   int colours = 0;
   int patch_levels = 0;
   int contacts = 0;           // with colliders, in the last substep

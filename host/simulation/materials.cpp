@@ -46,6 +46,7 @@ void write_triangles(Executor& executor, const View& view, const Site& site, con
   const TriangleArrays& arrays = fresh.triangles;
   const int first = site.place.triangles.first;
   upload_at(executor, view.triangles.moduli, first, arrays.moduli);
+  upload_at(executor, view.triangles.buckling, first, arrays.buckling);
   upload_at(executor, view.triangles.wing_areas, first, arrays.wing_areas);
   upload_at(executor, view.triangles.plate, first, arrays.plate);
   upload_at(executor, view.triangles.plate_cross, first, arrays.plate_cross);

@@ -9,16 +9,14 @@
 namespace sateen {
 namespace {
 
-// A sheet falls through its own length in sqrt(size / g), and implicit Euler's error goes with the step over that.
+// A sheet falls through its own length in sqrt(size / g), and the error in time goes with the step over that.
 constexpr double kStepsPerFall = 306;
-constexpr double kLeastGravity = 9.81;
 constexpr double kEdgesPerSubstep = 0.5;  // how far cloth may move against a collider
 // A poke stretches the edges around it. As a speed, that stretch may be this multiple of the poke's own; at 2.8, stiff
 // cotton threw single vertices off a box's corner ten times as fast as it came.
 constexpr double kPokeSpeed = 1;
 // A few fast vertices are left to the certificate.
 constexpr double kTopOverMean = 2;
-constexpr double kMostEdgesPerWave = 24;  // that a stretch wave may cross in a substep
 // Candidates reach as far as a vertex moves in a collider's frame, which far from a spinning one is far.
 constexpr double kRadiansPerSubstep = 0.1;
 // Wind carries ripples along the cloth, and its force lags a substep behind them.
@@ -140,11 +138,17 @@ bool is_in_table(const Collider& collider) { return collider.solid && !collider.
 
 }  // namespace
 
+double pacing_gravity(const SceneDescription& scene) { return std::max<double>(norm(scene.gravity), kEarthGravity); }
+
+double falling_step(const SceneDescription& scene, const WorldFacts& facts) {
+  return std::sqrt(std::max(facts.size, 1e-9) / pacing_gravity(scene)) / kStepsPerFall;
+}
+
+int most_substeps(const SceneDescription& scene) { return whole_substeps(kMostSubstepsPerSecond, scene); }
+
 Pace steady_pace(const SceneDescription& scene, const WorldFacts& facts) {
-  const double gravity = std::max(norm(scene.gravity), kLeastGravity);
-  const double per_second = std::max({kStepsPerFall * std::sqrt(gravity / std::max(facts.size, 1e-9)),
-                                      facts.wave_speed / (kMostEdgesPerWave * facts.edge), facts.least_rate,
-                                      wind_speed(scene) / (kEdgesPerWindStep * facts.edge)});
+  const double per_second =
+      std::max({1 / falling_step(scene, facts), wind_speed(scene) / (kEdgesPerWindStep * facts.edge)});
   const auto has_limited_springs = [](const Cloth& cloth) {
     return cloth.springs && cloth.fabric.strain_limit < kUnlimited;
   };
@@ -152,10 +156,6 @@ Pace steady_pace(const SceneDescription& scene, const WorldFacts& facts) {
   const SolverSettings& solver = scene.solver;
   return {solver.substeps > 0 ? solver.substeps : whole_substeps(factor * per_second, scene),
           solver.iterations > 0 ? solver.iterations : 2};
-}
-
-bool is_too_stiff(const SceneDescription& scene, const WorldFacts& facts) {
-  return facts.wave_speed / facts.edge > 4 * kMostEdgesPerWave * scene.time.fps * steady_pace(scene, facts).substeps;
 }
 
 int substeps_for_impact(const Outlook& outlook) {

@@ -9,13 +9,18 @@ namespace sateen {
 struct Pace {
   int substeps = 0;
   int iterations = 0;
+  float firmness = 0;  // as in Clock
 };
 
-// From the world's size, mesh and fabrics, unless the scene sets it.
-Pace steady_pace(const SceneDescription& scene, const WorldFacts& facts);
+// m/s^2: the scene's, or the Earth's if that is more.
+double pacing_gravity(const SceneDescription& scene);
+// s: the substep that resolves a fall through the world's size, at the default quality.
+double falling_step(const SceneDescription& scene, const WorldFacts& facts);
+// In a frame, unless the scene sets them.
+int most_substeps(const SceneDescription& scene);
 
-// Whether that leaves stretch waves so far ahead of the sweeps that the result is in doubt.
-bool is_too_stiff(const SceneDescription& scene, const WorldFacts& facts);
+// The least that a world takes, or what the scene sets.
+Pace steady_pace(const SceneDescription& scene, const WorldFacts& facts);
 
 // What is known of a frame before it is stepped.
 struct Outlook {

@@ -65,6 +65,7 @@ void carry_motion(const DeviceState& old, const Sources& slots, int cloth_slots,
     fresh.position[slot] = pack(xyz(old.position[slots[slot]]), fresh.position[slot].w);
     fresh.residue[slot] = moves && !old.residue.empty() ? old.residue[slots[slot]] : Float4{};
     fresh.velocity[slot] = pack(moves ? xyz(old.velocity[slots[slot]]) : Vec3f{}, fresh.velocity[slot].w);
+    if (!moves && !fresh.lead.empty()) fresh.lead[slot] = {};
     if (!moves && !fresh.grips.empty()) fresh.grips[slot] = {};
   }
 }
@@ -117,8 +118,8 @@ DeviceState transplanted(const DeviceState& old, const Anatomy& from, DeviceStat
                          std::span<const int> sources) {
   const Sources slots = slot_sources(from, to, sources);
   const Sources triangles = matching(from.triangles, to.triangles, slots);
-  for (const auto array :
-       {&DeviceState::contact_force, &DeviceState::pin_force, &DeviceState::grips, &DeviceState::pushes}) {
+  for (const auto array : {&DeviceState::lead, &DeviceState::contact_force, &DeviceState::pin_force,
+                           &DeviceState::grips, &DeviceState::pushes}) {
     fresh.*array = gathered(old.*array, slots);
   }
   for (const auto array : {&DeviceState::limit_multipliers, &DeviceState::set_angles, &DeviceState::set_strain}) {

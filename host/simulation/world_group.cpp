@@ -74,6 +74,7 @@ Plan WorldGroup::plan_frame() {
     const Clock& clock = clocks.emplace_back(member.progress.clock());
     plan.substeps = std::max(plan.substeps, clock.substeps);
     plan.iterations = std::max(plan.iterations, clock.iterations);
+    plan.single_iterations |= clock.iterations == 1;
     plan.free_pieces |= member.progress.has_free_piece();
     plan.pinned_pieces |= member.progress.has_pinned_piece();
     plan.movers |= member.world.rigids.count > 0 && (observed_ || !member.progress.movers().are_keyed());

@@ -117,6 +117,7 @@ void WorldGroup::set_positions(Indices worlds, std::span<const float* const> val
     const WorldPlace& place = members_[worlds[k]].place;
     set_xyz(state.position, place, values[k]);
     for (const int slot : place.slot_of) state.residue[slot] = {};
+    state.lead.clear();
     state.contacts = {};
     state.layer_contacts = {};
     state.limit_multipliers.clear();
@@ -129,6 +130,7 @@ void WorldGroup::set_velocities(Indices worlds, std::span<const float* const> va
   rewrite(worlds, [&](std::size_t k, DeviceState& state) {
     const WorldPlace& place = members_[worlds[k]].place;
     set_xyz(state.velocity, place, values[k]);
+    state.lead.clear();
     // A vertex that nothing uses has no mass, and stays.
     for (const int slot : place.slot_of) {
       if (state.position[slot].w == 0) state.velocity[slot] = only_w(state.velocity[slot]);

@@ -13,7 +13,6 @@ constexpr double kRestSpeed = 1e-3;   // m/s
 constexpr double kRestTime = 0.25;    // s; longer than a swing lingers at its turning point
 constexpr double kJumpFactor = 3;     // on the mean speed that a frame's causes explain
 constexpr double kJumpAllowance = 3;  // m/s, for the release of stored energy
-constexpr double kResolvedEdges = 5;  // sweeps keep up with a stretch wave that crosses this many in a substep
 constexpr int kListedConflicts = 16;
 // An over-relaxed error changes sign with each iteration, and from x + h v more than a third of that grows.
 constexpr float kSingleIterationRelaxation = 1.25F;
@@ -39,15 +38,6 @@ WorldProgress::WorldProgress(std::shared_ptr<const SceneDescription> scene, Worl
       fixed_work_(options.fixed_work),
       tuning_(options.tuning) {}
 
-void WorldProgress::list_warnings() {
-  history_.report.warnings = facts_.warnings;
-  if (is_too_stiff(*scene_, facts_)) {
-    history_.report.warnings.emplace_back(
-        "a fabric is too stiff for its mesh at this many substeps, and may move too slowly or shake; "
-        "lower its stretch, use a coarser mesh, or set more solver.substeps");
-  }
-}
-
 void WorldProgress::reset(const Tally& tally) {
   History fresh;
   fresh.movers = Movers(*scene_);
@@ -55,8 +45,9 @@ void WorldProgress::reset(const Tally& tally) {
   fresh.report.colours = facts_.colours;
   fresh.report.patch_levels = levels_;
   fresh.report.frames = -blend_frames(*scene_);
+  fresh.report.warnings = facts_.warnings;
+  fresh.report.tolerance = convergence().tolerance();
   restore(fresh);
-  list_warnings();
   disturb(tally);
   history_.untouched = fresh.report.frames == 0;
   const Pace first = pace();
@@ -68,6 +59,7 @@ void WorldProgress::restore(const History& history) {
   history_ = history;
   history_.movers.extend(*scene_);
   attempt_ = 0;
+  retry_ = {};
   sweep_ = facts_.guides.sweep(report().frames);
 }
 
@@ -84,7 +76,7 @@ void WorldProgress::set_materials(std::shared_ptr<const SceneDescription> scene,
   facts.first_file_vertex = facts_.first_file_vertex;
   scene_ = std::move(scene);
   facts_ = std::move(facts);
-  list_warnings();
+  history_.report.warnings = facts_.warnings;
 }
 
 void WorldProgress::show_as_placed(float* positions) const {
@@ -97,7 +89,9 @@ Pace WorldProgress::pace() const {
   Pace pace = steady_pace(*scene_, facts_);
   if (!fixed_work_ && scene_->solver.substeps == 0)
     pace.substeps = std::max(pace.substeps, substeps_for_impact(outlook()));
-  pace.substeps <<= attempt_;
+  pace.substeps = std::max({pace.substeps, history_.asked.substeps, retry_.substeps});
+  pace.iterations = std::max({pace.iterations, history_.asked.iterations, retry_.iterations});
+  pace.firmness = std::max(history_.asked.firmness, retry_.firmness);
   return pace;
 }
 
@@ -121,9 +115,7 @@ Clock WorldProgress::clock() const {
   clock.h = static_cast<float>(clock.step);
   clock.relaxation =
       chosen.iterations > 1 ? tuning_.relaxation : std::min(tuning_.relaxation, kSingleIterationRelaxation);
-  const double edges = facts_.wave_speed * clock.step / (kResolvedEdges * facts_.edge);
-  const double unresolved = edges * edges * edges * edges;
-  clock.flutter = static_cast<float>(tuning_.flutter * unresolved / (1 + unresolved) / (clock.step * clock.step));
+  clock.firmness = chosen.firmness;
   clock.origin = vec_cast<float>(history_.drifted);
   clock.drift = vec_cast<float>(drift());
   clock.substeps = chosen.substeps;
@@ -142,16 +134,31 @@ bool WorldProgress::has_jumped(const Tally& tally) const {
   return mean_speed(tally.energy) > kJumpFactor * explained + kJumpAllowance;
 }
 
+void WorldProgress::ask_for_more(const Tally& tally) {
+  if (const std::optional<Pace> more = convergence().for_retry(pace(), tally, history_.last)) {
+    retry_ = *more;
+    ++history_.report.retries;
+  } else {
+    history_.report.status = WorldStatus::kUnconverged;
+    history_.report.most_residual = std::max<double>(history_.report.most_residual, tally.residual);
+  }
+}
+
 bool WorldProgress::judge(const Tally& tally, std::span<const Mover> movers) {
   if (is_idle()) return true;
   const bool finite = std::isfinite(tally.energy) && std::isfinite(top_speed(movers));
   // A jump that stays the same with half the step is real, as when stretched cloth is let go.
   const bool confirmed = attempt_ > 0 && tally.energy < 4 * doubted_energy_ && doubted_energy_ < 4 * tally.energy;
+  if (finite && !fixed_work_ && !convergence().accepts(tally, history_.last)) {
+    ask_for_more(tally);
+    return false;
+  }
   if (finite && (fixed_work_ || confirmed || !has_jumped(tally))) return true;
   doubted_energy_ = tally.energy;
   if (fixed_work_ || attempt_ == kMostRetries) {
     history_.report.status = finite ? WorldStatus::kUnstable : WorldStatus::kNonFinite;
   } else {
+    retry_.substeps = 2 * pace().substeps;
     ++attempt_;
     ++history_.report.retries;
   }
@@ -166,6 +173,10 @@ void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> move
   report.iterations = taken.iterations;
   report.most_substeps = std::max(report.most_substeps, taken.substeps);
   report.vertex_updates += std::int64_t{facts_.vertex_count} * taken.substeps * taken.iterations;
+  report.residual = tally.residual;
+  report.most_residual = std::max(report.most_residual, report.residual);
+  report.tolerance = convergence().tolerance();
+  if (!fixed_work_) history_.asked = convergence().for_next(taken, tally, history_.last);
   report.contacts = tally.contacts;
   report.layer_contacts = tally.layer_contacts;
   report.particle_pairs = tally.particle_pairs;
@@ -184,6 +195,7 @@ void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> move
   history_.untouched = false;
   history_.movers.read(*scene_, movers);
   attempt_ = 0;
+  retry_ = {};
 }
 
 void WorldProgress::note_rest(const Tally& tally, std::span<const Mover> movers) {

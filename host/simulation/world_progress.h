@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "host/simulation/convergence.h"
 #include "host/simulation/engine.h"
-#include "host/simulation/pace.h"
 
 namespace sateen {
 
@@ -14,6 +14,7 @@ struct History {
   Tally last;
   Movers movers;
   Vec3d drifted{};  // m: the way of the centre of mass, near enough
+  Pace asked;       // the least that the last frame's residual asks of the next
   int quiet_frames = 0;
   bool untouched = false;  // it is at frame 0, as placed
 };
@@ -67,7 +68,8 @@ class WorldProgress {
   [[nodiscard]] Pace pace() const;
   [[nodiscard]] bool is_crowded() const;
   [[nodiscard]] bool has_jumped(const Tally& tally) const;
-  void list_warnings();
+  [[nodiscard]] Convergence convergence() const { return {*scene_, facts_}; }
+  void ask_for_more(const Tally& tally);
   void note_rest(const Tally& tally, std::span<const Mover> movers);
   void note_conflict(int vertex, bool with_cloth, const float* positions);
 
@@ -80,7 +82,8 @@ class WorldProgress {
   History history_;
   Sweep sweep_;
   bool waiting_ = false;
-  int attempt_ = 0;
+  int attempt_ = 0;           // repeats for a jump, or a value that is not finite
+  Pace retry_;                // the least that the attempts so far ask for
   float doubted_energy_ = 0;  // J, of the attempt before
 };
 

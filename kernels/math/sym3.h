@@ -68,6 +68,17 @@ SATEEN_FN void operator+=(Block<Real>& a, const Block<Real>& b) {
   a = {a.force + b.force, a.stiffness + b.stiffness};
 }
 
+// A Block with one degree of freedom, a given motion: the work that the forces do along it, and their stiffness (J).
+template <class Real>
+struct Work {
+  Real done, stiffness;
+};
+
+template <class Real>
+SATEEN_FN Work<Real> operator+(const Work<Real>& a, const Work<Real>& b) {
+  return {a.done + b.done, a.stiffness + b.stiffness};
+}
+
 // A Block as it is stored and summed.
 struct PackedBlock {
   Float4 force, diagonal, off;

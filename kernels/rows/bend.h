@@ -74,31 +74,40 @@ SATEEN_FN Sym3<Real> clamped_stiffness(const Plate<Real>& plate, const Real (&fr
           {q.off.x * share[1] * share[2], q.off.y * share[2] * share[0], q.off.z * share[0] * share[1]}};
 }
 
-// rad per substep. A faster ripple is already stopped within one, and more stiffness would outweigh a patch's inertia.
-inline constexpr float kFullFlutter = 1.F / 32;
-
-// Per vertex, corners then wings: the force, and in w the root of the trace of its Gauss-Newton block.
-// `start` holds the angles at the substep's start, and the damping time over h.
-//
-// `flutter` (N m) adds a moment that goes with the square of each hinge's rate. Where cloth is too stiff for a few
-// sweeps to converge, they turn the stretch of fast ripples into more speed, and it would boil without this.
+// The moments that unbend the hinges. `start` holds the angles at the substep's start, and the damping time over h.
 template <class Real>
-SATEEN_FN void bend(const Stencil<Real>& stencil, const Plate<Real>& plate, const Quad<Real>& start, Real flutter,
-                    Quad<Real> (&result)[6]) {
-  const Hinge<Real> hinges[3] = {hinge_of(stencil, plate, 0), hinge_of(stencil, plate, 1), hinge_of(stencil, plate, 2)};
+SATEEN_FN Vec3<Real> moments_of(const Hinge<Real> (&hinges)[3], const Plate<Real>& plate, const Quad<Real>& start) {
   Real bent[3];
-  Real turn[3];
-  Real drag[3];
   SATEEN_UNROLL
   for (int k = 0; k < 3; ++k) {
-    turn[k] = wrapped(hinges[k].angle - component(start.xyz, k));
-    bent[k] = wrapped(hinges[k].angle - component(plate.rest_angles, k)) + start.w * turn[k];
-    drag[k] = flutter * lesser(magnitude(turn[k]), Real(kFullFlutter));
+    bent[k] = wrapped(hinges[k].angle - component(plate.rest_angles, k)) +
+              start.w * wrapped(hinges[k].angle - component(start.xyz, k));
   }
-  const Vec3<Real> moments = -(plate.stiffness * Vec3<Real>{bent[0], bent[1], bent[2]}) -
-                             Vec3<Real>{drag[0] * turn[0], drag[1] * turn[1], drag[2] * turn[2]};
-  Sym3<Real> q = (1.F + start.w) * plate.stiffness;
-  q.diagonal += Real(2.F) * Vec3<Real>{drag[0], drag[1], drag[2]};
+  return -(plate.stiffness * Vec3<Real>{bent[0], bent[1], bent[2]});
+}
+
+// Along a motion of the stencil, given relative to its first corner.
+template <class Real>
+SATEEN_FN Work<Real> bending_work(const Stencil<Real>& stencil, const Plate<Real>& plate, const Quad<Real>& start,
+                                  const Stencil<Real>& motion) {
+  const Hinge<Real> hinges[3] = {hinge_of(stencil, plate, 0), hinge_of(stencil, plate, 1), hinge_of(stencil, plate, 2)};
+  Real turn[3];
+  SATEEN_UNROLL
+  for (int k = 0; k < 3; ++k) {
+    turn[k] = dot(hinges[k].corner, motion.corners[k]) + dot(hinges[k].start, motion.corners[(k + 1) % 3]) +
+              dot(hinges[k].end, motion.corners[(k + 2) % 3]) + dot(hinges[k].wing, motion.wings[k]);
+  }
+  const Vec3<Real> turns{turn[0], turn[1], turn[2]};
+  return {dot(moments_of(hinges, plate, start), turns), (1.F + start.w) * dot(turns, plate.stiffness * turns)};
+}
+
+// Per vertex, corners then wings: the force, and in w the root of the trace of its Gauss-Newton block.
+template <class Real>
+SATEEN_FN void bend(const Stencil<Real>& stencil, const Plate<Real>& plate, const Quad<Real>& start,
+                    Quad<Real> (&result)[6]) {
+  const Hinge<Real> hinges[3] = {hinge_of(stencil, plate, 0), hinge_of(stencil, plate, 1), hinge_of(stencil, plate, 2)};
+  const Vec3<Real> moments = moments_of(hinges, plate, start);
+  const Sym3<Real> q = (1.F + start.w) * plate.stiffness;
   SATEEN_UNROLL
   for (int k = 0; k < 3; ++k) {
     const int next = (k + 1) % 3;

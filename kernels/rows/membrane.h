@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/math/sym3.h"
+#include "kernels/rows/wrinkle.h"
 
 namespace sateen {
 
@@ -30,6 +31,7 @@ struct Stress {
   Sym2<Real> tension;  // what stiffens the cloth sideways
   Sym2<Real> moduli;
   Real coupling;  // between warp and weft
+  Wrinkle<Real> wrinkle;
 };
 
 template <class Real>
@@ -37,28 +39,46 @@ SATEEN_FN Vec3<Real> strain_of(const Tangents<Real>& t) {
   return {norm(t.warp) - 1.F, norm(t.weft) - 1.F, dot(t.warp, t.weft)};
 }
 
+// A triangle's fabric, times its area.
+template <class Real>
+struct Membrane {
+  Quad<Real> moduli;    // warp, weft, their coupling; w: shear
+  Vec3<Real> buckling;  // as for wrinkle_of()
+  float knee;           // as for tautness()
+};
+
 // `start` is the strain at the substep's start, and the damping time over h. Damping acts on the change of strain,
 // so it leaves rigid motion alone. `set` is the strain that has yielded.
 template <class Real>
-SATEEN_FN Stress<Real> membrane_stress(const Tangents<Real>& t, const Quad<Real>& moduli, const Quad<Real>& start,
+SATEEN_FN Stress<Real> membrane_stress(const Tangents<Real>& t, const Membrane<Real>& fabric, const Quad<Real>& start,
                                        const Vec3<Real>& set = {0.F, 0.F, 0.F}) {
+  const Quad<Real>& moduli = fabric.moduli;
   const Real warp_length = greater(norm(t.warp), Real(1e-6F));
   const Real weft_length = greater(norm(t.weft), Real(1e-6F));
   const Vec3<Real> elastic{warp_length - 1.F, weft_length - 1.F, dot(t.warp, t.weft)};
   const Vec3<Real> strain = (elastic - set) + start.w * (elastic - start.xyz);
+  const Wrinkle<Real> wrinkle = wrinkle_of(moduli.xyz.x * strain.x + moduli.xyz.z * strain.y,
+                                           moduli.xyz.y * strain.y + moduli.xyz.z * strain.x, moduli, fabric.buckling);
+  const Real warp_strain = strain.x + wrinkle.warp;
+  const Real weft_strain = strain.y + wrinkle.weft;
   const Real over_warp = 1.F / warp_length;
   const Real over_weft = 1.F / weft_length;
-  const Real warp = (moduli.xyz.x * strain.x + moduli.xyz.z * strain.y) * over_warp;
-  const Real weft = (moduli.xyz.y * strain.y + moduli.xyz.z * strain.x) * over_weft;
+  const Real warp = (moduli.xyz.x * warp_strain + moduli.xyz.z * weft_strain) * over_warp;
+  const Real weft = (moduli.xyz.y * weft_strain + moduli.xyz.z * warp_strain) * over_weft;
   const Real shear = moduli.w * strain.z;
   // Compression would make the block indefinite. Taking its size instead keeps a buckling step from overshooting.
   const Sym2<Real> tension{magnitude(warp), magnitude(weft), shear};
   const Real gain = 1.F + start.w;
+  const Real warp_taut = tautness(wrinkle.warp, fabric.knee * gain);
+  const Real weft_taut = tautness(wrinkle.weft, fabric.knee * gain);
+  const Real warp_modulus = lesser(warp_taut * moduli.xyz.x + fabric.buckling.z, moduli.xyz.x);
+  const Real weft_modulus = lesser(weft_taut * moduli.xyz.y + fabric.buckling.z, moduli.xyz.y);
   return {{warp, weft, shear},
           tension,
-          {(gain * moduli.xyz.x - greater(warp, Real(0.F))) * over_warp * over_warp,
-           (gain * moduli.xyz.y - greater(weft, Real(0.F))) * over_weft * over_weft, gain * moduli.w},
-          gain * moduli.xyz.z * over_warp * over_weft};
+          {(gain * warp_modulus - greater(warp, Real(0.F))) * over_warp * over_warp,
+           (gain * weft_modulus - greater(weft, Real(0.F))) * over_weft * over_weft, gain * moduli.w},
+          gain * (warp_taut * weft_taut) * moduli.xyz.z * over_warp * over_weft,
+          wrinkle};
 }
 
 // The energy's gradient with respect to the tangents.
@@ -66,6 +86,37 @@ template <class Real>
 SATEEN_FN Tangents<Real> traction(const Tangents<Real>& t, const Stress<Real>& stress) {
   const Sym2<Real>& s = stress.second_piola;
   return {s.warp * t.warp + s.shear * t.weft, s.weft * t.weft + s.shear * t.warp};
+}
+
+// How much a small change of the tangents adds to the traction, by the same stiffness as below.
+template <class Real>
+SATEEN_FN Tangents<Real> traction_change(const Tangents<Real>& t, const Stress<Real>& stress,
+                                         const Tangents<Real>& change) {
+  const Real along_warp = dot(t.warp, change.warp);
+  const Real along_weft = dot(t.weft, change.weft);
+  const Real warp = stress.moduli.warp * along_warp + stress.coupling * along_weft;
+  const Real weft = stress.moduli.weft * along_weft + stress.coupling * along_warp;
+  const Real shear = stress.moduli.shear * (dot(t.warp, change.weft) + dot(t.weft, change.warp));
+  const Real sideways = magnitude(stress.tension.shear);
+  return {warp * t.warp + shear * t.weft + (stress.tension.warp + sideways) * change.warp,
+          weft * t.weft + shear * t.warp + (stress.tension.weft + sideways) * change.weft};
+}
+
+template <class Real>
+SATEEN_FN Real dot(const Tangents<Real>& a, const Tangents<Real>& b) {
+  return dot(a.warp, b.warp) + dot(a.weft, b.weft);
+}
+
+template <class Real>
+SATEEN_FN Work<Real> membrane_work(const Tangents<Real>& t, const Stress<Real>& stress, const Tangents<Real>& change) {
+  return {-dot(traction(t, stress), change), dot(traction_change(t, stress, change), change)};
+}
+
+// The strain by which a change of the tangents opens or closes the wrinkles.
+template <class Real>
+SATEEN_FN Real wrinkling(const Tangents<Real>& t, const Stress<Real>& stress, const Tangents<Real>& change) {
+  return select(stress.wrinkle.warp > 0.F, magnitude(dot(t.warp, change.warp)), Real(0.F)) +
+         select(stress.wrinkle.weft > 0.F, magnitude(dot(t.weft, change.weft)), Real(0.F));
 }
 
 // The stiffness against a motion that changes the warp by a and the weft by b times itself; `squares` is aa, bb, ab.
@@ -80,13 +131,18 @@ SATEEN_FN Sym3<Real> stiffness_along(const Tangents<Real>& t, const Stress<Real>
                        sideways);
 }
 
-// The block of the corner that both edges of tangents_of() leave.
+// What a traction does to the corner that both edges of tangents_of() leave.
+template <class Real>
+SATEEN_FN Vec3<Real> corner_force(const Tangents<Real>& pull, const Quad<Real>& slopes) {
+  return (slopes.xyz.x + slopes.xyz.y) * pull.warp + (slopes.xyz.z + slopes.w) * pull.weft;
+}
+
+// That corner's block.
 template <class Real>
 SATEEN_FN Block<Real> corner_block(const Tangents<Real>& t, const Stress<Real>& stress, const Quad<Real>& slopes) {
   const Real a = slopes.xyz.x + slopes.xyz.y;
   const Real b = slopes.xyz.z + slopes.w;
-  const Tangents<Real> pull = traction(t, stress);
-  return {a * pull.warp + b * pull.weft, stiffness_along(t, stress, {a * a, b * b, a * b})};
+  return {corner_force(traction(t, stress), slopes), stiffness_along(t, stress, {a * a, b * b, a * b})};
 }
 
 }  // namespace sateen

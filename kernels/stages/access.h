@@ -23,8 +23,19 @@ SATEEN_FN bool is_detecting(const Clock& clock, Pass pass) {
 
 SATEEN_FN double time_at(const Clock& clock, int substep) { return clock.frame_start + substep * clock.step; }
 
-// Stiffness changes little between levels, so an iteration's first level, the coarsest, finds it for all.
-SATEEN_FN bool is_first_level(const World& world, Pass pass) { return pass.index == world.levels - 1; }
+// A cycle rises from the finest level to the one below a world's coarsest, and falls from the coarsest. It lies between
+// two sweeps. A world with a single iteration only falls, before its sweep.
+SATEEN_FN bool is_on_level(const View& view, int world, Pass pass) {
+  const Clock& clock = view.clocks[world];
+  return is_relaxing(clock, pass) && (pass.iteration > 0 || clock.iterations == 1) &&
+         pass.index < view.worlds[world].levels - static_cast<int>(pass.rising);
+}
+
+// Stiffness changes little between levels, so a cycle's first level finds it for all.
+SATEEN_FN bool is_first_level(const World& world, Pass pass) {
+  if (pass.rising) return pass.index == 0;
+  return pass.index == world.levels - 1 && (pass.iteration == 0 || world.levels == 1);
+}
 
 SATEEN_FN bool bends_stiffly(const World& world, int level, float h, const Tuning& tuning) {
   return world.bending_rate[level] * h * (h + world.damping) > tuning.stiff_bending;

@@ -8,6 +8,7 @@
 #include "kernels/stages/contacts.h"
 #include "kernels/stages/forces.h"
 #include "kernels/stages/layer_contacts.h"
+#include "kernels/stages/leads.h"
 #include "kernels/stages/modes.h"
 #include "kernels/stages/movers.h"
 #include "kernels/stages/particles.h"

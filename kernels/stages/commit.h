@@ -6,9 +6,11 @@
 
 namespace sateen {
 
+// The share of a velocity that drag and the speed limit leave.
 template <class Real>
-SATEEN_FN Vec3<Real> limited(const Vec3<Real>& velocity, float limit) {
-  return limit < kHuge ? (limit / greater(norm(velocity), Real(limit))) * velocity : velocity;
+SATEEN_FN Real kept_share(const Vec3<Real>& velocity, Real drag, float h, float limit) {
+  const Real kept = decay(drag * h);
+  return limit < kHuge ? lesser(kept, limit / greater(norm(velocity), Real(limit))) : kept;
 }
 
 template <class Real>
@@ -26,11 +28,14 @@ SATEEN_FN void commit_vertices(const View& view, Pass /*pass*/, int first) {
   const Quad<Real> position = Lane<Real>::load(vertices.position + first);
   const Real drag = Lane<Real>::load(vertices.velocity + first).w;
   const Vec3<Real> displacement = offset - Lane<Real>::load(vertices.residue + first).xyz;
-  const Vec3<Real> velocity = (decay(drag * clock.h) / clock.h) * displacement;
+  const Quad<Real> lead = Lane<Real>::load(vertices.lead + first);
+  const Vec3<Real> velocity = Real(1 / clock.h) * displacement + lead.xyz;
+  const Real kept = kept_share(velocity, drag, clock.h, world.speed_limit);
   const Vec3<Real> sum = position.xyz + offset;
   Lane<Real>::store(vertices.position + first, {sum, position.w});
   Lane<Real>::store(vertices.residue + first, {offset - (sum - position.xyz), 0.F});
-  Lane<Real>::store(vertices.velocity + first, {limited(velocity, world.speed_limit), drag});
+  Lane<Real>::store(vertices.velocity + first, {kept * velocity, drag});
+  Lane<Real>::store(vertices.lead + first, {kept * lead.xyz, lead.w});
 }
 
 }  // namespace sateen

@@ -18,9 +18,9 @@ struct ContactSum {
   }
 };
 
-SATEEN_FN Vec3f force_of_pin(const View& view, const World& world, int vertex) {
+SATEEN_FN Vec3f force_of_pin(const View& view, int world, int vertex) {
   if (view.vertices.trial[vertex].w > 0 || view.vertices.piece[vertex] < 0) return {};
-  return pin_reaction(view, world, vertex, xyz(view.vertices.bending[vertex])).force - load_on_pin(view, vertex).force;
+  return pin_reaction(view, world, vertex, view.vertices.bending[vertex]).force - load_on_pin(view, vertex).force;
 }
 
 SATEEN_FN void gather_forces(const View& view, Pass /*pass*/, int vertex) {
@@ -34,7 +34,7 @@ SATEEN_FN void gather_forces(const View& view, Pass /*pass*/, int vertex) {
   ContactSum sum;
   sum_rows(view, vertex, sum);
   contact += share * sum.force;
-  pin += share * pack(force_of_pin(view, view.worlds[world], vertex));
+  pin += share * pack(force_of_pin(view, world, vertex));
 }
 
 SATEEN_FN void write_observations(const View& view, Pass /*pass*/, int vertex) {

@@ -1,5 +1,5 @@
-// The block of all of a world's modes, solved together with its uniform patches. So what the cloth gains in a substep
-// is exactly what the colliders lose, and a light body and the cloth that carries it can move as one.
+// The block of all of a world's modes, solved together with the shifts of its pieces. So what the cloth gains in a
+// substep is exactly what the colliders lose, and a light body and the cloth that carries it can move as one.
 #pragma once
 
 #include "kernels/math/dense.h"
@@ -61,7 +61,7 @@ SATEEN_FN void predict_wrenches(const ModeSolver& solver) {
   for (int i = 0; i < world.rigids.count; ++i) solver.stride(i).wrench = {};
   for (int piece = world.pieces.first; piece < world.pieces.first + world.pieces.count; ++piece) {
     total_reactions(solver, {piece, 1});
-    const Screw move{vec_cast<double>(xyz(solver.view.pieces.moves[piece])), {}};
+    const Screw move{vec_cast<double>(xyz(solver.view.pieces.steps[piece].follow)), {}};
     for (int i = 0; i < world.rigids.count; ++i) {
       const Reaction& total = solver.total(i);
       if (total.touched == 0) continue;
@@ -140,9 +140,9 @@ SATEEN_FN Block<double> linked_block(const ModeSolver& solver, Range pieces) {
   const PieceView& all = solver.view.pieces;
   Block<double> block{};
   for (int piece = pieces.first; piece < pieces.first + pieces.count; ++piece) {
-    const Block<float> outside = unpacked(total_of(all.sums, all.pieces[piece].chunks, 2));
-    const Vec3f left = outside.force - outside.stiffness * xyz(all.moves[piece]);
-    block += {vec_cast<double>(left), sym_cast<double>(outside.stiffness)};
+    const PieceStep& step = all.steps[piece];
+    block +=
+        {vec_cast<double>(step.left.force - step.left.shift * xyz(step.follow)), sym_cast<double>(step.left.shift)};
   }
   total_reactions(solver, pieces);
   for (int k = 0; k < solver.system.size; ++k) solver.mode(k).pull = {};
@@ -153,8 +153,7 @@ SATEEN_FN Block<double> linked_block(const ModeSolver& solver, Range pieces) {
     }
   }
   if (pieces.count > 1) return {block.force + pull_of_nudges(solver), block.stiffness};
-  const Block<float> between = unpacked(total_of(all.sums + 1, all.pieces[pieces.first].chunks, 2));
-  return {{}, block.stiffness + sym_cast<double>(between.stiffness)};
+  return {{}, block.stiffness + sym_cast<double>(all.steps[pieces.first].between)};
 }
 
 // Lets the pieces follow the modes: the Schur complement.
@@ -172,7 +171,8 @@ SATEEN_FN void substitute(const ModeSolver& solver, Range pieces) {
   Block<double> block = linked_block(solver, pieces);
   for (int k = 0; k < solver.system.size; ++k) block.force += solver.system.side[k] * solver.mode(k).pull;
   const Float4 move = pack(vec_cast<float>(solve(block.stiffness, block.force)));
-  for (int piece = pieces.first; piece < pieces.first + pieces.count; ++piece) solver.view.pieces.moves[piece] += move;
+  for (int piece = pieces.first; piece < pieces.first + pieces.count; ++piece)
+    solver.view.pieces.steps[piece].follow += move;
 }
 
 // One Newton step, with the pieces in groups of `size`. Returns its squared length.
@@ -210,13 +210,6 @@ SATEEN_FN void solve_modes(const ModeSolver& solver) {
   }
 }
 
-SATEEN_FN bool has_several_free_pieces(const ModeSolver& solver) {
-  const Range pieces = solver.world.pieces;
-  bool all_free = pieces.count > 1;
-  for (int i = 0; i < pieces.count; ++i) all_free &= is_free(solver.view.pieces.pieces[pieces.first + i], solver.clock);
-  return all_free;
-}
-
 // After solve_pieces, whose moves it adds to. The last pass of a substep puts the colliders' frames where they end,
 // and leaves the totals of all pieces.
 SATEEN_FN void solve_movers(const View& view, Pass pass, int index) {
@@ -227,7 +220,7 @@ SATEEN_FN void solve_movers(const View& view, Pass pass, int index) {
   const ModeSolver solver{view, world, view.clocks[index], pass, system};
   for (int i = 0; i < world.rigids.count; ++i) solver.stride(i).nudge = {};
   if (system.size > 0) solve_modes(solver);
-  if (system.size > 0 && has_several_free_pieces(solver)) descend_modes(solver, world.pieces.count);
+  if (system.size > 0 && has_several_free_pieces(view, world, solver.clock)) descend_modes(solver, world.pieces.count);
   if (pass.index != kAllPieces) return;
   predict_wrenches(solver);
   total_reactions(solver, world.pieces);

@@ -1,15 +1,9 @@
 // One level of patches. A patch moves its vertices by their weights times one vector, and a whole level moves at once.
 #pragma once
 
-#include "kernels/stages/pieces.h"
+#include "kernels/stages/vertices.h"
 
 namespace sateen {
-
-SATEEN_FN bool is_on_level(const View& view, int world, Pass pass) {
-  return is_relaxing(view.clocks[world], pass) && pass.index < view.worlds[world].levels;
-}
-
-inline constexpr int kLoadRecords = sizeof(Load) / sizeof(Float4);
 
 template <class Real>
 SATEEN_FN void sum_stiffness(const View& view, int first) {
@@ -32,11 +26,7 @@ SATEEN_FN void sum_stiffness(const View& view, int first) {
 template <class Real>
 SATEEN_FN void sum_fans(const View& view, int first) {
   const VertexView& vertices = view.vertices;
-  const Range slots = view.fans.slots[first / kBlock];
-  Records<Real> force{};
-  for (int k = 0, slot = slots.first + first % kBlock; k < slots.count; ++k, slot += kBlock) {
-    force += Lane<Real>::pick(view.triangles.corner_forces, view.fans.corner + slot);
-  }
+  Records<Real> force = sum_of_corners<Real>(view, first);
   const Records<Real> target = Lane<Real>::read(vertices.target + first);
   force += Lane<Real>::read(vertices.bending + first);
   force += all_w(target) * without_w(target - Lane<Real>::read(vertices.trial + first));
@@ -78,7 +68,7 @@ SATEEN_FN void sum_patches(const View& view, Pass pass, int index) {
   const LevelView& level = view.levels[pass.index];
   const Chunk& chunk = level.chunks[index];
   const Clock& clock = view.clocks[chunk.world];
-  if (!is_relaxing(clock, pass)) return;
+  if (!is_on_level(view, chunk.world, pass)) return;
   PackedBlock sum{};
   PackedBlock sloped{};
   for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
@@ -94,18 +84,19 @@ SATEEN_FN void sum_patches(const View& view, Pass pass, int index) {
   level.sums[index] = sum;
 }
 
+SATEEN_FN PackedBlock total_of(const PackedBlock* sums, Range chunks) {
+  PackedBlock total{};
+  for (int i = chunks.first; i < chunks.first + chunks.count; ++i) total += sums[i];
+  return total;
+}
+
 SATEEN_FN void solve_patches(const View& view, Pass pass, int index) {
   const LevelView& level = view.levels[pass.index];
   const Patch& patch = level.patches[index];
   const Clock& clock = view.clocks[patch.world];
-  if (patch.chunks.count == 0 || !is_relaxing(clock, pass)) return;
-  const PackedBlock total = total_of(level.sums, patch.chunks);
-  const Block<float> block = unpacked(total);
-  // Flapping hinges are stiffer than the plate. A cone bends at its tip and rim, so its share of what its vertices
-  // feel falls with the cube of its radius.
-  const float flapping =
-      view.tuning.patch_flutter * total.force.w / static_cast<float>(1 << lesser(6 * pass.index, 30));
-  const float bending = greater((patch.bending + patch.bending_damping / clock.h) / clock.relaxation, flapping);
+  if (patch.chunks.count == 0 || !is_on_level(view, patch.world, pass)) return;
+  const Block<float> block = unpacked(total_of(level.sums, patch.chunks));
+  const float bending = (patch.bending + patch.bending_damping / clock.h) / clock.relaxation;
   level.moves[index] = pack(solve(plus_identity(block.stiffness, bending), block.force));
 }
 

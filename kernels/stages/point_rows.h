@@ -67,6 +67,11 @@ SATEEN_FN void add_row(PackedBlock& sum, const PackedRow& row, float weight) {
   add_stiffness(sum, crowded_share(weight, row), row.block);
 }
 
+SATEEN_FN PackedBlock inertia_block(const VertexView& vertices, int vertex) {
+  const Float4& target = vertices.target[vertex];
+  return {target.w * without_w(target - vertices.trial[vertex]), target.w * Float4{1, 1, 1, 0}, {}};
+}
+
 struct VertexSum {
   PackedBlock block;
 
@@ -178,26 +183,6 @@ struct PatchSum {
     } else {
       const float length = view.ties[row].length;
       add_per_slope(length * length * view.tuning.relaxation / view.tuning.patch_stiffness, result.block);
-    }
-  }
-};
-
-// Rows within a piece cancel when it moves as one, unless a pin holds one end.
-struct PieceSum {
-  PackedBlock outside{};
-  PackedBlock between_pieces{};
-
-  SATEEN_FN void add(const View& view, int kind, int row, float weight) {
-    const RowView& rows = view.rows[kind];
-    const Int4& ends = rows.vertices[row];
-    const bool internal = kind != kContactRows && is_internal(rows.weights[row]) && are_free(view, ends);
-    const int* piece = view.vertices.piece;
-    if (internal && piece[ends.at[0]] == piece[ends.at[1]] && piece[ends.at[0]] == piece[ends.at[3]]) return;
-    // On a GPU, a reference to one or the other would put both in local memory.
-    if (internal) {
-      add_row(between_pieces, rows.results[row], weight);
-    } else {
-      add_row(outside, rows.results[row], weight);
     }
   }
 };

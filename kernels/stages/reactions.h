@@ -1,5 +1,5 @@
-// What cloth does to colliders, summed from the same evaluation of the rows as the uniform patches, and what a
-// collider's nudge does to those rows in turn.
+// What cloth does to colliders, summed from the same evaluation of the rows as the pieces and as it is after their
+// step, and what a collider's nudge does to those rows in turn.
 #pragma once
 
 #include "kernels/stages/pieces.h"
@@ -52,29 +52,34 @@ SATEEN_FN void add_contact_reactions(const View& view, const World& world, int v
         greater(reaction.restitution, greater(record.restitution, view.vertices.restitution[vertex]));
     reaction.softness =
         greater(reaction.softness, 2 * view.vertices.surface[vertex].x / view.vertices.surface[vertex].z);
-    add_at(view.vertices.trial[vertex].w > 0 ? reaction.shared : reaction.own,
-           {-weight * block.force, weight * block.stiffness}, vec_cast<float>(arm));
+    const bool free = view.vertices.trial[vertex].w > 0;
+    const Vec3f force = free ? block.force - block.stiffness * piece_motion(view, vertex) : block.force;
+    add_at(free ? reaction.shared : reaction.own, Block<float>{-weight * force, weight * block.stiffness},
+           vec_cast<float>(arm));
   }
 }
 
 // What a pinned vertex hands on to its pin, apart from the pull of the cloth.
 SATEEN_FN Block<float> load_on_pin(const View& view, int vertex) {
-  VertexSum sum{};
-  add_inertia(sum.block, view.vertices, vertex, 0);
+  VertexSum sum{inertia_block(view.vertices, vertex)};
   sum_rows(view, vertex, sum);
   return unpacked(sum.block);
 }
 
-SATEEN_FN void add_grip_reaction(const View& view, const World& world, Pass pass, int vertex, Reaction* reactions) {
+SATEEN_FN void add_grip_reaction(const View& view, int index, Pass pass, int vertex, Reaction* reactions) {
   const int holder = holder_of(view, vertex);
   if (holder < 0) return;
   // A substep's first pass comes before its first evaluation of bending.
   const bool bent = pass.iteration > 0 || pass.index == kAllPieces;
-  const Block<float> pull = pin_reaction(view, world, vertex, bent ? xyz(view.vertices.bending[vertex]) : Vec3f{});
+  const World& world = view.worlds[index];
+  Block<float> pull = pin_reaction(view, index, vertex, bent ? view.vertices.bending[vertex] : Float4{});
+  const float strides = view.pieces.steps[view.vertices.piece[vertex]].shift.w;
+  pull.force += -(pull.stiffness * piece_motion(view, vertex));
+  if (strides != 0) pull.force += -strides * stride_on_pin(view, world, vertex);
   const Vec3d& centre = view.rigid.strides[world.rigids.first + holder].centre;
   const Vec3f arm = vec_cast<float>(arm_to(view, vertex, xyz(view.vertices.trial[vertex]), centre));
   Reaction& reaction = touched(reactions[holder]);
-  add_at(reaction.shared, {-pull.force, pull.stiffness}, arm);
+  add_at(reaction.shared, Block<float>{-pull.force, pull.stiffness}, arm);
   add_at(reaction.own, load_on_pin(view, vertex), arm);
 }
 
@@ -86,7 +91,7 @@ SATEEN_FN void sum_reactions(const View& view, Pass pass, int index) {
   for (int i = 0; i < world.rigids.count; ++i) reactions[i].touched = 0;
   for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
     add_contact_reactions(view, world, view.pieces.entries[i], reactions);
-    add_grip_reaction(view, world, pass, view.pieces.entries[i], reactions);
+    add_grip_reaction(view, chunk.world, pass, view.pieces.entries[i], reactions);
   }
 }
 

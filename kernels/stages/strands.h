@@ -23,7 +23,7 @@ struct StrandSum {
 
 SATEEN_FN Block<double> block_without_links(const View& view, Range links, int vertex) {
   StrandSum own{links, {}};
-  add_inertia(own.sum.block, view.vertices, vertex, 0);
+  own.sum.block += inertia_block(view.vertices, vertex);
   sum_rows(view, vertex, own);
   const Block<float> block = unpacked(own.sum.block);
   return {vec_cast<double>(block.force), sym_cast<double>(block.stiffness)};

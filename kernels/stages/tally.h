@@ -3,8 +3,12 @@
 
 #include "kernels/stages/body_access.h"
 #include "kernels/stages/clock.h"
+#include "kernels/stages/triangles.h"
 
 namespace sateen {
+
+// A tighter strain limit is held as closely as this one.
+inline constexpr float kLeastLimit = 0.05F;
 
 // Of two vertices, either of which may be -1 for none.
 SATEEN_FN int first_of(int a, int b) { return a < 0 || (b >= 0 && b < a) ? b : a; }
@@ -20,7 +24,9 @@ SATEEN_FN Tally combined(const Tally& a, const Tally& b) {
           first_of(a.tangle, b.tangle),
           a.contacts + b.contacts,
           a.layer_contacts + b.layer_contacts,
-          a.particle_pairs + b.particle_pairs};
+          a.particle_pairs + b.particle_pairs,
+          greater(a.residual, b.residual),
+          greater(a.overstretch, b.overstretch)};
 }
 
 // A face's contacts count with its first corner.
@@ -70,6 +76,26 @@ SATEEN_FN void tally_touches(const View& view, int vertex, Tally& tally) {
   vertices.conflict[vertex] = 0;
 }
 
+SATEEN_FN float overstretch_at(const View& view, int vertex) {
+  const Float4* residue = view.vertices.residue;
+  const Point<float> centre = gather_point<float>(view, residue, &vertex);
+  const Range slots = view.fans.slots[vertex / kBlock];
+  float most = 0;
+  for (int k = 0, slot = slots.first + vertex % kBlock; k < slots.count; ++k, slot += kBlock) {
+    const FanSlot<float> read(view, slot);
+    const float limit = root(read(view.triangles.wing_areas).w);
+    const int* ends[2] = {view.fans.next + slot, view.fans.last + slot};
+    // No step can take back what pins do to an edge.
+    const Float4* trial = view.vertices.trial;
+    if (limit == 0 || trial[vertex].w + trial[*ends[0]].w + trial[*ends[1]].w < 2) continue;
+    const Tangents<float> tangents =
+        tangents_of(read.slopes(view), gather_point<float>(view, residue, ends[0]) - centre,
+                    gather_point<float>(view, residue, ends[1]) - centre);
+    most = greater(most, (greatest_stretch(tangents) - limit) / greater(limit - 1, kLeastLimit));
+  }
+  return most;
+}
+
 // The energy is not finite if anything else is not.
 SATEEN_FN Tally tally_of(const View& view, int vertex) {
   const VertexView& vertices = view.vertices;
@@ -80,6 +106,7 @@ SATEEN_FN Tally tally_of(const View& view, int vertex) {
               position.w * xyz(vertices.velocity[vertex]),
               0.5F * position.w * squared_speed + 0 * (position.x + position.y + position.z),
               root(squared_speed)};
+  if (view.worlds[world_of_vertex(view, vertex)].limited) tally.overstretch = overstretch_at(view, vertex);
   if (vertices.conflict != nullptr) tally_touches(view, vertex, tally);
   return tally;
 }
@@ -104,6 +131,8 @@ SATEEN_FN void tally_worlds(const View& view, Pass /*pass*/, int world) {
   Tally tally;
   for (int piece = pieces.first; piece < pieces.first + pieces.count; ++piece) {
     const Range chunks = view.pieces.pieces[piece].chunks;
+    tally.residual = greater(tally.residual, view.pieces.residuals[piece]);
+    view.pieces.residuals[piece] = 0;
     for (int i = 0; i < chunks.count; ++i) tally = combined(tally, view.pieces.tallies[chunks.first + i]);
   }
   const Range bodies = view.worlds[world].body_chunks;

@@ -46,10 +46,11 @@ SATEEN_FN Stress<Real> stress_of(const View& view, const World& world, const Tan
   const TriangleView& triangles = view.triangles;
   const Quad<Real> start = world.damping > 0 ? read(triangles.start_strain) : Quad<Real>{{0.F, 0.F, 0.F}, 0.F};
   const Vec3<Real> set = world.plastic ? read(triangles.set_strain).xyz : Vec3<Real>{0.F, 0.F, 0.F};
-  Stress<Real> stress = membrane_stress(tangents, read(triangles.moduli), start, set);
+  const Membrane<Real> fabric{read(triangles.moduli), read(triangles.buckling).xyz, view.tuning.wrinkle_knee};
+  Stress<Real> stress = membrane_stress(tangents, fabric, start, set);
   if (world.limited) {
-    const Quad<Real> multiplier = read(triangles.limit_multiplier);
-    add_limit(stress, limit_stress(tangents, multiplier, read(triangles.limit_bound).xyz), multiplier.w);
+    add_limit(stress, tangents, read(triangles.limit_multiplier), read(triangles.limit_bound).xyz,
+              view.tuning.limit_knee);
   }
   return stress;
 }
@@ -95,6 +96,26 @@ SATEEN_FN Plate<Real> load_plate(const TriangleView& triangles, int first) {
           own.w};
 }
 
+SATEEN_FN bool remembers_angles(const World& world) { return world.damping > 0 || world.plastic; }
+
+template <class Real>
+SATEEN_FN Quad<Real> start_angles_of(const View& view, const World& world, int first) {
+  return remembers_angles(world) ? Lane<Real>::load(view.triangles.start_angles + first)
+                                 : Quad<Real>{{0.F, 0.F, 0.F}, 0.F};
+}
+
+// As it now is, with its pins and with what has yielded.
+template <class Real>
+SATEEN_FN Plate<Real> present_plate(const View& view, const World& world, int first, const Real (&free)[6]) {
+  Plate<Real> plate = load_plate<Real>(view.triangles, first);
+  plate.stiffness = clamped_stiffness(plate, free);
+  if (world.plastic) {
+    const Vec3<Real> rest = plate.rest_angles + Lane<Real>::load(view.triangles.set_angles + first).xyz;
+    plate.rest_angles = {wrapped(rest.x), wrapped(rest.y), wrapped(rest.z)};
+  }
+  return plate;
+}
+
 template <class Real>
 SATEEN_FN void remember_angles(const View& view, int first, Real rate) {
   const TriangleView& triangles = view.triangles;
@@ -107,14 +128,14 @@ SATEEN_FN void remember_angles(const View& view, int first, Real rate) {
 }
 
 template <class Real>
-SATEEN_FN void warm_start_limit(const View& view, int first, const Tangents<Real>& tangents, float h) {
+SATEEN_FN void warm_start_limit(const View& view, int first, const Tangents<Real>& tangents, const Clock& clock) {
   const TriangleView& triangles = view.triangles;
   const Tuning& tuning = view.tuning;
   const InOrder<Real> read{first};
   const Real limit = read(triangles.wing_areas).w;
   const Quad<Real> moduli = read(triangles.moduli);
-  const Real penalty = tuning.limit_penalty * greater(greater(moduli.xyz.x, moduli.xyz.y), moduli.w) +
-                       (tuning.hard_penalty / (h * h)) * read(triangles.rest_angles).w;
+  const Real penalty = greater(greater(moduli.xyz.x, moduli.xyz.y), moduli.w) +
+                       (tuning.hard_penalty / (clock.h * clock.h) + clock.firmness) * read(triangles.rest_angles).w;
   const Vec3<Real> kept = Real(tuning.limit_keep) * read(triangles.limit_multiplier).xyz;
   Lane<Real>::store(triangles.limit_multiplier + first, {kept, select(limit > 0.F, penalty, Real(0.F))});
   Lane<Real>::store(triangles.limit_bound + first, {limit_bound(tangents, limit, tuning.recovery), 0.F});
@@ -142,12 +163,12 @@ SATEEN_FN void predict_triangles(const View& view, Pass /*pass*/, int first) {
   const World& world = view.worlds[index];
   const Clock& clock = view.clocks[index];
   if (!is_opening(clock)) return;
-  const Real rate = Lane<Real>::load(view.triangles.plate_cross + first).w / clock.h;
-  remember_angles(view, first, rate);
   if (world.damping == 0 && !world.limited && !world.plastic) return;
+  const Real rate = Lane<Real>::load(view.triangles.plate_cross + first).w / clock.h;
+  if (remembers_angles(world)) remember_angles(view, first, rate);
   const Tangents<Real> tangents = load_tangents<Real>(view, view.vertices.residue, first);
   if (world.damping > 0) Lane<Real>::store(view.triangles.start_strain + first, {strain_of(tangents), rate});
-  if (world.limited) warm_start_limit(view, first, tangents, clock.h);
+  if (world.limited) warm_start_limit(view, first, tangents, clock);
   if (world.plastic) yield_triangles(view.triangles, first, tangents);
 }
 
@@ -165,7 +186,7 @@ template <class Real>
 SATEEN_FN void evaluate_membrane(const View& view, Pass pass, int first) {
   const int index = world_of_triangle(view, first);
   const World& world = view.worlds[index];
-  if (!is_relaxing(view.clocks[index], pass) || pass.index >= world.levels) return;
+  if (!is_on_level(view, index, pass)) return;
   const TriangleView& triangles = view.triangles;
   const InOrder<Real> read{first};
   const Point<Real> a = stencil_point<Real>(view, view.vertices.trial, first, 0);
@@ -188,12 +209,23 @@ SATEEN_FN void evaluate_membrane(const View& view, Pass pass, int first) {
   Lane<Real>::store(triangles.stiffness + triangles.count + first, {stiffness.off, area});
 }
 
-// Bending is the dearest row, and smooth moves change it little. So it is evaluated when an iteration starts (a pass
-// index of -1), and again after a level (its index) only where it is stiff.
+template <class Real>
+SATEEN_FN Records<Real> sum_of_corners(const View& view, int first) {
+  const Range slots = view.fans.slots[first / kBlock];
+  Records<Real> sum{};
+  for (int k = 0, slot = slots.first + first % kBlock; k < slots.count; ++k, slot += kBlock) {
+    sum += Lane<Real>::pick(view.triangles.corner_forces, view.fans.corner + slot);
+  }
+  return sum;
+}
+
+// Bending is the dearest row, and smooth moves change it little. So it is evaluated when an iteration starts, and again
+// after a level (the pass's index) or for the pins only where it is stiff.
 SATEEN_FN bool is_bending_due(const View& view, int index, Pass pass) {
   const Clock& clock = view.clocks[index];
-  if (!is_relaxing(clock, pass)) return false;
-  return pass.index < 0 || bends_stiffly(view.worlds[index], pass.index, clock.h, view.tuning);
+  const bool due = pass.index < 0 ? is_relaxing(clock, pass) : is_on_level(view, index, pass);
+  return due && (pass.index == kBeforeSweep ||
+                 bends_stiffly(view.worlds[index], greater(pass.index, 0), clock.h, view.tuning));
 }
 
 template <class Real>
@@ -203,16 +235,9 @@ SATEEN_FN void evaluate_bending(const View& view, Pass pass, int first) {
   const TriangleView& triangles = view.triangles;
   Real free[6];
   const Stencil<Real> stencil = load_stencil<Real>(view, view.vertices.trial, first, free);
-  Plate<Real> plate = load_plate<Real>(triangles, first);
-  plate.stiffness = clamped_stiffness(plate, free);
-  const InOrder<Real> read{first};
-  if (view.worlds[index].plastic) {
-    const Vec3<Real> rest = plate.rest_angles + read(triangles.set_angles).xyz;
-    plate.rest_angles = {wrapped(rest.x), wrapped(rest.y), wrapped(rest.z)};
-  }
+  const World& world = view.worlds[index];
   Quad<Real> result[6];
-  bend(stencil, plate, read(triangles.start_angles), view.clocks[index].flutter * read(triangles.rest_angles).w,
-       result);
+  bend(stencil, present_plate(view, world, first, free), start_angles_of<Real>(view, world, first), result);
 
   // All six vertices answer this one evaluation, so each takes the stiffness times their crowding.
   Real crowd = 0.F;

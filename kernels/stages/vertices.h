@@ -6,15 +6,29 @@
 
 namespace sateen {
 
+// A triangle as one of its corners sees it.
 template <class Real>
-SATEEN_FN Block<Real> fan_block(const View& view, const World& world, const Point<Real>& centre, int slot) {
+struct FanCorner {
+  Quad<Real> slopes;
+  Tangents<Real> tangents;
+  Stress<Real> stress;
+};
+
+template <class Real>
+SATEEN_FN FanCorner<Real> fan_corner(const View& view, const World& world, const Point<Real>& centre, int slot) {
   const FanView& fans = view.fans;
   const FanSlot<Real> read(view, slot);
   const Quad<Real> slopes = read.slopes(view);
   const Tangents<Real> tangents =
       tangents_of(slopes, gather_point<Real>(view, view.vertices.trial, fans.next + slot) - centre,
                   gather_point<Real>(view, view.vertices.trial, fans.last + slot) - centre);
-  return corner_block(tangents, stress_of(view, world, tangents, read), slopes);
+  return {slopes, tangents, stress_of(view, world, tangents, read)};
+}
+
+template <class Real>
+SATEEN_FN Block<Real> fan_block(const View& view, const World& world, const Point<Real>& centre, int slot) {
+  const FanCorner<Real> corner = fan_corner(view, world, centre, slot);
+  return corner_block(corner.tangents, corner.stress, corner.slopes);
 }
 
 // Moves the vertices of one colour. They share no triangle, so the order is free. Bending and the point rows were

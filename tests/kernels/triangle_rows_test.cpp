@@ -1,4 +1,5 @@
 // Membrane, strain limit and bending against their energies.
+#include <algorithm>
 #include <array>
 #include <numbers>
 
@@ -45,6 +46,8 @@ Deformed deformed(Dice& dice, double least, double most, double shear) {
 }
 
 constexpr Quad<float> kModuli{{40, 15, 7}, 3};
+constexpr Membrane<float> kCard{kModuli, {1e6, 1e6, 1}, 0.002F};
+constexpr Membrane<float> kLimp{kModuli, {0.4F, 0.1F, 0.5F}, 0.002F};
 constexpr Vec3d kStartStrain{0.02, 0.01, 0.03};
 
 double stored_energy(const Vec3d& e) {
@@ -58,7 +61,7 @@ void expect_membrane(const Deformed& shape, float damping, Fit fit) {
     const Vec3d strain{norm(warp) - 1, norm(weft) - 1, dot(warp, weft)};
     return stored_energy(strain) + damping * stored_energy(strain - kStartStrain);
   };
-  const Stress<float> stress = membrane_stress(tangents(shape), kModuli, {narrow(kStartStrain), damping});
+  const Stress<float> stress = membrane_stress(tangents(shape), kCard, {narrow(kStartStrain), damping});
   expect_block(corner_block(tangents(shape), stress, slopes()), energy, fit);
 }
 
@@ -82,7 +85,45 @@ TEST(Membrane, BoundsItsHessianUnderCompressionAndShear) {
 TEST(Membrane, HasNoForceWhenOnlyTurned) {
   Dice dice;
   const Tangents<float> turned = tangents(deformed(dice, 1, 1, 0));
-  EXPECT_LT(norm(corner_block(turned, membrane_stress(turned, kModuli, {{}, 5}), slopes()).force), 1e-3);
+  EXPECT_LT(norm(corner_block(turned, membrane_stress(turned, kLimp, {{}, 5}), slopes()).force), 1e-3);
+}
+
+// The least energy over both wrinkles, found one at a time.
+double wrinkled_energy(const Vec3d& strain) {
+  const Vec3d law = widen(kLimp.buckling);
+  const Vec3d moduli = widen(kModuli.xyz);
+  const auto bounded = [](double wrinkle) { return std::clamp<double>(wrinkle, 0, kDeepestWrinkle); };
+  Vec3d w{};
+  for (int round = 0; round < 30; ++round) {
+    w.x = bounded(-(moduli.x * strain.x + moduli.z * (strain.y + w.y) + law.x) / (moduli.x + law.z));
+    w.y = bounded(-(moduli.y * strain.y + moduli.z * (strain.x + w.x) + law.y) / (moduli.y + law.z));
+  }
+  return stored_energy(strain + w) + law.x * w.x + law.y * w.y + 0.5 * law.z * dot(w, w);
+}
+
+TEST(Membrane, WrinklesWithTheLeastEnergy) {
+  Dice dice;
+  for (int i = 0; i < kSamples; ++i) {
+    const Deformed shape = deformed(dice, 0.5, 1.2, dice.between(-0.3, 0.3));
+    const Stress<float> stress = membrane_stress(tangents(shape), kLimp, {});
+    expect_force(corner_block(tangents(shape), stress, slopes()).force, [&](const Vec3d& move) {
+      const auto [warp, weft] = shape.with_corner_moved(move);
+      return wrinkled_energy({norm(warp) - 1, norm(weft) - 1, dot(warp, weft)});
+    });
+  }
+}
+
+TEST(Membrane, DoesTheWorkOfItsForceAlongAMotion) {
+  Dice dice;
+  for (int i = 0; i < kSamples; ++i) {
+    const Tangents<float> shape = tangents(deformed(dice, 1.05, 1.5, 0));
+    const Stress<float> stress = membrane_stress(shape, kCard, {});
+    const Block<float> block = corner_block(shape, stress, slopes());
+    const Vec3d move = dice.direction();
+    const Work<float> work = membrane_work(shape, stress, tangents_of(slopes(), narrow(-move), narrow(-move)));
+    EXPECT_NEAR(work.done, dot(widen(block.force), move), 1e-4 * norm(block.force));
+    EXPECT_NEAR(work.stiffness, stiffness_of(block, move), 1e-3 * work.stiffness);
+  }
 }
 
 // The augmented Lagrangian of "Green's strain is below the bound": the squares of the positive eigenvalues.
@@ -98,8 +139,7 @@ void expect_limit(const Deformed& shape, const Vec3d& multiplier, Fit fit) {
     return (squared(std::max(mean + spread, 0.0)) + squared(std::max(mean - spread, 0.0))) / (2 * kPenalty);
   };
   Stress<float> stress{};
-  add_limit(stress, limit_stress<float>(tangents(shape), {narrow(multiplier), kPenalty}, {kBound, kBound, 0}),
-            kPenalty);
+  add_limit<float>(stress, tangents(shape), {narrow(multiplier), kPenalty}, {kBound, kBound, 0}, 0);
   expect_block(corner_block(tangents(shape), stress, slopes()), energy, fit);
 }
 
@@ -163,11 +203,14 @@ double gauss_newton_trace(const Points& p, int place) {
   return curvature_of(energy, {1, 0, 0}) + curvature_of(energy, {0, 1, 0}) + curvature_of(energy, {0, 0, 1});
 }
 
+Stencil<float> stencil_of(const Points& p) {
+  return {{narrow(p[0]), narrow(p[1]), narrow(p[2])}, {narrow(p[3]), narrow(p[4]), narrow(p[5])}};
+}
+
 void expect_bending(const Points& p, const Vec3d& rest, const Vec3d& start, float damping) {
-  const Stencil<float> stencil{{narrow(p[0]), narrow(p[1]), narrow(p[2])}, {narrow(p[3]), narrow(p[4]), narrow(p[5])}};
   const Plate<float> plate{{narrow(kHinges.diagonal), narrow(kHinges.off)}, narrow(rest), {1, 1, 1}, 0.004F};
   Quad<float> result[6];
-  bend(stencil, plate, {narrow(start), damping}, 0.F, result);
+  bend(stencil_of(p), plate, {narrow(start), damping}, result);
   for (int place = 0; place < 6; ++place) {
     SCOPED_TRACE(place);
     expect_force(result[place].xyz, [&](const Vec3d& move) {
@@ -192,22 +235,24 @@ TEST(Bending, FollowsItsEnergyAboutACurvedShapeWithDamping) {
   }
 }
 
-TEST(Bending, DragsWithTheSquareOfAHingesRate) {
+TEST(Bending, DoesTheWorkOfItsEnergyAlongAMotion) {
   Dice dice;
-  const Vec3d lifts{0.5, -1, 0.2};
-  const Vec3d start = lifts + Vec3d{0.03, -0.02, 0.015};
-  const Points p = folded(dice, lifts);
-  const Stencil<float> stencil{{narrow(p[0]), narrow(p[1]), narrow(p[2])}, {narrow(p[3]), narrow(p[4]), narrow(p[5])}};
-  Quad<float> result[6];
-  bend(stencil, {{}, {}, {1, 1, 1}, 0.004F}, {narrow(start), 0}, 100.F, result);
-  for (int place = 0; place < 6; ++place) {
-    expect_force(result[place].xyz, [&](const Vec3d& move) {
-      double energy = 0;
-      for (int k = 0; k < 3; ++k) {
-        energy += 100 * std::pow(std::abs(lift_of(moved(p, place, move), k) - component(start, k)), 3) / 3;
-      }
-      return energy;
-    });
+  for (int i = 0; i < kSamples; ++i) {
+    const Points p = folded(dice, dice.vector(1.5));
+    Points motion;
+    for (Vec3d& move : motion) move = dice.vector(1);
+    const auto along = [&](const Vec3d& rest) {
+      return [&, rest](const Vec3d& share) {
+        Points moved = p;
+        for (int place = 0; place < 6; ++place) moved[place] += share.x * motion[place];
+        return hinge_energy(moved, rest);
+      };
+    };
+    const Plate<float> plate{{narrow(kHinges.diagonal), narrow(kHinges.off)}, {}, {1, 1, 1}, 0.004F};
+    const Work<float> work = bending_work(stencil_of(p), plate, {}, stencil_of(motion));
+    const double curvature = curvature_of(along({lift_of(p, 0), lift_of(p, 1), lift_of(p, 2)}), {1, 0, 0});
+    EXPECT_NEAR(work.done, -gradient_of(along({})).x, 1e-3 * std::sqrt(curvature));
+    EXPECT_NEAR(work.stiffness, curvature, 1e-3 * curvature);
   }
 }
 

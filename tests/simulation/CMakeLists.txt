@@ -3,7 +3,9 @@ sateen_test(simulation_test
     api_test.cpp
     bindings_test.cpp
     bodies_test.cpp
+    conservation_test.cpp
     contact_test.cpp
+    convergence_test.cpp
     crossing_test.cpp
     cusick_test.cpp
     fabric_test.cpp
@@ -17,5 +19,6 @@ sateen_test(simulation_test
     sewing_test.cpp
     stability_test.cpp
     wind_test.cpp
+    wrinkle_test.cpp
   LINK sateen_test_support sateen_checked_cuda)
 sateen_test(steering_test SOURCES free_bodies_test.cpp steering_test.cpp LINK sateen_test_support sateen_checked_cuda)

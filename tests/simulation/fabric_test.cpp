@@ -40,13 +40,13 @@ TEST_P(HangingSheet, NarrowsByPoissonsRatio) {
 
 SATEEN_SUITE(Flapping);
 
-TEST_P(Flapping, FollowsARope) { EXPECT_LT(flap_error({.side = 33}, setup), 10); }
+TEST_P(Flapping, FollowsARope) { EXPECT_LT(flap_error({.side = 33}, setup), 2.5); }
 
-TEST_P(Flapping, FollowsARopeOnAnIrregularMesh) { EXPECT_LT(flap_error({.side = 33, .jitter = 0.3}, setup), 10); }
+TEST_P(Flapping, FollowsARopeOnAnIrregularMesh) { EXPECT_LT(flap_error({.side = 33, .jitter = 0.3}, setup), 2.5); }
 
-TEST_P(Flapping, FollowsARopeOfAnotherLength) { EXPECT_LT(flap_error({.side = 33, .frames = 15}, setup), 10); }
+TEST_P(Flapping, FollowsARopeOfAnotherLength) { EXPECT_LT(flap_error({.side = 33, .frames = 15}, setup), 2.5); }
 
-TEST_P(Flapping, FollowsARopeOnAFinerMesh) { EXPECT_LT(flap_error({.side = sized(65, 49)}, setup), 10); }
+TEST_P(Flapping, FollowsARopeOnAFinerMesh) { EXPECT_LT(flap_error({.side = sized(65, 49)}, setup), 2.5); }
 
 SATEEN_SUITE(Cantilever);
 

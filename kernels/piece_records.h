@@ -1,0 +1,39 @@
+// A connected piece of cloth, and the block of its seven modes: three shifts, three turns, and its stride.
+#pragma once
+
+#include "kernels/math/screw.h"
+#include "kernels/records.h"
+
+namespace sateen {
+
+struct Piece {
+  Range chunks;
+  int origin = 0;           // the vertex from whose position arms are measured
+  bool is_point = false;    // it has no other vertex, and so only shifts
+  double pinned_until = 0;  // s
+};
+
+struct PieceBlock {
+  RigidBlock rigid;
+  Vec3f pull, twist;  // the force and the torque that one stride takes away
+  Work<float> work;
+};
+
+struct PieceSums {
+  PieceBlock outside;  // inertia, pins and colliders, and the piece's own rows
+  PieceBlock between;  // other pieces
+  float inertia;       // N/m, of its free vertices
+  float mass;          // kg, likewise
+  float load;          // N: the sizes of all forces from pins, colliders and other pieces
+};
+
+struct PieceStep {
+  Float4 shift;         // w: the share of the stride
+  Float4 turn;          // rad
+  Float4 follow;        // a further shift, with the colliders that give way
+  RigidBlock left;      // against the outside, with the wrench that the step leaves
+  Sym3<float> between;  // N/m, against other pieces
+  Vec3f between_force, between_torque;
+};
+
+}  // namespace sateen

@@ -1,0 +1,66 @@
+// The work that a piece's triangles do along its stride, their stiffness against it, and the jolt that
+// it gives them: the strain by which it works on a wrinkle, or 1 at a strain limit.
+#pragma once
+
+#include "kernels/stages/triangles.h"
+
+namespace sateen {
+
+template <class Real>
+SATEEN_FN Stencil<Real> load_strides(const View& view, int first) {
+  const int* stencil = view.triangles.stencil + first;
+  const Records<Real> corner = Lane<Real>::pick(view.vertices.stride, stencil);
+  Stencil<Real> motion;
+  motion.corners[0] = {0.F, 0.F, 0.F};
+  SATEEN_UNROLL
+  for (int place = 1; place < 6; ++place) {
+    Vec3<Real>& to = place < 3 ? motion.corners[place % 3] : motion.wings[place % 3];
+    to = Lane<Real>::unzip(Lane<Real>::pick(view.vertices.stride, stencil + place * view.triangles.count) - corner).xyz;
+  }
+  return motion;
+}
+
+template <class Real>
+SATEEN_FN void evaluate_work(const View& view, Pass /*pass*/, int first) {
+  const int index = world_of_triangle(view, first);
+  if (!is_solving(view.clocks[index])) return;
+  const World& world = view.worlds[index];
+  const TriangleView& triangles = view.triangles;
+  const InOrder<Real> read{first};
+  Real free[6];
+  const Stencil<Real> stencil = load_stencil<Real>(view, view.vertices.trial, first, free);
+  const Stencil<Real> motion = load_strides<Real>(view, first);
+  const Quad<Real> slopes = read(triangles.slopes);
+  const Tangents<Real> tangents = tangents_of(slopes, stencil.corners[1], stencil.corners[2]);
+  const Stress<Real> stress = stress_of(view, world, tangents, read);
+  const Tangents<Real> change = tangents_of(slopes, motion.corners[1], motion.corners[2]);
+  const Work<Real> work =
+      membrane_work(tangents, stress, change) +
+      bending_work(stencil, present_plate(view, world, first, free), start_angles_of<Real>(view, world, first), motion);
+  Real jolt = wrinkling(tangents, stress, change);
+  if (world.limited) jolt = select(nears_limit(tangents, change, read(triangles.wing_areas).w), Real(1.F), jolt);
+  const Records<Real> third = Lane<Real>::zip({{(1.F / 3) * work.done, (1.F / 3) * work.stiffness, jolt}, 0.F});
+  SATEEN_UNROLL
+  for (int corner = 0; corner < 3; ++corner) {
+    Lane<Real>::write(triangles.corner_forces + corner * triangles.count + first, third);
+  }
+}
+
+// Into the force of each vertex's load, which the patches have done with.
+template <class Real>
+SATEEN_FN void sum_work(const View& view, Pass /*pass*/, int first) {
+  if (!is_solving(view.clocks[world_of_vertex(view, first)])) return;
+  Lane<Real>::write(&view.vertices.loads[first].block.force, sum_of_corners<Real>(view, first), kLoadRecords);
+}
+
+SATEEN_FN Work<float> fan_work(const View& view, int vertex) {
+  const Float4& sum = view.vertices.loads[vertex].block.force;
+  return {sum.x, sum.y};
+}
+
+template <class Real>
+SATEEN_FN Real fan_jolt(const View& view, int first) {
+  return Lane<Real>::load(&view.vertices.loads[first].block.force, kLoadRecords).xyz.z;
+}
+
+}  // namespace sateen
