@@ -25,6 +25,13 @@ struct PieceSums {
   float inertia;       // N/m, of its free vertices
   float mass;          // kg, likewise
   float load;          // N: the sizes of all forces from pins, colliders and other pieces
+  float stored;        // J, in its triangles; only at the end of a frame
+};
+
+// As in Tally, for the frame so far.
+struct PieceTally {
+  float residual;
+  float stored;
 };
 
 struct PieceStep {

@@ -78,7 +78,8 @@ struct Clock {
   int stale = 0;    // some vertex has outrun its candidates
   int shoved = 0;   // some collider's plane has kept a vertex from its trial
   Phase phase = Phase::kDone;
-  bool crowded = false;  // one collider may push cloth towards another
+  bool first_order = false;  // every vertex steps by Euler
+  bool crowded = false;      // one collider may push cloth towards another
 };
 
 // Buffers whose length changes from substep to substep.
@@ -247,7 +248,7 @@ struct Contact {
   float rebound;  // m/s: at which it is to open; for a ball, at which it closes
 };
 
-// What a frame left in a chunk of vertices, or in a world.
+// What a frame left in a chunk of vertices, or in a world. Checkpoints hold it: it grows at its end, with no padding.
 struct Tally {
   Box box = empty_box();
   Vec3f contact_force{};  // N
@@ -262,6 +263,8 @@ struct Tally {
   int particle_pairs = 0;
   float residual = 0;     // m/s: what the stride mode corrected in a mean substep, in the piece where that is most
   float overstretch = 0;  // the most by which a strain is past its limit, as a share of that limit
+  double stored = 0;      // J, in triangles
+  double potential = 0;   // J, of its weight
 };
 
 }  // namespace sateen

@@ -19,7 +19,7 @@ struct Tuning {
   float limit_knee = 0.001F;
   // A vertex steps by Euler while the wrinkles around it change by more than this in a substep, summed over its fan.
   // At 0.0003 the flap is a millimetre later; without it, stiff cloth that snaps taut boils.
-  float least_jolt = 0.0015F;
+  float least_jolt = 0.002F;
 
   float most_stride = 0.25F;  // share of a substep's motion that the stride mode may add or take away
   float usual_load = 4;       // times its weight: a piece that bears more may leave more unsolved

@@ -103,10 +103,10 @@ struct PieceView {
   Piece* pieces;
   const Chunk* chunks;
   const int* entries;
-  PieceSums* sums;   // per chunk
-  PieceStep* steps;  // per piece
-  float* residuals;  // per piece: as in Tally, for the frame so far
-  Tally* tallies;    // per chunk
+  PieceSums* sums;          // per chunk
+  PieceStep* steps;         // per piece
+  PieceTally* own_tallies;  // per piece
+  Tally* tallies;           // per chunk
 };
 
 // Rows that depend on one weighted sum of up to four vertices.

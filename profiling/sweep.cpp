@@ -149,7 +149,7 @@ std::vector<Table> tables() {
       {"relaxation", {1, 1.5, 1.9}, {"flap_65_irregular", "cantilever_10"}},
       {"patch_stiffness", {0.1, 0.3, 1}, {"flap_65_irregular", "flap_65_stiff", "snatch"}},
       {"stiff_bending", {0, 0.25, 1e9}, {"flap_65", "cantilever_10"}},
-      {"least_jolt", {0.0003, 0.0015, 1e9}, {"flap_65", "snatch"}},
+      {"least_jolt", {0.0003, 0.002, 1e9}, {"flap_65", "snatch"}},
       {"most_stride", {0, 0.25}, {"flap_65_stiff", "snatch"}},
       {"hard_keep", {0, 0.25, 0.5, 0.75}, {"chain"}},
       {"hard_penalty", {2, 8, 32}, {"chain", "limit"}},

@@ -246,7 +246,7 @@ std::uint64_t shape_of(const WorldPlace& place, const Surface& surface, const No
 void close_place(Model& model, const WorldParts& parts) {
   WorldPlace& place = model.places.back();
   const WorldPlace next = open_place(model);
-  for (Range WorldPlace::*const range :
+  for (Range WorldPlace::* const range :
        {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::ties, &WorldPlace::faces, &WorldPlace::columns,
         &WorldPlace::solids, &WorldPlace::spheres}) {
     (place.*range).count = (next.*range).first - (place.*range).first;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kGrowth = 4;   // of the radius from level to level, starting from the median edge
 constexpr double kCover = 0.2;  // a new cone starts where none is this high
-constexpr int kFewPatches = 9;  // above these, the uniform patch is enough
+constexpr int kFewPatches = 9;  // above these, the piece's own modes are enough
 
 // The five highest cones over a vertex, highest first.
 struct Cones {

@@ -49,6 +49,7 @@ struct StoredFields {
     field("history.last", history.last);
     field("history.drifted", history.drifted);
     field("history.asked", history.asked);
+    field("history.ledger", history.ledger);
     field("history.quiet_frames", history.quiet_frames);
     field("history.untouched", history.untouched);
     field.each("movers", history.movers.entries_, [&](const std::string& name, auto& entry) {

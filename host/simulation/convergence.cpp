@@ -55,7 +55,7 @@ bool Convergence::accepts(const Tally& tally, const Tally& last) const {
   return tally.residual <= limit_ && new_overstretch(tally, last) <= kMostOverstretch;
 }
 
-double Convergence::inertia_of(int substeps) const { return substeps * substeps / (frame_ * frame_); }
+double Convergence::inertia_of(int substeps) const { return (substeps / frame_) * (substeps / frame_); }
 
 float Convergence::firmness_for(const Pace& taken, double overstretch) const {
   const double present = taken.firmness + kLeastFirmness * inertia_of(taken.substeps);

@@ -232,7 +232,7 @@ void DeviceMemory::add_patches(const Model& model) {
                   .entries = upload(pieces.entries),
                   .sums = scratch<PieceSums>(pieces.chunks.size()),
                   .steps = scratch<PieceStep>(pieces.pieces.size()),
-                  .residuals = cache<float>(pieces.pieces.size()),
+                  .own_tallies = cache<PieceTally>(pieces.pieces.size()),
                   .tallies = scratch<Tally>(pieces.chunks.size())};
 }
 

@@ -68,6 +68,7 @@ void WorldProgress::disturb(const Tally& tally) {
   history_.report.kinetic_energy = tally.energy;
   history_.report.at_rest = false;
   history_.last = tally;
+  history_.ledger = {};
   history_.quiet_frames = 0;
   history_.untouched = false;
 }
@@ -121,6 +122,7 @@ Clock WorldProgress::clock() const {
   clock.substeps = chosen.substeps;
   clock.iterations = chosen.iterations;
   clock.phase = Phase::kOpening;
+  clock.first_order = history_.ledger.is_in_debt();
   clock.crowded = is_crowded();
   return clock;
 }
@@ -177,6 +179,7 @@ void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> move
   report.most_residual = std::max(report.most_residual, report.residual);
   report.tolerance = convergence().tolerance();
   if (!fixed_work_) history_.asked = convergence().for_next(taken, tally, history_.last);
+  history_.ledger.note_frame(tally, facts_.mass, driving_speed(outlook()) > 0 || !scene_->fields.empty());
   report.contacts = tally.contacts;
   report.layer_contacts = tally.layer_contacts;
   report.particle_pairs = tally.particle_pairs;

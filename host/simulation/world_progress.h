@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "host/simulation/convergence.h"
+#include "host/simulation/energy_ledger.h"
 #include "host/simulation/engine.h"
 
 namespace sateen {
@@ -15,6 +16,7 @@ struct History {
   Movers movers;
   Vec3d drifted{};  // m: the way of the centre of mass, near enough
   Pace asked;       // the least that the last frame's residual asks of the next
+  EnergyLedger ledger;
   int quiet_frames = 0;
   bool untouched = false;  // it is at frame 0, as placed
 };

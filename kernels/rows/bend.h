@@ -86,6 +86,14 @@ SATEEN_FN Vec3<Real> moments_of(const Hinge<Real> (&hinges)[3], const Plate<Real
   return -(plate.stiffness * Vec3<Real>{bent[0], bent[1], bent[2]});
 }
 
+template <class Real>
+SATEEN_FN Real bending_energy(const Stencil<Real>& stencil, const Plate<Real>& plate) {
+  const Vec3<Real> bent{wrapped(hinge_of(stencil, plate, 0).angle - plate.rest_angles.x),
+                        wrapped(hinge_of(stencil, plate, 1).angle - plate.rest_angles.y),
+                        wrapped(hinge_of(stencil, plate, 2).angle - plate.rest_angles.z)};
+  return 0.5F * dot(bent, plate.stiffness * bent);
+}
+
 // Along a motion of the stencil, given relative to its first corner.
 template <class Real>
 SATEEN_FN Work<Real> bending_work(const Stencil<Real>& stencil, const Plate<Real>& plate, const Quad<Real>& start,

@@ -47,6 +47,25 @@ struct Membrane {
   float knee;           // as for tautness()
 };
 
+template <class Real>
+SATEEN_FN Wrinkle<Real> wrinkle_under(const Vec3<Real>& strain, const Membrane<Real>& fabric) {
+  const Vec3<Real>& moduli = fabric.moduli.xyz;
+  return wrinkle_of(moduli.x * strain.x + moduli.z * strain.y, moduli.y * strain.y + moduli.z * strain.x, fabric.moduli,
+                    fabric.buckling);
+}
+
+template <class Real>
+SATEEN_FN Real membrane_energy(const Vec3<Real>& strain, const Membrane<Real>& fabric) {
+  const Vec3<Real>& moduli = fabric.moduli.xyz;
+  const Wrinkle<Real> wrinkle = wrinkle_under(strain, fabric);
+  const Real warp = strain.x + wrinkle.warp;
+  const Real weft = strain.y + wrinkle.weft;
+  const Real half_slope = 0.5F * fabric.buckling.z;
+  return 0.5F * (moduli.x * warp * warp + moduli.y * weft * weft + fabric.moduli.w * strain.z * strain.z) +
+         moduli.z * warp * weft + (fabric.buckling.x + half_slope * wrinkle.warp) * wrinkle.warp +
+         (fabric.buckling.y + half_slope * wrinkle.weft) * wrinkle.weft;
+}
+
 // `start` is the strain at the substep's start, and the damping time over h. Damping acts on the change of strain,
 // so it leaves rigid motion alone. `set` is the strain that has yielded.
 template <class Real>
@@ -57,8 +76,7 @@ SATEEN_FN Stress<Real> membrane_stress(const Tangents<Real>& t, const Membrane<R
   const Real weft_length = greater(norm(t.weft), Real(1e-6F));
   const Vec3<Real> elastic{warp_length - 1.F, weft_length - 1.F, dot(t.warp, t.weft)};
   const Vec3<Real> strain = (elastic - set) + start.w * (elastic - start.xyz);
-  const Wrinkle<Real> wrinkle = wrinkle_of(moduli.xyz.x * strain.x + moduli.xyz.z * strain.y,
-                                           moduli.xyz.y * strain.y + moduli.xyz.z * strain.x, moduli, fabric.buckling);
+  const Wrinkle<Real> wrinkle = wrinkle_under(strain, fabric);
   const Real warp_strain = strain.x + wrinkle.warp;
   const Real weft_strain = strain.y + wrinkle.weft;
   const Real over_warp = 1.F / warp_length;

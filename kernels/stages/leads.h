@@ -25,7 +25,8 @@ SATEEN_FN void aim_vertices(const View& view, Pass /*pass*/, int vertex) {
   const Float4 coasting = vertices.trial[vertex];
   const Float4 last = vertices.lead[vertex];
   const Float4 lead = lead_for(last, clock.h);
-  const bool smooth = coasting.w > 0 && last.w >= 0 && !has_rows(view, vertex, 1) && !is_ball(view, vertex);
+  const bool smooth =
+      coasting.w > 0 && last.w >= 0 && !clock.first_order && !has_rows(view, vertex, 1) && !is_ball(view, vertex);
   vertices.lead[vertex] = lead;
   vertices.stride[vertex] = {0, 0, 0, smooth ? select(last.w > 0, 0.5F, 1.F) : 0};
   if (coasting.w == 0) return;

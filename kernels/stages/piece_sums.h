@@ -193,7 +193,10 @@ SATEEN_FN void sum_pieces(const View& view, Pass pass, int index) {
   for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
     const int vertex = pieces.entries[i];
     const Vec3f arm = arm_in_piece(vertices, piece, vertex);
-    if (sum.with_stride) outside.work = outside.work + fan_work(view, vertex);
+    if (sum.with_stride) {
+      outside.work = outside.work + fan_work(view, vertex);
+      sum.sums.stored += fan_energy(view, vertex);
+    }
     if (vertices.trial[vertex].w == 0) {
       if (sum.with_stride) add_pin(sum.sums, view, chunk.world, vertex, arm);
       continue;

@@ -46,6 +46,7 @@ SATEEN_FN PieceSums total_of(const PieceSums* sums, Range chunks) {
     total.between += sums[i].between;
     total.inertia += sums[i].inertia;
     total.mass += sums[i].mass;
+    total.stored += sums[i].stored;
     total.load += sums[i].load;
   }
   return total;
@@ -75,7 +76,9 @@ SATEEN_FN void solve_pieces(const View& view, Pass pass, int index) {
       piece.is_point ? ModeStep{shift_under(all.rigid), 0, 0} : solve_block(all, view.tuning.most_stride);
   const Screw left = wrench_of(total.outside.rigid) - resistance(total.outside.rigid, move.motion) -
                      move.strides * stride_wrench(total.outside);
-  pieces.residuals[index] += residual_of(view, world, total, move) / static_cast<float>(view.clocks[world].substeps);
+  pieces.own_tallies[index].stored = total.stored;
+  pieces.own_tallies[index].residual +=
+      residual_of(view, world, total, move) / static_cast<float>(view.clocks[world].substeps);
   step.shift = pack(vec_cast<float>(move.motion.linear), static_cast<float>(move.strides));
   step.turn = pack(vec_cast<float>(move.motion.angular));
   step.left = total.outside.rigid;

@@ -26,7 +26,9 @@ SATEEN_FN Tally combined(const Tally& a, const Tally& b) {
           a.layer_contacts + b.layer_contacts,
           a.particle_pairs + b.particle_pairs,
           greater(a.residual, b.residual),
-          greater(a.overstretch, b.overstretch)};
+          greater(a.overstretch, b.overstretch),
+          a.stored + b.stored,
+          a.potential + b.potential};
 }
 
 // A face's contacts count with its first corner.
@@ -106,7 +108,10 @@ SATEEN_FN Tally tally_of(const View& view, int vertex) {
               position.w * xyz(vertices.velocity[vertex]),
               0.5F * position.w * squared_speed + 0 * (position.x + position.y + position.z),
               root(squared_speed)};
-  if (view.worlds[world_of_vertex(view, vertex)].limited) tally.overstretch = overstretch_at(view, vertex);
+  const World& world = view.worlds[world_of_vertex(view, vertex)];
+  const Vec3d place = vec_cast<double>(xyz(position)) + vec_cast<double>(xyz(vertices.residue[vertex]));
+  tally.potential = -position.w * dot(vec_cast<double>(world.gravity), place);
+  if (world.limited) tally.overstretch = overstretch_at(view, vertex);
   if (vertices.conflict != nullptr) tally_touches(view, vertex, tally);
   return tally;
 }
@@ -131,8 +136,10 @@ SATEEN_FN void tally_worlds(const View& view, Pass /*pass*/, int world) {
   Tally tally;
   for (int piece = pieces.first; piece < pieces.first + pieces.count; ++piece) {
     const Range chunks = view.pieces.pieces[piece].chunks;
-    tally.residual = greater(tally.residual, view.pieces.residuals[piece]);
-    view.pieces.residuals[piece] = 0;
+    PieceTally& own = view.pieces.own_tallies[piece];
+    tally.residual = greater(tally.residual, own.residual);
+    tally.stored += own.stored;
+    own = {};
     for (int i = 0; i < chunks.count; ++i) tally = combined(tally, view.pieces.tallies[chunks.first + i]);
   }
   const Range bodies = view.worlds[world].body_chunks;

@@ -41,13 +41,22 @@ struct FanSlot {
 };
 
 template <class Real, class Reader>
+SATEEN_FN Membrane<Real> membrane_of(const View& view, const Reader& read) {
+  return {read(view.triangles.moduli), read(view.triangles.buckling).xyz, view.tuning.wrinkle_knee};
+}
+
+template <class Real, class Reader>
+SATEEN_FN Vec3<Real> set_of(const View& view, const World& world, const Reader& read) {
+  return world.plastic ? read(view.triangles.set_strain).xyz : Vec3<Real>{0.F, 0.F, 0.F};
+}
+
+template <class Real, class Reader>
 SATEEN_FN Stress<Real> stress_of(const View& view, const World& world, const Tangents<Real>& tangents,
                                  const Reader& read) {
   const TriangleView& triangles = view.triangles;
   const Quad<Real> start = world.damping > 0 ? read(triangles.start_strain) : Quad<Real>{{0.F, 0.F, 0.F}, 0.F};
-  const Vec3<Real> set = world.plastic ? read(triangles.set_strain).xyz : Vec3<Real>{0.F, 0.F, 0.F};
-  const Membrane<Real> fabric{read(triangles.moduli), read(triangles.buckling).xyz, view.tuning.wrinkle_knee};
-  Stress<Real> stress = membrane_stress(tangents, fabric, start, set);
+  Stress<Real> stress =
+      membrane_stress(tangents, membrane_of<Real>(view, read), start, set_of<Real>(view, world, read));
   if (world.limited) {
     add_limit(stress, tangents, read(triangles.limit_multiplier), read(triangles.limit_bound).xyz,
               view.tuning.limit_knee);

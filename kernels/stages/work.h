@@ -1,5 +1,5 @@
-// The work that a piece's triangles do along its stride, their stiffness against it, and the jolt that
-// it gives them: the strain by which it works on a wrinkle, or 1 at a strain limit.
+// What triangles hand on to their piece when the sweeps are done: their work along its stride, their stiffness against
+// that, their jolt, and at the end of a frame their energy.
 #pragma once
 
 #include "kernels/stages/triangles.h"
@@ -20,26 +20,41 @@ SATEEN_FN Stencil<Real> load_strides(const View& view, int first) {
   return motion;
 }
 
+// The strain by which a stride works on a triangle's wrinkles, or 1 at a strain limit.
+template <class Real>
+SATEEN_FN Real jolt_of(const View& view, const World& world, int first, const Tangents<Real>& tangents,
+                       const Stress<Real>& stress, const Tangents<Real>& change) {
+  const Real jolt = wrinkling(tangents, stress, change);
+  if (!world.limited) return jolt;
+  return select(nears_limit(tangents, change, Lane<Real>::load(view.triangles.wing_areas + first).w), Real(1.F), jolt);
+}
+
 template <class Real>
 SATEEN_FN void evaluate_work(const View& view, Pass /*pass*/, int first) {
   const int index = world_of_triangle(view, first);
-  if (!is_solving(view.clocks[index])) return;
+  const Clock& clock = view.clocks[index];
+  if (!is_solving(clock)) return;
   const World& world = view.worlds[index];
   const TriangleView& triangles = view.triangles;
   const InOrder<Real> read{first};
   Real free[6];
   const Stencil<Real> stencil = load_stencil<Real>(view, view.vertices.trial, first, free);
   const Stencil<Real> motion = load_strides<Real>(view, first);
+  const Plate<Real> plate = present_plate(view, world, first, free);
   const Quad<Real> slopes = read(triangles.slopes);
   const Tangents<Real> tangents = tangents_of(slopes, stencil.corners[1], stencil.corners[2]);
-  const Stress<Real> stress = stress_of(view, world, tangents, read);
   const Tangents<Real> change = tangents_of(slopes, motion.corners[1], motion.corners[2]);
-  const Work<Real> work =
-      membrane_work(tangents, stress, change) +
-      bending_work(stencil, present_plate(view, world, first, free), start_angles_of<Real>(view, world, first), motion);
-  Real jolt = wrinkling(tangents, stress, change);
-  if (world.limited) jolt = select(nears_limit(tangents, change, read(triangles.wing_areas).w), Real(1.F), jolt);
-  const Records<Real> third = Lane<Real>::zip({{(1.F / 3) * work.done, (1.F / 3) * work.stiffness, jolt}, 0.F});
+  const Stress<Real> stress = stress_of(view, world, tangents, read);
+  const Work<Real> work = membrane_work(tangents, stress, change) +
+                          bending_work(stencil, plate, start_angles_of<Real>(view, world, first), motion);
+  Real energy = 0.F;
+  if (clock.substep + 1 == clock.substeps) {
+    energy = membrane_energy(strain_of(tangents) - set_of<Real>(view, world, read), membrane_of<Real>(view, read)) +
+             bending_energy(stencil, plate);
+  }
+  const Records<Real> third = Lane<Real>::zip(
+      {{(1.F / 3) * work.done, (1.F / 3) * work.stiffness, jolt_of(view, world, first, tangents, stress, change)},
+       (1.F / 3) * energy});
   SATEEN_UNROLL
   for (int corner = 0; corner < 3; ++corner) {
     Lane<Real>::write(triangles.corner_forces + corner * triangles.count + first, third);
@@ -57,6 +72,8 @@ SATEEN_FN Work<float> fan_work(const View& view, int vertex) {
   const Float4& sum = view.vertices.loads[vertex].block.force;
   return {sum.x, sum.y};
 }
+
+SATEEN_FN float fan_energy(const View& view, int vertex) { return view.vertices.loads[vertex].block.force.w; }
 
 template <class Real>
 SATEEN_FN Real fan_jolt(const View& view, int first) {

@@ -106,6 +106,8 @@ TEST(Membrane, WrinklesWithTheLeastEnergy) {
   for (int i = 0; i < kSamples; ++i) {
     const Deformed shape = deformed(dice, 0.5, 1.2, dice.between(-0.3, 0.3));
     const Stress<float> stress = membrane_stress(tangents(shape), kLimp, {});
+    const Vec3f strain = strain_of(tangents(shape));
+    EXPECT_NEAR(membrane_energy(strain, kLimp), wrinkled_energy(widen(strain)), 1e-5);
     expect_force(corner_block(tangents(shape), stress, slopes()).force, [&](const Vec3d& move) {
       const auto [warp, weft] = shape.with_corner_moved(move);
       return wrinkled_energy({norm(warp) - 1, norm(weft) - 1, dot(warp, weft)});
@@ -253,6 +255,7 @@ TEST(Bending, DoesTheWorkOfItsEnergyAlongAMotion) {
     const double curvature = curvature_of(along({lift_of(p, 0), lift_of(p, 1), lift_of(p, 2)}), {1, 0, 0});
     EXPECT_NEAR(work.done, -gradient_of(along({})).x, 1e-3 * std::sqrt(curvature));
     EXPECT_NEAR(work.stiffness, curvature, 1e-3 * curvature);
+    EXPECT_NEAR(bending_energy(stencil_of(p), plate), hinge_energy(p, {}), 1e-4);
   }
 }
 

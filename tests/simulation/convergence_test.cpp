@@ -47,8 +47,7 @@ SATEEN_LARGE_SUITE(Convergence);
 TEST_P(Convergence, AFrameThatCannotConvergeStopsTheWorld) {
   Cloth cloth = cloth_of(grid_mesh({6, 3, 0.02}), {.strain_limit = 0.1});
   pin_where(cloth, [](const Vec3d& point) { return point.x == 0; });
-  pin_where(
-      cloth, [](const Vec3d& point) { return point.x > 0.099; }, slide({0.1, 0, 0}, 0, 1));
+  pin_where(cloth, [](const Vec3d& point) { return point.x > 0.099; }, slide({0.1, 0, 0}, 0, 1));
   Engine engine({std::make_shared<const SceneDescription>(scene_of({cloth}))}, setup.options);
   for (int frame = 0; frame < 60; ++frame) engine.step();
   EXPECT_EQ(engine.report(0).status, WorldStatus::kUnconverged);
