@@ -16,6 +16,7 @@ constexpr double kWrongShare = 0.05;
 constexpr int kMostRefinement = 8;  // of substeps that the scene sets
 constexpr int kMostIterations = 8;
 constexpr double kHalfLife = 0.04;  // s, of substeps that are no longer needed
+constexpr double kStillSpeed = 40;  // tolerances: 1 cm/s for 1 m of cloth
 
 // Of a strain limit.
 constexpr double kUsualOverstretch = 0.04;
@@ -36,6 +37,7 @@ double new_overstretch(const Tally& tally, const Tally& last) {
 Convergence::Convergence(const SceneDescription& scene, const WorldFacts& facts)
     : set_substeps_(scene.solver.substeps),
       set_iterations_(scene.solver.iterations),
+      least_substeps_(steady_pace(scene, facts).substeps),
       most_substeps_(set_substeps_ > 0 ? kMostRefinement * set_substeps_ : most_substeps(scene)),
       frame_(1 / scene.time.fps) {
   const double gravity = pacing_gravity(scene);
@@ -83,8 +85,12 @@ std::optional<Pace> Convergence::for_retry(const Pace& taken, const Tally& tally
 
 // Substeps buy more accuracy for their cost than iterations, which so rise only where substeps cannot.
 Pace Convergence::for_next(const Pace& taken, const Tally& tally, const Tally& last) const {
-  const double factor = shortfall(tally);
-  const double wanted = taken.substeps * std::max(factor, std::exp2(-frame_ / kHalfLife));
+  // Hard rows give with the square of the substep, so any change jolts them. Falls are gentle, and a world that is all
+  // but still gets no rise, or one change would call for the next for ever.
+  const bool is_still = tally.top_speed < kStillSpeed * tolerance_;
+  const double factor = is_still ? std::min(shortfall(tally), 1.0) : shortfall(tally);
+  const double eased = least_substeps_ + (taken.substeps - least_substeps_) * std::exp2(-frame_ / kHalfLife);
+  const double wanted = std::max(factor * taken.substeps, eased);
   const double overstretch = new_overstretch(tally, last);
   Pace next;
   next.firmness = overstretch > kUsualOverstretch

@@ -30,6 +30,7 @@ class Convergence {
 
   int set_substeps_;    // by the scene, or 0
   int set_iterations_;  // likewise
+  int least_substeps_;
   int most_substeps_;
   double frame_;  // s
   double tolerance_;

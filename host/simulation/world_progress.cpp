@@ -13,6 +13,7 @@ constexpr double kRestSpeed = 1e-3;   // m/s
 constexpr double kRestTime = 0.25;    // s; longer than a swing lingers at its turning point
 constexpr double kJumpFactor = 3;     // on the mean speed that a frame's causes explain
 constexpr double kJumpAllowance = 3;  // m/s, for the release of stored energy
+constexpr float kLeastRelief = 0.9F;  // share of an overstretch that a higher penalty may leave
 constexpr int kListedConflicts = 16;
 // An over-relaxed error changes sign with each iteration, and from x + h v more than a third of that grows.
 constexpr float kSingleIterationRelaxation = 1.25F;
@@ -137,7 +138,12 @@ bool WorldProgress::has_jumped(const Tally& tally) const {
 }
 
 void WorldProgress::ask_for_more(const Tally& tally) {
-  if (const std::optional<Pace> more = convergence().for_retry(pace(), tally, history_.last)) {
+  const std::optional<Pace> more = convergence().for_retry(pace(), tally, history_.last);
+  // A limit that a higher penalty did not help is being pulled apart, and a yet higher one would only burst the cloth.
+  const bool is_hopeless = more && more->firmness > pace().firmness && retry_.firmness > history_.asked.firmness &&
+                           tally.overstretch > kLeastRelief * doubted_overstretch_;
+  doubted_overstretch_ = tally.overstretch;
+  if (more && !is_hopeless) {
     retry_ = *more;
     ++history_.report.retries;
   } else {
@@ -171,6 +177,7 @@ void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> move
   if (is_idle()) return;
   const Pace taken = pace();
   WorldReport& report = history_.report;
+  if (!fixed_work_) history_.asked = convergence().for_next(taken, tally, history_.last);
   report.substeps = taken.substeps;
   report.iterations = taken.iterations;
   report.most_substeps = std::max(report.most_substeps, taken.substeps);
@@ -178,7 +185,6 @@ void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> move
   report.residual = tally.residual;
   report.most_residual = std::max(report.most_residual, report.residual);
   report.tolerance = convergence().tolerance();
-  if (!fixed_work_) history_.asked = convergence().for_next(taken, tally, history_.last);
   history_.ledger.note_frame(tally, facts_.mass, driving_speed(outlook()) > 0 || !scene_->fields.empty());
   report.contacts = tally.contacts;
   report.layer_contacts = tally.layer_contacts;

@@ -38,10 +38,12 @@ SATEEN_FN Vec3f damped_spring(const View& view, const Tie& tie, int row) {
   return {present + (tie.length - present) / (1 + rate), 1 + rate, 0};
 }
 
-// By the heavier end, or a weight would hang from a light link as from a soft one.
+// By the heavier end, or a weight would hang from a light link as from a soft one. A link has one dual update
+// fewer than a leash, and makes up for it.
 SATEEN_FN float tie_penalty(const View& view, int row) {
   const int* ends = view.rows[kTieRows].vertices[row].at;
-  return view.tuning.hard_penalty * greater(view.vertices.target[ends[0]].w, view.vertices.target[ends[1]].w);
+  const float penalty = select(joins_vertices(view.ties[row]), 2.F, 1.F) * view.tuning.hard_penalty;
+  return penalty * greater(view.vertices.target[ends[0]].w, view.vertices.target[ends[1]].w);
 }
 
 // A stitch shortens steadily, but pays out where it is held up, so that its pull is bounded.
@@ -75,6 +77,8 @@ SATEEN_FN void evaluate_ties(const View& view, Pass pass, int row) {
 SATEEN_FN void update_tie_duals(const View& view, Pass pass, int row) {
   const Tie& tie = view.ties[row];
   if (!is_relaxing(view.clocks[tie.world], pass)) return;
+  // The first sweep has no patches, and leaves a long chain where it was predicted. A force from there is explicit.
+  if (pass.iteration == 1 && joins_vertices(tie)) return;
   float& multiplier = view.tie_states[row].w;
   multiplier =
       tension_of(law_of(tie, view.tie_states[row]), norm(tie_vector(view, row)), multiplier, tie_penalty(view, row));

@@ -215,7 +215,7 @@ TEST_P(Fields, AccelerateAsTheirKindSays) {
   };
   const auto [near, far] = velocities(R"({"kind": "radial", "strength": 2, "reach": 2})");
   EXPECT_LT(norm(near - Vec3d{0.05, 0, 0}), 1e-4);
-  EXPECT_EQ(norm(far), 0);
+  EXPECT_LT(norm(far), 1e-20);
   EXPECT_LT(norm(velocities(R"({"kind": "vortex", "strength": 2})").first - Vec3d{0, 0, -0.1}), 2e-4);
   const auto brief =
       velocities(R"({"kind": "uniform", "strength": 6, "direction": [0, 2, 0], "start": 0.0125, "end": 0.0375})");

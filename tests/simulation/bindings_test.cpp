@@ -16,6 +16,16 @@ TEST_P(HardChain, ComesToRestAtItsLength) {
   EXPECT_NEAR(chain.strain, 0, 1e-3);
 }
 
+TEST(LongHardChain, ComesToRest) {
+  for (const int links : {30, 40, 60}) {
+    Cloth chain = strands(1, links, 0.05, 0, {0, -1, 0});
+    chain.pins = {{{0}, {}}};
+    test::Run run(scene_of({chain}), on_cpu());
+    EXPECT_TRUE(run.step(180).report().at_rest) << links;
+    EXPECT_NEAR(-run.lowest() / (0.05 * links), 1, 1e-3) << links;
+  }
+}
+
 TEST_P(HardChain, StretchesAlikeOverFiveDecadesOfMass) {
   const double light = hanging_chain(1e-5, setup).strain;
   // A position of 1 m resolves 1e-7 m.

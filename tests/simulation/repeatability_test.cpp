@@ -27,7 +27,7 @@ Cloth bound_sheet(int side) {
                {.stretch = {40, 20}, .poisson = 0.2, .damping = 1e-3, .drag = 1, .strain_limit = 0.02}, {0, 0.052, 0});
   const int last = side * side - 1;
   sheet.pins = {{{0}, {{{0.2, {0, 20, 0}, {-0.1, 0.05, 0}}}, {}}}, {{side - 1}, {}, 0.05}};
-  sheet.leashes = {{{last}, slide({0.05, 0, 0}, 0, 0.2), 0.005}};
+  sheet.leashes = {{{last}, slide({-0.1, 0.05, 0}, 0, 0.2), 0.005}};
   sheet.backstops = {{{last - side + 1}, {}, 0.002, 0.1}};
   sheet.links = {{{{1, 2 * side}}}, {{{last - 1, last - 2 * side}}, 50}};
   return sheet;
