@@ -1,1 +1,3 @@
-sateen_test(drape_test SOURCES drape_test.cpp fitting_test.cpp LINK sateen_drape nlohmann_json::nlohmann_json)
+sateen_test(drape_test
+  SOURCES drape_test.cpp fitting_test.cpp
+  LINK sateen_drape sateen_checked_cuda nlohmann_json::nlohmann_json)

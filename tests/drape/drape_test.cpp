@@ -9,6 +9,7 @@
 #include "host/io/obj.h"
 #include "host/output/measures.h"
 #include "host/scene/presets.h"
+#include "tests/cuda/checked_executor.h"
 #include "tests/drape/patterns.h"
 
 namespace sateen::test {
@@ -42,6 +43,19 @@ TEST(Drape, KeepsATightSkirtUpWithItsHoldsGone) {
   EXPECT_TRUE(result.at_rest);
   EXPECT_TRUE(result.scene.cloths[0].holds.empty());
   EXPECT_GT(std::ranges::max(result.garments[0].garment.mesh.points, {}, &Vec3d::y).y, 1);
+}
+
+TEST(Drape, GivesCottonTheSameBitsOnTheCudaPath) {
+  const MeshSource body = body_at();
+  Wearable skirt = wearable("skirt", tubes({{.width = 42, .length = 20, .depth = 5}}));
+  skirt.fabric = {"cotton", preset_fabric("cotton").value_or(Fabric{})};
+  DrapeOptions options;
+  options.resolution = 0.04;
+  options.engine = {.device = "cpu", .threads = 1};
+  const Drape on_cpu = drape({skirt}, body, options);
+  expect_clean(on_cpu, body);
+  options.engine.make_executor = [] { return make_checked_cuda_executor({}); };
+  EXPECT_EQ(drape({skirt}, body, options).positions, on_cpu.positions);
 }
 
 TEST(Drape, SaysThatAWideTubeSlidOff) {

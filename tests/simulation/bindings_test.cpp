@@ -20,7 +20,7 @@ TEST(LongHardChain, ComesToRest) {
   for (const int links : {30, 40, 60}) {
     Cloth chain = strands(1, links, 0.05, 0, {0, -1, 0});
     chain.pins = {{{0}, {}}};
-    test::Run run(scene_of({chain}), on_cpu());
+    test::Run run(scene_of({chain}), {on_cpu()});
     EXPECT_TRUE(run.step(180).report().at_rest) << links;
     EXPECT_NEAR(-run.lowest() / (0.05 * links), 1, 1e-3) << links;
   }
