@@ -24,7 +24,7 @@ struct EnergyLedger {
   void note_frame(const Tally& tally, double mass, bool driven) {
     // Of the energy that the cloth has about its centre. A second-order step's own error comes and goes within this.
     constexpr double kAllowedGain = 5e-4;
-    constexpr double kRounding = 1e-6;
+    constexpr double kRounding = 2e-4;  // of all kinetic energy: a velocity in float32 gathers it with each substep
     const double total = double{tally.energy} + tally.stored + tally.potential;
     const Vec3d momentum = vec_cast<double>(tally.momentum);
     const double own = tally.energy - dot(momentum, momentum) / (2 * mass) + tally.stored;

@@ -59,12 +59,16 @@ def test_bodies_lose_in_mid_air_what_the_cloth_takes(fps, masses):
     weights = vertex_masses(sim)
     data.qvel[2::6] = [-0.31, 0.2][: len(masses)]
     start = data.qvel.reshape(-1, 6)[:, :3].copy()
+    lost = np.zeros(3)
     for _ in range(round(0.16 * fps)):
         coupling.step()
         fall = np.array([0, 0, -G * data.time])
         taken = weights @ (sim.velocities - fall)
-        lost = np.array(masses) @ (start + fall - data.qvel.reshape(-1, 6)[:, :3])
-        assert np.linalg.norm(taken - lost) < 0.005 * np.linalg.norm(taken) + 1e-7
+        before, lost = lost, np.array(masses) @ (start + fall - data.qvel.reshape(-1, 6)[:, :3])
+        # A second-order velocity is half a substep behind the sum of its impulses, and a substep is under a millisecond.
+        lag = np.linalg.norm(lost - before) * fps * 0.0005
+        assert np.linalg.norm(taken - lost) < 0.005 * np.linalg.norm(taken) + lag + 1e-7
+    assert np.linalg.norm(taken - lost) < 0.005 * np.linalg.norm(taken)
     assert np.linalg.norm(taken) > 0.1 * CLOTH_MASS * 0.31
 
 

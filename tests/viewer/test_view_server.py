@@ -155,7 +155,8 @@ def test_the_hand_reaches_its_target_but_spares_cloth_pins_and_floor(serve, scen
     held = viewer.step(30, drag={"vertex": FAR_CORNER, "target": target})
     np.testing.assert_allclose(held[FAR_CORNER], target, atol=1e-3)
     pulled = viewer.step(40, drag={"vertex": FAR_CORNER, "target": [0.2, 0.6, 5]})
-    assert 0.39 < np.linalg.norm(pulled[FAR_CORNER] - pulled[72]) < 0.5
+    # The hand feels a stretch of under a tenth, and stops one frame's way later, at 2.5 m/s.
+    assert 0.39 < np.linalg.norm(pulled[FAR_CORNER] - pulled[72]) < 0.44 + 2.5 / 30
     dropped = viewer.step(30, drag={"vertex": 0, "target": [0, 2, 0]})
     np.testing.assert_array_equal(dropped[0], start[0])
     assert dropped[FAR_CORNER, 1] < 0.3
