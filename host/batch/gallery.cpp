@@ -1,5 +1,7 @@
 #include "host/batch/gallery.h"
 
+#include "host/output/layout.h"
+
 namespace sateen::batch {
 
 std::string_view gallery_head() {
@@ -29,6 +31,7 @@ a { color: inherit; font-weight: 600; }
 p { margin: 4px 0 0; font-size: 12px; }
 .status { color: #d9482b; font-weight: 600; }
 .ok { color: #2e8b57; }
+.warning { color: #b8770b; }
 .pending { color: gray; }
 </style>
 <header>
@@ -38,14 +41,15 @@ p { margin: 4px 0 0; font-size: 12px; }
 </header>
 <main></main>
 <script>
-// Name, status, message, and whether there are a result and a thumbnail.
+// Name, status, message, whether there are a result and a thumbnail, and warnings that the message lacks.
 const jobs = [
 )html";
 }
 
 std::string gallery_entry(const Record& record) {
   const std::string text =
-      json_text({record.name, record.status, record.message, record.has_result(), record.has_thumbnail()});
+      json_text({record.name, record.status, record.message, record.has_result(), record.has_thumbnail(),
+                 record.status == kStatusOk ? record.warnings : std::vector<std::string>{}});
   std::string entry;
   // With no '<', nothing can end the script.
   for (const char letter : text) entry += letter == '<' ? std::string("\\u003c") : std::string(1, letter);
@@ -59,7 +63,7 @@ const find = selector => document.querySelector(selector);
 const make = (tag, properties, parent) => parent.appendChild(Object.assign(document.createElement(tag), properties));
 let first = 0;
 
-function addCard([name, status, message, hasResult, hasThumbnail]) {
+function addCard([name, status, message, hasResult, hasThumbnail, warnings]) {
   const folder = `./${encodeURIComponent(name)}/`;
   const card = make("figure", {}, find("main"));
   if (hasThumbnail) make("img", {src: folder + "thumbnail.png", loading: "lazy", alt: ""}, card);
@@ -68,6 +72,7 @@ function addCard([name, status, message, hasResult, hasThumbnail]) {
   if (status !== "pending") link.href = folder + (hasResult ? "report.json" : "failure.json");
   make("p", {textContent: status, className: `status ${status}`}, caption);
   if (message) make("p", {textContent: message}, caption);
+  for (const warning of warnings) make("p", {textContent: warning, className: "warning"}, caption);
 }
 
 function show(from) {

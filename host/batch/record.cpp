@@ -20,7 +20,7 @@ ordered_json outline_of(const Record& record) {
   return {{"version", kBatchVersion},    {"name", record.name},          {"status", record.status},
           {"message", record.message},   {"seed", seed_of(record.name)}, {"hash", record.hash},
           {"settings", record.settings}, {"quality", record.quality},    {"attempts", record.attempts},
-          {"time", record.time}};
+          {"time", record.time}, {"warnings", record.warnings}};
 }
 
 }  // namespace
@@ -61,7 +61,8 @@ std::optional<Record> parse_record(std::string_view text, std::string_view name)
                   whole.at("timeout"),
                   whole.at("memory"),
                   whole.at("time"),
-                  whole.at("files")};
+                  whole.at("files"),
+                  whole.value("warnings", std::vector<std::string>{})};
   } catch (const json::exception&) {
     return std::nullopt;
   }

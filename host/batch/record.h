@@ -29,6 +29,7 @@ struct Record {
   double memory = 0;                    // bytes
   double time = 0;                      // s
   std::vector<std::string> files{};     // in the job's folder
+  std::vector<std::string> warnings{};  // of the result
 
   [[nodiscard]] bool has_result() const { return !quality.empty(); }
   [[nodiscard]] bool has_thumbnail() const;

@@ -43,6 +43,15 @@ void count(const Record& record, Summary& summary) {
   Summary::Kind& kind = summary.kinds[record.status];
   ++kind.count;
   if (record.status != kStatusOk && kind.first.size() < kExamples) kind.first.emplace_back(record.name, record.message);
+  if (record.status != kStatusOk || record.warnings.empty()) return;
+  ++summary.warned.count;
+  if (summary.warned.first.size() < kExamples) summary.warned.first.emplace_back(record.name, record.warnings.front());
+}
+
+nlohmann::ordered_json examples_of(const Summary::Kind& kind) {
+  nlohmann::ordered_json examples = nlohmann::ordered_json::array();
+  for (const auto& [name, message] : kind.first) examples.push_back({{"name", name}, {"message", message}});
+  return examples;
 }
 
 std::string summary_json(const Summary& summary) {
@@ -50,9 +59,9 @@ std::string summary_json(const Summary& summary) {
   for (const auto& [status, kind] : summary.kinds) whole["statuses"][status] = kind.count;
   whole["examples"] = nlohmann::ordered_json::object();
   for (const auto& [status, kind] : summary.kinds) {
-    for (const auto& [name, message] : kind.first)
-      whole["examples"][status].push_back({{"name", name}, {"message", message}});
+    if (!kind.first.empty()) whole["examples"][status] = examples_of(kind);
   }
+  whole["warned"] = {{"jobs", summary.warned.count}, {"examples", examples_of(summary.warned)}};
   return json_text(whole, 2) + '\n';
 }
 

@@ -11,11 +11,12 @@ namespace sateen::batch {
 struct Summary {
   struct Kind {
     int count = 0;
-    std::vector<std::pair<std::string, std::string>> first;  // names and messages of a few, unless they are ok
+    std::vector<std::pair<std::string, std::string>> first;  // names and messages of a few; none for the status ok
   };
 
   int jobs = 0;
   std::map<std::string, Kind> kinds;  // by status
+  Kind warned;  // the jobs that are ok, but have warnings
 };
 
 // results.jsonl, or a shard's own log.

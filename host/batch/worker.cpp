@@ -131,6 +131,7 @@ class Worker {
   void finish(const Attempt& attempt, const Report& report) {
     const fs::path folder = folder_of(attempt);
     Record record = attempt.record(report.status, "");
+    record.warnings = report.warnings;
     if (report.status != kStatusOk) record.message = fmt::format("{}", fmt::join(report.warnings, ". "));
     record.quality = nlohmann::json::parse(read_bytes(folder / kReportFile)).at("settings").at("quality");
     add_exports(attempt.job, folder, record);

@@ -127,14 +127,20 @@ class BatchCommand {
     batch::run_jobs({&plan_, inputs_, batch::log_of(shard_), crew, on_end, stop_requested}, ledger_, folder, pending_);
   }
 
+  static std::string names_of(const batch::Summary::Kind& kind) {
+    std::string names;
+    for (const auto& example : kind.first) names += (names.empty() ? "" : ", ") + example.first;
+    return kind.count > std::ssize(kind.first) ? names + ", ..." : names;
+  }
+
   [[nodiscard]] Exit report(const batch::Summary& summary) const {
     bool all_ok = true;
     for (const auto& [status, kind] : summary.kinds) {
-      std::string names;
-      for (const auto& example : kind.first) names += (names.empty() ? "" : ", ") + example.first;
-      if (!names.empty() && kind.count > std::ssize(kind.first)) names += ", ...";
-      answer(fmt::format("{:>7} {}{}", kind.count, status, names.empty() ? "" : ": " + names));
+      answer(fmt::format("{:>7} {}{}", kind.count, status, kind.first.empty() ? "" : ": " + names_of(kind)));
       all_ok = all_ok && status == kStatusOk;
+    }
+    if (summary.warned.count > 0) {
+      note(fmt::format("warnings in {} of the jobs that are ok: {}", summary.warned.count, names_of(summary.warned)));
     }
     const bool is_whole = shard_.count == 0;
     note(fmt::format("see {}{}",

@@ -18,4 +18,8 @@ inline constexpr const char* kCheckpointFile = "checkpoint.bin";
 
 inline constexpr int kPoseSize = 7;  // position, then the quaternion's w, x, y, z
 
+// The two statuses of a report that are no failure.
+inline constexpr const char* kStatusOk = "ok";
+inline constexpr const char* kStatusInterrupted = "interrupted";
+
 }  // namespace sateen

@@ -9,8 +9,6 @@
 
 namespace sateen {
 
-inline constexpr const char* kStatusOk = "ok";
-inline constexpr const char* kStatusInterrupted = "interrupted";
 inline constexpr const char* kStatusCrossedItself = "crossed_itself";
 inline constexpr const char* kStatusCrossedCollider = "crossed_collider";
 

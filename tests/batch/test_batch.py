@@ -70,6 +70,18 @@ def test_a_bad_job_ends_alone_with_a_named_reason(calm):
     assert summary["examples"]["bad_input"][0]["message"].startswith("missing.json: ")
 
 
+def test_the_warnings_of_a_job_that_is_ok_are_shown(tmp_path, out):
+    wide = {"name": "wide", "scene": "scene.json", "set": {"cloths": [{"sheet": {"size": 70, "spacing": 35}}]}}
+    done = batch(write_jobs(tmp_path, [wide, {"name": "plain", "scene": "scene.json"}]), out)
+    assert done.returncode == 0
+    assert "warnings in 1 of the jobs that are ok: wide" in done.stderr
+    warnings = json.loads((out / "wide/job.json").read_text())["warnings"]
+    assert "centimetres" in warnings[0]
+    warned = json.loads((out / "summary.json").read_text())["warned"]
+    assert warned == {"jobs": 1, "examples": [{"name": "wide", "message": warnings[0]}]}
+    assert "centimetres" in (out / "index.html").read_text()
+
+
 def test_a_job_gives_the_bits_of_its_command(tmp_path, out):
     run = {"name": "run", "scene": "scene.json", "set": {"time.fps": 30}, "export": {"file": "a.png", "size": "8x8"}}
     assert batch(write_jobs(tmp_path, [run, {"name": "drape", **SKIRT}], thumbnail=True), out).returncode == 0
@@ -282,5 +294,7 @@ def test_a_jobs_file_from_windows_finds_its_files(tmp_path, out, encoding):
 def test_a_batch_of_version_1_is_still_done(tmp_path):
     folder = shutil.copytree(SAMPLE, tmp_path / "sample")
     assert "2 done, 0 to run" in batch(folder / "jobs.json", folder / "out").stderr
-    for file in ("results.jsonl", "summary.json"):
-        assert (folder / "out" / file).read_text() == (SAMPLE / "out" / file).read_text()
+    now, then = ((place / "out/results.jsonl").read_text().splitlines() for place in (folder, SAMPLE))
+    assert [json.loads(line) for line in now] == [{**json.loads(line), "warnings": []} for line in then]
+    now, then = (json.loads((place / "out/summary.json").read_text()) for place in (folder, SAMPLE))
+    assert now == {**then, "warned": {"jobs": 0, "examples": []}}
