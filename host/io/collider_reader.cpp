@@ -80,7 +80,7 @@ void read_collider_mesh(const Field& entry, MeshLibrary& meshes, Collider& colli
   read_body(entry, meshes, collider);
   const Mesh& mesh = *collider.source.mesh;
   check_reach(field, mesh.points, collider.placement.scale);
-  if (const auto advice = unit_advice(mesh, collider.placement.scale, kLargestCollider, R"("scale")")) {
+  if (const auto advice = unit_advice(mesh, collider.placement.scale, largest_likely_collider(mesh), R"("scale")")) {
     meshes.warnings().push_back(entry.note("the collider is " + *advice));
   }
   if (collider.shape == Shape::kMesh) {

@@ -10,6 +10,7 @@
 #include "host/io/scene_reader.h"
 #include "host/io/text_file.h"
 #include "host/io/torn_result.h"
+#include "host/io/words.h"
 #include "host/output/layout.h"
 #include "host/output/npy.h"
 #include "sateen/error.h"
@@ -70,7 +71,19 @@ void start_at(Cloth& cloth, const fs::path& file, std::span<const float> values)
   cloth.velocity = {};
 }
 
+// Its fault would count as part of the new scene's start, and so go unreported.
+void refuse_failure(const fs::path& folder) {
+  const std::string name = (folder / kReportFile).string();
+  if (std::error_code ignored; !fs::is_regular_file(name, ignored)) return;
+  const nlohmann::json report = parse_json(read_text(name), name);
+  const std::string status = Field(report, name)["status"].text();
+  if (status == kStatusOk || status == kStatusInterrupted) return;
+  throw Error(fmt::format(R"(that result failed as "{}"; make it again, or take its {} as a "mesh" or a "start")",
+                          excerpt(status), kObjFile));
+}
+
 SceneDescription read_result(const fs::path& folder) {
+  refuse_failure(folder);
   SceneDescription result = read_result_scene(folder);
   const std::vector<float> values = adopt_tears(folder, read_final(folder / kFinalFile, result), result);
   std::size_t first = 0;

@@ -11,15 +11,16 @@ namespace {
 constexpr double kLikelyMillimetres = 300;
 // No body is so small in centimetres.
 constexpr double kLikelyDecimetres = 30;
+constexpr double kFlat = 0.1;  // the shortest side over the longest
 
-double longest_side(const std::vector<Vec3d>& points) {
+std::ranges::min_max_result<double> shortest_and_longest_side(const std::vector<Vec3d>& points) {
   Vec3d low = points.front();
   Vec3d high = low;
   for (const Vec3d& point : points) {
     low = lesser(low, point);
     high = greater(high, point);
   }
-  return std::max({high.x - low.x, high.y - low.y, high.z - low.z});
+  return std::ranges::minmax({high.x - low.x, high.y - low.y, high.z - low.z});
 }
 
 std::pair<std::string_view, double> likely_unit(double side, double largest) {
@@ -30,8 +31,13 @@ std::pair<std::string_view, double> likely_unit(double side, double largest) {
 
 }  // namespace
 
+double largest_likely_collider(const Mesh& mesh) {
+  const auto [shortest, longest] = shortest_and_longest_side(mesh.points);
+  return shortest < kFlat * longest ? kLargestCollider : kLargestProp;
+}
+
 std::optional<std::string> unit_advice(const Mesh& mesh, double scale, double largest, std::string_view setting) {
-  const double side = scale * longest_side(mesh.points);
+  const double side = scale * shortest_and_longest_side(mesh.points).max;
   if (side <= largest) return std::nullopt;
   const auto [unit, metres] = likely_unit(side, largest);
   return fmt::format("{:.4g} m across; if it is in {}, set {} to {:g}", side, unit, setting, scale * metres);

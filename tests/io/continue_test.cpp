@@ -52,6 +52,15 @@ TEST_F(Continued, ClothsStartWhereTheyEndedStillAndFree) {
   EXPECT_THAT(scene.warnings, IsEmpty());
 }
 
+TEST_F(Continued, AFailedResultIsRefused) {
+  for (const std::string status : {"ok", "interrupted"}) {
+    scratch.write("first/report.json", R"({"status": ")" + status + "\"}");
+    EXPECT_EQ(with({}).cloths.size(), 4U);
+  }
+  scratch.write("first/report.json", R"({"status": "crossed_itself"})");
+  EXPECT_THAT(error_for("up=z"), HasSubstr(R"(failed as "crossed_itself")"));
+}
+
 TEST_F(Continued, ClothsKeepTheirRestShapesFabricsAndLinks) {
   const std::vector<Cloth> cloths = with({}).cloths;
   EXPECT_EQ(cloths[0].rest, RestShape::kUv);
