@@ -92,6 +92,7 @@ DrapeRequest drape_request(const Job& job, const fs::path& folder) {
   if (settings.contains("body_group")) request.body_group = settings.at("body_group").get<std::string>();
   if (settings.contains("measurements")) request.measurements = path_in(folder, settings.at("measurements"));
   request.body_scale = settings.value("body_scale", request.body_scale);
+  request.body_rotate = settings.value("body_rotate", request.body_rotate);
   request.fabrics = settings.value("fabric", request.fabrics);
   request.resolution = settings.value("resolution", request.resolution);
   request.frames = settings.value("frames", request.frames);

@@ -52,6 +52,7 @@ void check_drape(const Field& root) {
   if (root["body_group"]) static_cast<void>(root["body_group"].text());
   for (const Field& fabric : root["fabric"].elements()) static_cast<void>(fabric.text());
   for (const char* key : {"body_scale", "resolution"}) static_cast<void>(root[key].number_or(1, kPositive));
+  if (root["body_rotate"]) static_cast<void>(root["body_rotate"].vector({-360, 360}));
   if (root["frames"]) static_cast<void>(root["frames"].boolean());
 }
 
@@ -89,7 +90,7 @@ std::vector<std::string_view> keys_of(std::string_view command) {
   if (command != "drape") keys.emplace_back("scene");
   if (command != "run") {
     keys.insert(keys.end(),
-                {"garments", "body", "body_group", "body_scale", "measurements", "fabric", "resolution", "frames"});
+                {"garments", "body", "body_group", "body_scale", "body_rotate", "measurements", "fabric", "resolution", "frames"});
   }
   return keys;
 }

@@ -1,6 +1,6 @@
 #include "host/batch/rehearsal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/batch/inputs.h"
 #include "host/batch/layout.h"
@@ -56,8 +56,8 @@ void Rehearsal::check_drape(const Job& job) {
        [&] { check_resolution(outfit, request.resolution); });
   if (request.measurements)
     once("measurements " + *request.measurements, [&] { load_measurements(*request.measurements); });
-  once(fmt::format("body {} {} {}", request.body_scale, request.body_group.value_or(""), request.body),
-       [&] { load_body(request.body, request.body_group, request.body_scale, warnings); });
+  once(fmt::format("body {} {} {} {}", request.body_scale, fmt::join(request.body_rotate, ","), request.body_group.value_or(""), request.body),
+       [&] { load_body(request, warnings); });
 }
 
 void Rehearsal::check_scene(const Job& job) {

@@ -67,6 +67,9 @@ CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
   add_optional(command, "--body-group", arguments.body_group, "Take only this group of the body's file")
       ->type_name("NAME");
   command.add_option("--body-scale", arguments.body_scale, "Scale the body; 0.01 for centimetres")->type_name("X");
+  command.add_option("--body-rotate", arguments.body_rotate, "Turn the body; -90,0,0 for one with z up that faces -y")
+      ->type_name("X,Y,Z")
+      ->delimiter(',');
   command.add_flag("--frames", arguments.frames, "Also write frames.npy, of the last stage");
   command.add_flag("--overwrite", arguments.overwrite, "Replace a result in OUT, once the new one is complete");
   add_simulation_options(command, arguments.engine, arguments.overrides);

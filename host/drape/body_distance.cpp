@@ -46,15 +46,16 @@ double BodyDistance::from(const Vec3d& point) const {
   return kUnlimited;
 }
 
-bool BodyDistance::carries(const Mesh& garment, double level, double reach) const {
+std::vector<int> BodyDistance::fallen(const Mesh& garment, double level, double reach) const {
   const Lists pieces = pieces_of(neighbours_of(static_cast<int>(garment.points.size()), garment.triangles));
+  std::vector<int> vertices;
   for (int piece = 0; piece < pieces.size(); ++piece) {
     const auto lies_on = [&](int vertex) {
       return garment.points[vertex].y > level && within(garment.points[vertex], reach) < reach;
     };
-    if (std::ranges::none_of(pieces[piece], lies_on)) return false;
+    if (std::ranges::none_of(pieces[piece], lies_on)) std::ranges::copy(pieces[piece], std::back_inserter(vertices));
   }
-  return true;
+  return vertices;
 }
 
 }  // namespace sateen

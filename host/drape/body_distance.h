@@ -15,8 +15,8 @@ class BodyDistance {
 
   // m, to its surface.
   [[nodiscard]] double from(const Vec3d& point) const;
-  // Whether every connected piece of a garment lies on the body, or on what covers it, somewhere above `level`.
-  [[nodiscard]] bool carries(const Mesh& garment, double level, double reach) const;
+  // The vertices of the connected pieces of a garment that lie on the body, or on what covers it, nowhere above `level`.
+  [[nodiscard]] std::vector<int> fallen(const Mesh& garment, double level, double reach) const;
 
  private:
   // More than `reach` if the surface is farther than that.

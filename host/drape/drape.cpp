@@ -34,6 +34,17 @@ bool put_in_order(std::vector<DrapedGarment>& garments, const MeshSource& body) 
   return clear;
 }
 
+std::vector<std::string> panels_with(const Garment& garment, const std::vector<int>& vertices) {
+  std::vector<bool> listed(garment.mesh.points.size());
+  for (const int vertex : vertices) listed[vertex] = true;
+  std::vector<std::string> names;
+  for (std::size_t triangle = 0; triangle < garment.panel.size(); ++triangle) {
+    const std::string& name = garment.panel_names[garment.panel[triangle]];
+    if (listed[garment.mesh.triangles[triangle][0]] && (names.empty() || names.back() != name)) names.push_back(name);
+  }
+  return names;
+}
+
 }  // namespace
 
 Drape drape(const std::vector<Wearable>& outfit, const MeshSource& body, const DrapeOptions& options) {
@@ -63,7 +74,9 @@ Drape drape(const std::vector<Wearable>& outfit, const MeshSource& body, const D
     Mesh& mesh = draped.garment.mesh;
     end.copy_to(mesh, first);
     first += mesh.points.size();
-    draped.slid_off = !dresser.is_worn(mesh);
+    const std::vector<int> fallen = dresser.fallen(mesh);
+    draped.slid_off = !fallen.empty();
+    if (fallen.size() < mesh.points.size()) draped.lost_panels = panels_with(draped.garment, fallen);
     for (const Vec3d& point : mesh.points)
       result.body_distances.push_back(static_cast<float>(dresser.body().from(point)));
   }

@@ -45,6 +45,7 @@ struct DrapedGarment {
   double widest_seam = 0;         // m: the gap that was left when its seams were welded
   std::vector<int> open_seams;    // stitches that would not close, and were welded across what was in their way
   bool slid_off = false;
+  std::vector<std::string> lost_panels;  // those that slid off, if others stayed on
 };
 
 struct Drape {

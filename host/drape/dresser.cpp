@@ -143,9 +143,9 @@ DrapedGarment Dresser::put_on(const Wearable& wearable) {
   return draped;
 }
 
-bool Dresser::is_worn(const Mesh& garment) const {
+std::vector<int> Dresser::fallen(const Mesh& garment) const {
   const auto layers = static_cast<double>(std::max<std::size_t>(obstacles_.size() - 1, 1));
-  return distance_.carries(garment, figure_.feet.y + kWornAbove * figure_.height, layers * kWornWithin);
+  return distance_.fallen(garment, figure_.feet.y + kWornAbove * figure_.height, layers * kWornWithin);
 }
 
 int Dresser::Attempt::faults() const {
@@ -188,7 +188,7 @@ Dresser::Attempt Dresser::attempt(DrapedGarment draped, const Wearable& wearable
   // Most seams that were held up come free once they are welded.
   std::erase_if(draped.open_seams,
                 [&](int stitch) { return stretch_at(draped.garment, draped.garment.seams[stitch]) < kCaughtStretch; });
-  draped.slid_off = !is_worn(draped.garment.mesh);
+  draped.slid_off = !fallen(draped.garment.mesh).empty();
   return {std::move(draped), crossings};
 }
 

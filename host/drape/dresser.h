@@ -17,7 +17,8 @@ class Dresser {
   // Over those before it. A pattern ends sewn and nearly settled, at twice the resolution.
   DrapedGarment put_on(const Wearable& wearable);
 
-  [[nodiscard]] bool is_worn(const Mesh& garment) const;
+  // The vertices of the pieces that the body does not carry.
+  [[nodiscard]] std::vector<int> fallen(const Mesh& garment) const;
   [[nodiscard]] const BodyDistance& body() const { return distance_; }
 
  private:

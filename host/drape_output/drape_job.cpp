@@ -6,13 +6,18 @@
 
 namespace sateen {
 
+MeshSource load_body(const DrapeRequest& request, std::vector<std::string>& warnings) {
+  const auto [x, y, z] = request.body_rotate;
+  return stood_up(load_body(request.body, request.body_group, request.body_scale, warnings), {x, y, z});
+}
+
 DrapeJob::DrapeJob(DrapeRequest request) : request_(std::move(request)) {
   const Settings settings = read_settings(request_.overrides);
   outfit_ = load_outfit({request_.garments.begin(), request_.garments.end()}, warnings_);
   choose_fabrics(outfit_, request_.fabrics, settings.fabrics, warnings_);
   check_resolution(outfit_, request_.resolution);
   if (request_.measurements) options_.measurements = load_measurements(*request_.measurements);
-  body_ = load_body(request_.body, request_.body_group, request_.body_scale, warnings_);
+  body_ = load_body(request_, warnings_);
   options_.resolution = request_.resolution;
   options_.solver = settings.solver;
   options_.engine = request_.engine;

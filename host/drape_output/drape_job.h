@@ -11,6 +11,7 @@ struct DrapeRequest {
   std::string body;
   std::optional<std::string> body_group;
   double body_scale = 1;
+  std::array<double, 3> body_rotate{};  // a rotation vector, in degrees
   std::optional<std::string> measurements;
   std::vector<std::string> fabrics;
   double resolution = 0.01;  // m
@@ -18,6 +19,8 @@ struct DrapeRequest {
   std::vector<std::string> overrides;
   EngineOptions engine;
 };
+
+MeshSource load_body(const DrapeRequest& request, std::vector<std::string>& warnings);
 
 class DrapeJob {
  public:

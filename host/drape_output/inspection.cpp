@@ -1,6 +1,6 @@
 #include "host/drape_output/inspection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -52,7 +52,14 @@ void judge_last_stage(const Drape& drape, Report& report) {
   report.first_crossings = first;
 }
 
-void judge_garment(const DrapedGarment& draped, const InspectedGarment& seen, double resolution,
+std::string too_tight(const Ring& ring, const Mesh& worn) {
+  std::vector<std::string_view> panels(ring.groups.size());
+  std::ranges::transform(ring.groups, panels.begin(), [&](int group) { return std::string_view(worn.group_names[group]); });
+  return fmt::format(" does not fit: {:.2f} m up, {:.0f} cm of {} must go round {:.0f} cm, and pull with {:.0f} N/m",
+                     ring.level, 100 * ring.cut_length, fmt::join(panels, ", "), 100 * ring.length, ring.tension);
+}
+
+void judge_garment(const DrapedGarment& draped, const Mesh& worn, const InspectedGarment& seen, double resolution,
                    Inspection& inspection) {
   const auto warn = [&](const std::string& remark) { inspection.report.warnings.push_back(draped.name + remark); };
   const auto fault = [&](const char* status, const std::string& remark) {
@@ -70,7 +77,12 @@ void judge_garment(const DrapedGarment& draped, const InspectedGarment& seen, do
   if (seen.longest_edge > limit) {
     fault(kStatusTorn, fmt::format(" is torn: an edge is {:.3g} m long, over {:.3g} m", seen.longest_edge, limit));
   }
-  if (draped.slid_off) fault(kStatusSlidOff, " slid off the body; it may be too wide, or have nothing to hang from");
+  if (!draped.lost_panels.empty()) {
+    fault(kStatusSlidOff, fmt::format(" lost its panels {}, which no stitch joins to those that stayed on the body",
+                                      fmt::join(draped.lost_panels, ", ")));
+  } else if (draped.slid_off) {
+    fault(kStatusSlidOff, " slid off the body; it may be too wide, or have nothing to hang from");
+  }
   if (!draped.open_seams.empty()) {
     fault(kStatusOpenSeam, fmt::format(" has stitches that did not close, {}, by up to {:.3g} m; check where their "
                                        "panels are placed",
@@ -80,6 +92,7 @@ void judge_garment(const DrapedGarment& draped, const InspectedGarment& seen, do
     fault(kStatusDoesNotFit, fmt::format(" does not fit: {:.0f}% of its fabric is stretched by over {:.0f}%",
                                          100 * seen.fit.overstretched, 100 * kOverstretch));
   }
+  if (seen.ring && seen.ring->tension > kMostRingTension) fault(kStatusDoesNotFit, too_tight(*seen.ring, worn));
 }
 
 std::vector<std::string> gravest_first(const std::vector<std::string>& faults) {
@@ -106,8 +119,10 @@ Json garment_json(const DrapedGarment& draped, const Cloth& cloth, const Inspect
           {"widest_seam", draped.widest_seam},
           {"open_seams", draped.open_seams},
           {"slid_off", draped.slid_off},
+          {"lost_panels", draped.lost_panels},
           {"longest_edge", seen.longest_edge},
-          {"overstretched", seen.fit.overstretched}};
+          {"overstretched", seen.fit.overstretched},
+          {"ring_tension", seen.ring ? seen.ring->tension : 0}};
 }
 
 }  // namespace
@@ -124,8 +139,8 @@ Inspection inspect(const Drape& drape, double resolution) {
   if (report.last_crossings.with_colliders() > 0) inspection.faults.emplace_back(kStatusCrossedCollider);
   for (std::size_t index = 0; index < drape.garments.size(); ++index) {
     const Mesh& mesh = *worn.cloths[index].source.mesh;
-    inspection.garments.push_back({measure_fit(worn.cloths[index]), longest_edge(mesh.points, mesh.triangles)});
-    judge_garment(drape.garments[index], inspection.garments.back(), resolution, inspection);
+    inspection.garments.push_back({measure_fit(worn.cloths[index]), longest_edge(mesh.points, mesh.triangles), tightest_ring(worn.cloths[index])});
+    judge_garment(drape.garments[index], mesh, inspection.garments.back(), resolution, inspection);
   }
   inspection.faults = gravest_first(inspection.faults);
   if (!drape.log.failure.empty() || drape.log.interrupted) return inspection;

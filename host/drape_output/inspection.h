@@ -3,6 +3,7 @@
 
 #include "host/drape/drape.h"
 #include "host/drape_output/fit.h"
+#include "host/drape_output/rings.h"
 
 namespace sateen {
 
@@ -16,6 +17,7 @@ inline bool is_from_pattern(const DrapedGarment& draped) { return !draped.garmen
 struct InspectedGarment {
   Fit fit;
   double longest_edge = 0;  // m
+  std::optional<Ring> ring;  // the tightest
 };
 
 struct Inspection {

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "host/check/box_tree.h"
+#include "host/drape/stance.h"
 #include "host/garment/mannequin.h"
 #include "host/io/mesh_file.h"
 #include "host/io/mesh_repair.h"
@@ -24,6 +25,7 @@ using Names = std::vector<std::string_view>;
 
 constexpr Limits kResolution{0.002, 0.05};  // m
 constexpr double kLargestGarment = 10;      // m; one in centimetres measures more
+constexpr double kMostBodyTurn = 360;  // degrees
 
 bool has(const Names& names, std::string_view name) { return std::ranges::count(names, name) > 0; }
 
@@ -206,6 +208,22 @@ MeshSource load_body(const std::string& name, const std::optional<std::string>& 
   }
   for (Vec3d& point : mesh.points) point = scale * point;
   return {is_generated ? fs::path() : fs::path(name), std::make_shared<const Mesh>(std::move(mesh))};
+}
+
+MeshSource stood_up(MeshSource body, const Vec3d& rotate) {
+  if (!(norm(rotate) <= kMostBodyTurn)) {
+    throw Error(fmt::format("--body-rotate {},{},{}: give a rotation vector of at most {} degrees", rotate.x, rotate.y,
+                            rotate.z, kMostBodyTurn));
+  }
+  if (const std::optional<Vec3d> turn = turn_to_stand(*body.mesh, rotate)) {
+    throw Error(fmt::format("{} must stand along y, facing +z; give --body-rotate {},{},{}",
+                            body.file.empty() ? "the body" : body.file.string(), turn->x, turn->y, turn->z));
+  }
+  const Quaternion rotation = from_rotation_vector(rotate);
+  Mesh mesh = *body.mesh;
+  for (Vec3d& point : mesh.points) point = rotated(rotation, point);
+  body.mesh = std::make_shared<const Mesh>(std::move(mesh));
+  return body;
 }
 
 }  // namespace sateen

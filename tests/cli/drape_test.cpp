@@ -112,6 +112,8 @@ TEST_F(DrapeCommand, BadInputIsNamedBeforeTheWork) {
   expect_refusal(drape_words({"--set", "solver.qualty=fine"}), "the nearest is \"quality\"");
   expect_refusal(drape_words({"--body-scale", "-1"}), "--body-scale");
   expect_refusal(drape_words({"--body-scale", "100"}), "in metres");
+  expect_refusal(drape_words({"--body-rotate", "-90,0,0"}), "--body-rotate 0,0,0");
+  expect_refusal(drape_words({"--body-rotate", "0,nan,0"}), "rotation vector");
   expect_refusal(drape_words({"--device", "abacus"}), "abacus");
   put_text(scratch / "out/strain.npy", "mine");
   expect_refusal(drape_words({}), "strain.npy is in the way");

@@ -51,7 +51,8 @@ TEST(Drape, GivesCottonTheSameBitsOnTheCudaPath) {
   skirt.fabric = {"cotton", preset_fabric("cotton").value_or(Fabric{})};
   DrapeOptions options;
   options.resolution = 0.04;
-  options.engine = {.device = "cpu", .threads = 1};
+  options.engine.device = "cpu";
+  options.engine.threads = 1;
   const Drape on_cpu = drape({skirt}, body, options);
   expect_clean(on_cpu, body);
   options.engine.make_executor = [] { return make_checked_cuda_executor({}); };
@@ -60,6 +61,13 @@ TEST(Drape, GivesCottonTheSameBitsOnTheCudaPath) {
 
 TEST(Drape, SaysThatAWideTubeSlidOff) {
   EXPECT_TRUE(draped({wearable("tube", tubes({{.width = 70, .length = 10}}))}, body_at(), 0.03).garments[0].slid_off);
+}
+
+TEST(Drape, NamesThePanelsThatFellFromAGarmentThatStayed) {
+  const Pattern pattern = tubes({{.width = 38, .length = 20}, {.top = 70, .width = 70, .length = 10, .depth = 30}});
+  const DrapedGarment garment = draped({wearable("skirt", pattern)}, body_at(), 0.03).garments[0];
+  EXPECT_TRUE(garment.slid_off);
+  EXPECT_EQ(garment.lost_panels, (std::vector<std::string>{"2_back", "2_front"}));
 }
 
 TEST(Drape, KeepsAnOutfitInOrder) {

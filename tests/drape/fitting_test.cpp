@@ -5,6 +5,7 @@
 #include "host/drape/arrange.h"
 #include "host/drape/body_distance.h"
 #include "host/drape/holds.h"
+#include "host/drape/stance.h"
 #include "host/drape/stand_in.h"
 #include "host/scene/shapes.h"
 #include "sateen/error.h"
@@ -44,6 +45,31 @@ TEST(Figure, RefusesABodyInOtherUnitsOrLyingDown) {
   for (Vec3d& point : lying.points) std::swap(point.y, point.z);
   EXPECT_THAT([&] { figure_of({{}, std::make_shared<Mesh>(lying)}); },
               ThrowsMessage<Error>(HasSubstr("stand along y")));
+}
+
+Mesh turned_by(Mesh mesh, const Vec3d& degrees) {
+  for (Vec3d& point : mesh.points) point = rotated(from_rotation_vector(degrees), point);
+  return mesh;
+}
+
+TEST(Stance, GivesTheTurnThatUndoesAnyOther) {
+  const Mesh standing = *body_at().mesh;
+  for (const Vec3d& tilt : {Vec3d{}, {90, 0, 0}, {-90, 0, 0}, {180, 0, 0}, {0, 0, 90}, {0, 0, -90}}) {
+    for (const double yaw : {0, 45, 90, 180, -90}) {
+      const Mesh given = turned_by(turned_by(standing, {0, yaw, 0}), tilt);
+      const std::optional<Vec3d> turn = turn_to_stand(given);
+      EXPECT_EQ(turn.has_value(), yaw != 0 || norm(tilt) != 0);
+      const Mesh back = turned_by(given, turn.value_or(Vec3d{}));
+      for (const std::size_t vertex : {std::size_t{0}, back.points.size() / 2, back.points.size() - 1}) {
+        EXPECT_LT(norm(back.points[vertex] - standing.points[vertex]), 0.02) << yaw << ' ' << tilt.x << ' ' << tilt.z;
+      }
+    }
+  }
+}
+
+TEST(Stance, LeavesASlightTurnAndAFormWithoutLegs) {
+  EXPECT_FALSE(turn_to_stand(turned_by(*body_at().mesh, {0, 15, 0})));
+  EXPECT_FALSE(turn_to_stand(ball(0.5)));
 }
 
 TEST(Placing, LeavesAPatternThatWasMadeForTheBody) {

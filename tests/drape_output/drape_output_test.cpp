@@ -137,6 +137,37 @@ TEST(Inspection, TheGravestFaultIsTheStatus) {
   EXPECT_EQ(status_of(drape), "unstable");
 }
 
+// A prism of four sides, each kSide wide as cut, whose two ends are alike.
+DrapedGarment band(double stretch) {
+  DrapedGarment draped;
+  draped.name = "skirt";
+  Garment& garment = draped.garment;
+  for (int k = 0; k < 4; ++k) {
+    const double x = k == 1 || k == 2 ? stretch * kSide : 0;
+    const double z = k >= 2 ? stretch * kSide : 0;
+    garment.mesh.points.insert(garment.mesh.points.end(), {{x, 0, z}, {x, kSide, z}});
+    const int next = 2 * (k + 1) % 8;
+    garment.mesh.triangles.insert(garment.mesh.triangles.end(), {{2 * k, next, 2 * k + 1}, {next, next + 1, 2 * k + 1}});
+    garment.mesh.uv_triangles.insert(garment.mesh.uv_triangles.end(), {{0, 1, 2}, {1, 3, 2}});
+  }
+  garment.mesh.uvs = garment.eased_uvs = {{0, 0}, {kSide, 0}, {0, kSide}, {kSide, kSide}};
+  garment.eased_triangles = garment.mesh.uv_triangles;
+  garment.panel.resize(8);
+  garment.panel_names = {"band"};
+  draped.box_points = garment.mesh.points;
+  return draped;
+}
+
+TEST(Inspection, ARingIsJudgedByTheTensionOfItsOwnFabric) {
+  Drape drape = drape_of({band(1.2)});
+  drape.scene.cloths[0].fabric.stretch = {10'000, 1900};
+  EXPECT_EQ(status_of(drape), "ok");
+  drape.scene.cloths[0].fabric.stretch = {100, 2100};
+  const Report report = inspect(drape, kSide).report;
+  EXPECT_EQ(report.status, "does_not_fit");
+  EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("4 cm of band must go round 5 cm, and pull with 420 N/m")));
+}
+
 TEST(Inspection, AShiftAndUnrestOnlyWarn) {
   Drape drape = drape_of({square("a")});
   drape.at_rest = false;
