@@ -193,8 +193,9 @@ struct TreeNode {
 };
 
 struct ColliderRecord {
-  Convex convex;  // for a smooth shape
-  Range nodes;    // for a mesh
+  Convex convex;      // for a smooth shape
+  Range nodes;        // for a mesh
+  Range solid_faces;  // of a box or a hull that no cloth was placed in
   Box box;
   float friction = 0;
   float restitution = 0;

@@ -56,8 +56,14 @@ TableMesh ColliderTable::add(const Collider& collider, int track, int rigid) {
     facets = known;
   }
   const Convex convex = has_facets(collider.shape) ? Convex{} : convex_of(collider);
-  records.push_back({convex, facets.nodes, facets.nodes.count > 0 ? nodes[facets.nodes.first].box : box_around(convex),
-                     static_cast<float>(collider.friction), static_cast<float>(collider.restitution), track, rigid});
+  records.push_back({convex,
+                     facets.nodes,
+                     {},
+                     facets.nodes.count > 0 ? nodes[facets.nodes.first].box : box_around(convex),
+                     static_cast<float>(collider.friction),
+                     static_cast<float>(collider.restitution),
+                     track,
+                     rigid});
   return facets;
 }
 
@@ -90,7 +96,9 @@ TableMesh ColliderTable::add_mesh(const Collider& collider) {
   }
   const int first_node = static_cast<int>(nodes.size());
   add_nodes({first_face, static_cast<int>(mesh.triangles.size())});
-  return {{first_node, static_cast<int>(nodes.size()) - first_node}, {first_point, count}, first_face};
+  return {{first_node, static_cast<int>(nodes.size()) - first_node},
+          {first_point, count},
+          {first_face, static_cast<int>(mesh.triangles.size())}};
 }
 
 // Halves the faces along the longest side of their box. The sort is stable, so the tree is the same with any library.

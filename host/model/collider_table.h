@@ -14,7 +14,7 @@ namespace sateen {
 struct TableMesh {
   Range nodes;
   Range points;
-  int first_face = 0;
+  Range faces;
 };
 
 class ColliderTable {

@@ -36,6 +36,16 @@ void give_mass(Model& model, const Collider& collider, Rigid& rigid) {
   world.modes.count += kBodyModes;
 }
 
+// Cloth that is placed in a box stays in it. Cloth that is placed on it is a hair inside as often as not.
+bool holds_cloth(const Box& box, const Pose& pose, const WorldParts& parts) {
+  constexpr float kHair = 1e-5F;  // m
+  const Vec3f hair{kHair, kHair, kHair};
+  const Box inner{box.low + hair, box.high - hair};
+  return std::ranges::any_of(parts.start.points, [&](const Vec3d& point) {
+    return within(inner, box_around(vec_cast<float>(rotated(inverse(pose.rotation), point - pose.position))), 0);
+  });
+}
+
 void add_rigid(Model& model, const WorldParts& parts, const Collider& collider) {
   World& world = model.worlds.back();
   Rigid rigid{.world = parts.world,
@@ -47,9 +57,12 @@ void add_rigid(Model& model, const WorldParts& parts, const Collider& collider) 
   if (collider.solid && !collider.deformation) {
     const TableMesh facets = model.colliders.add(collider, rigid.track, world.rigids.count);
     rigid.record = world.colliders.first + world.colliders.count++;
-    if (collider.shape != Shape::kMesh) rigid.hull = facets.points;
-    model.places.back().first_faces.push_back(facets.first_face);
+    model.places.back().first_faces.push_back(facets.faces.first);
     box = model.colliders.records.back().box;
+    if (collider.shape != Shape::kMesh) rigid.hull = facets.points;
+    if (rigid.hull.count > 0 && !holds_cloth(box, pose_of(collider.placement), parts)) {
+      model.colliders.records.back().solid_faces = facets.faces;
+    }
   }
   if (collider.mass > 0) give_mass(model, collider, rigid);
   model.rigid.column_count += rigid.modes.count;

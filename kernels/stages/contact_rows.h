@@ -9,6 +9,10 @@ namespace sateen {
 
 // A dual update believes a penetration of at most this many depths from margin to wall.
 inline constexpr float kDualReach = 1;
+// m/s^2: a wall can stop a collider that gives way this hard. It is 10 m/s within the thinnest fabric.
+inline constexpr float kHardestStop = 1e6F;
+// Times that collider's m/h^2: the highest penalty under it. At 1 a ball rebounds at a sixth of its speed.
+inline constexpr float kMostFirmness = 8;
 
 SATEEN_FN bool is_nearly_closed(const ContactState& contact) { return contact.origin.w > -0.25F * contact.law.w; }
 
@@ -40,11 +44,13 @@ SATEEN_FN void damp(ContactState& contact, float ratio) {
 }
 
 // Cloth under a collider that gives way must hand on forces that are far beyond its own inertia, and within a substep
-// or two. So there a penalty follows its load closely, and at every dual update.
-SATEEN_FN void firm_up(ContactState& contact, const Tuning& tuning) {
+// or two. So there a penalty follows its load closely, and at every dual update. Far past that collider's inertia
+// it would stop it no sooner, and its multiplier would overshoot without bound.
+SATEEN_FN void firm_up(ContactState& contact, float mass, const Tuning& tuning, float h) {
   const float depth = tuning.firm_depth * contact.law.w;
-  contact.law.y = greater(contact.law.y, contact.multiplier.w / depth);
-  contact.law.z = greater(contact.law.z, norm(xyz(contact.multiplier)) / depth);
+  const float most = kMostFirmness * mass / (h * h);
+  contact.law.y = greater(contact.law.y, lesser(contact.multiplier.w / depth, most));
+  contact.law.z = greater(contact.law.z, lesser(norm(xyz(contact.multiplier)) / depth, most));
 }
 
 // That collider would also ring on the spring, by an amount that depends on the substep. A dashpot well past the
@@ -53,7 +59,7 @@ SATEEN_FN void firm_up(ContactState& contact, const Tuning& tuning) {
 SATEEN_FN void bear(ContactState& contact, float penetration, float mass, const Tuning& tuning, float h) {
   if (mass == 0) return;
   contact.origin.w = lesser(penetration, greater(contact.origin.w, contact.law.w));
-  firm_up(contact, tuning);
+  firm_up(contact, mass, tuning, h);
   damp(contact, tuning.firm_damping * root(mass / contact.law.x) / h);
 }
 
@@ -94,6 +100,15 @@ struct LoadedContact {
   Vec3<Real> motion;
 };
 
+template <class Real>
+SATEEN_FN Real wall_strength(const View& view, const Int4* vertices) {
+  if (view.rigid.pressing == nullptr) return 0.F;
+  Float4 values[Lane<Real>::kWidth];
+  for (int lane = 0; lane < Lane<Real>::kWidth; ++lane)
+    values[lane] = pack({}, pressing_on(view, vertices[lane].at[0]));
+  return kHardestStop * Lane<Real>::load(values).w;
+}
+
 template <class Real, class Record>
 SATEEN_FN LoadedContact<Real> load_contact(const View& view, const RowView& rows, const Record* contacts, int first) {
   constexpr int kRecords = sizeof(Record) / sizeof(Float4);
@@ -109,7 +124,8 @@ SATEEN_FN LoadedContact<Real> load_contact(const View& view, const RowView& rows
                            weights.xyz.y * Lane<Real>::gather(trial, vertices + 1, 4).xyz +
                            weights.xyz.z * Lane<Real>::gather(trial, vertices + 2, 4).xyz +
                            weights.w * Lane<Real>::gather(trial, vertices + 3, 4).xyz;
-  return {{normal.xyz, normal.w, origin.w, multiplier.xyz, multiplier.w, law.xyz.x, law.xyz.y, law.xyz.z, law.w},
+  return {{normal.xyz, normal.w, origin.w, multiplier.xyz, multiplier.w, law.xyz.x, law.xyz.y, law.xyz.z, law.w,
+           wall_strength<Real>(view, rows.vertices + first)},
           point - origin.xyz};
 }
 
@@ -131,7 +147,8 @@ SATEEN_FN void update_contact_dual(const View& view, Pass pass, const RowView& r
   const float most = contact.multiplier.w + kDualReach * contact.law.y * contact.law.w;
   const float aim = response.unclamped_pressure;
   contact.multiplier = pack(response.friction, clamped(aim + (1 - step) * (contact.multiplier.w - aim), 0.F, most));
-  if (pressing_on(view, rows.vertices[row].at[0]) > 0) firm_up(contact, view.tuning);
+  const float mass = pressing_on(view, rows.vertices[row].at[0]);
+  if (mass > 0) firm_up(contact, mass, view.tuning, view.clocks[contacts[row].world].h);
 }
 
 }  // namespace sateen

@@ -208,7 +208,7 @@ SATEEN_FN void update_layer_duals(const View& view, Pass pass, int row) {
   LayerContact& contact = view.layers.contacts[row];
   if (is_lone(view, rows.vertices[row].at[0]) && is_relaxing(view.clocks[contact.world], pass) &&
       pressing_on(view, contact.others[1]) > 0) {
-    firm_up(contact.state, view.tuning);
+    firm_up(contact.state, pressing_on(view, contact.others[1]), view.tuning, view.clocks[contact.world].h);
   }
 }
 

@@ -186,7 +186,8 @@ SATEEN_FN void consider_faces(const View& view, PlaneChoice& choice) {
 // The plane of the certificate: it slides to let the trial through where it can.
 SATEEN_FN Vec3f dividing_normal(const View& view, const Sweep& sweep, const Closest& near, float wall) {
   PlaneChoice choice{sweep, lesser(wall, near.distance), near.normal, sweep.obstacle.clearance(sweep.to, near.normal)};
-  if (choice.clearance > 2 * wall || sweep.obstacle.is_plane()) return near.normal;
+  const bool is_sunk = near.distance < 0 && sweep.obstacle.is_mesh();
+  if (choice.clearance > 2 * wall || sweep.obstacle.is_plane() || is_sunk) return near.normal;
   consider_faces(view, choice);
   if (choice.clearance > 2 * wall) return choice.normal;
   const Vec3f at_trial = sweep.obstacle.closest_to(sweep.to).normal;
@@ -214,7 +215,8 @@ SATEEN_FN bool has_row(const View& view, const Sweep& sweep, const Closest& near
   if (sweep.from.size == 3 && own < kFirstEdge) return false;
   return owns(sweep.face, own) && owns(face, other) &&
          stands_out(face, other, view.colliders.neighbours, ColliderPoints{view.colliders.points}, near.normal, cone) &&
-         (sphere || stands_out(sweep.face, own, view.vertices.neighbours, cloth, -near.normal, cone));
+         (sphere || near.distance < 0 ||
+          stands_out(sweep.face, own, view.vertices.neighbours, cloth, -near.normal, cone));
 }
 
 // The row's normal is the closest points', unless a face's plane is about as near and lets the cloth slide by.
@@ -241,6 +243,42 @@ SATEEN_FN void set_plane(Pair& pair, const Vec3f& normal, const Vec3f& room, con
   pair.deficits = pack(greater(-room, Vec3f{}));
 }
 
+// The face through which a point inside a box or a hull is nearest to the outside. Its normal is zero for one outside,
+// which a face beside the point mostly shows at once.
+struct Exit {
+  Vec3f normal{};
+  float depth = kHuge;
+};
+
+SATEEN_FN Exit exit_from(const View& view, const ColliderRecord& record, const Simplex& beside, const Vec3f& point) {
+  Exit exit;
+  const Vec3f outwards = cross(beside.b - beside.a, beside.c - beside.a);
+  if (dot(outwards, point - beside.a) >= 0 || !within(record.box, box_around(point), 0)) return exit;
+  for (int i = 0; i < record.solid_faces.count; ++i) {
+    const Simplex triangle = collider_triangle(view, view.colliders.faces[record.solid_faces.first + i]);
+    const Vec3f normal = normal_of(triangle);
+    const float depth = dot(normal, triangle.a - point);
+    if (depth <= 0) return {};
+    if (depth < exit.depth) exit = {normal, depth};
+  }
+  return exit;
+}
+
+// Where there is no room, cloth is pressed into a box or a hull, and its planes would then keep it in. So a vertex
+// inside counts as behind its way out, and has no other pair there. Returns whether the pair stays.
+SATEEN_FN bool look_from_outside(const View& view, const ColliderRecord& record, int face, const Simplex& cloth,
+                                 Closest& near) {
+  const Simplex triangle = collider_triangle(view, view.colliders.faces[face]);
+  const Exit exit = exit_from(view, record, triangle, cloth.a);
+  if (cloth.size > 1) {
+    return exit.depth == kHuge && exit_from(view, record, triangle, cloth.b).depth == kHuge &&
+           exit_from(view, record, triangle, cloth.c).depth == kHuge;
+  }
+  if (exit.depth == kHuge) return true;
+  near.distance = -near.distance;
+  return dot(normal_of(triangle), exit.normal) > 0.999F && -near.distance < 1.01F * exit.depth;
+}
+
 SATEEN_FN void separate_pairs(const View& view, Pass pass, int index) {
   const ContactView& contact = view.contact;
   Pair& pair = contact.pairs[index];
@@ -261,11 +299,13 @@ SATEEN_FN void separate_pairs(const View& view, Pass pass, int index) {
   }
 
   Closest near = obstacle.closest_to(from);
+  const bool stays = !view.clocks[face.world].crowded || record.solid_faces.count == 0 ||
+                     look_from_outside(view, record, key.face, from, near);
   if (pass.index == kBeforeDescent) candidate.distance = near.distance;
   const float margin = surface_of(view, corners.x, size == 1).x;
   contact.pair_vertices[index] = {{-1, -1, -1, -1}};
   pair.row_weights = {};
-  if (!(near.distance < margin + greater(a.from.w, greater(b.from.w, c.from.w)))) return;
+  if (!stays || !(near.distance < margin + greater(a.from.w, greater(b.from.w, c.from.w)))) return;
 
   const Frame& frame = view.frames[record.track];
   const Simplex to{local_trial(view, frame, a, corners.x), local_trial(view, frame, b, corners.y),

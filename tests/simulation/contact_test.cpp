@@ -152,6 +152,22 @@ TEST_P(Pinch, BetweenOverlappingCollidersGoesOnAndIsReported) {
   EXPECT_LT(norm(run.points()[report.conflicts[0].vertex] - report.conflicts[0].position), 0.05);
 }
 
+TEST_P(Pinch, ThatLeftNoRoomLetsGoOfTheCloth) {
+  Collider plate = box({0.5, 0.02, 0.5}, {0, 0.012, 0});
+  plate.motion.keys = {{0.05, {}, {0, -0.004, 0}}, {0.1, {}, {0, 0.05, 0}}};
+  Run run(scene_of({square(4, 0.05, 5e-4)}, {box({0.5, 0.02, 0.5}, {0, -0.01, 0}), plate}), setup);
+  EXPECT_GT(run.step(18).report().conflict_frames, 0);
+  EXPECT_GT(run.lowest(), 0);
+  EXPECT_LT(run.highest(), 0.002);
+}
+
+TEST_P(Pinch, KeepsClothInTheBoxThatItWasPlacedIn) {
+  Collider passing = solid(Shape::kSphere, 0.01, 0, {1, 0, 0});
+  passing.motion = slide({0.1, 0, 0}, 0, 1);
+  Run run(scene_of({square(3, 0.05, 0.002)}, {box({0.5, 0.2, 0.5}, {0, 0.1, 0}), passing}), setup);
+  EXPECT_NEAR(run.step(12).lowest(), 5e-4, 1e-4);
+}
+
 SATEEN_SUITE(LandingSheet);
 
 void expect_soft_landing(const Landing& result) {

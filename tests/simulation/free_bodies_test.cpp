@@ -141,6 +141,17 @@ TEST_P(FreeBall, DoesNotPunchThroughClothFromHalfAMetre) {
   EXPECT_EQ(engine.report(0).conflict_frames, 0);
 }
 
+// Stopping it within the fabric takes a hundred times the force that reaches the wall.
+TEST_P(FreeBall, IsStoppedByThinClothOnATable) {
+  Collider dropped = ball(0.03, 2, {0.003, 0.032, -0.002});
+  dropped.velocity = {0, -2.4, 0};
+  const Cloth cloth = square(9, 0.01, 1.5e-4, {.thickness = 3e-4});
+  Run run(at_rate(scene_of({cloth}, {box({0.3, 0.04, 0.3}, {0, -0.02, 0}), dropped}), 480), setup);
+  for (int frame = 0; frame < 8; ++frame) {
+    EXPECT_GT(run.step().lowest(), 0) << frame;
+  }
+}
+
 TEST_P(FreeBall, HangsInAHammockWhosePinsCarryBothWeights) {
   for (const double fps : kRates) {
     Fabric fabric;
