@@ -129,6 +129,48 @@ def test_links_that_share_a_joint_are_stopped_once():
     assert sim.collider_wrenches[1:, 2].sum() == pytest.approx(1.4 * G, rel=0.01)
 
 
+@pytest.mark.parametrize(
+    ("joint", "holder"),
+    [
+        ("<freejoint/>", '<equality><weld body1="tray"/></equality>'),
+        ('<joint name="lift" type="slide"/>', '<actuator><position joint="lift" kp="4000" kv="80"/></actuator>'),
+        ('<joint type="slide" stiffness="4000" damping="80"/>', ""),
+    ],
+)
+def test_a_light_tray_that_is_held_sags_as_in_mujoco_alone(joint, holder):
+    tray = f'<body name="tray" pos="0 0 -0.005">{joint}<geom type="box" size="0.2 0.2 0.005" mass="0.02"/></body>'
+    model = mujoco.MjModel.from_xml_string(
+        f'<mujoco><option integrator="implicitfast"/><worldbody>{tray}</worldbody>{holder}</mujoco>'
+    )
+    weight = 3 * 0.3**2 * G
+    alone = mujoco.MjData(model)
+    alone.xfrc_applied[1, 2] = -weight
+    mujoco.mj_step(model, alone, 500)
+    sim, (data,), coupling = coupled(sheet(62.5, THICKNESS / 2, density=3), model)
+    coupling.step(40)
+    for _ in range(5):
+        coupling.step()
+        assert sim.collider_wrenches[0, 2] == pytest.approx(-weight, rel=0.02)
+        assert data.xpos[1, 2] == pytest.approx(alone.xpos[1, 2], abs=5e-5)
+
+
+@pytest.mark.parametrize("newtons", [5, 100])
+def test_a_damped_finger_stops_on_the_cloth_with_all_its_force(newtons):
+    finger = (
+        f'<body pos="0.002 0.001 0.008"><joint name="press" type="slide" damping="{newtons / 0.05}"/>'
+        '<geom type="box" size="0.008 0.008 0.004" mass="0.015"/></body>'
+    )
+    sim, (data,), coupling = coupled(sheet(62.5, THICKNESS / 2, compression=5e4), model_of(FLOOR, finger))
+    data.qfrc_applied[0] = -newtons
+    forces = []
+    for _ in range(60):
+        coupling.step()
+        assert 0.004 + data.qpos[0] > 0
+        forces.append(sim.collider_wrenches[1, 2])
+    assert 0.004 + data.qpos[0] < THICKNESS
+    assert np.mean(forces[30:]) == pytest.approx(newtons + 0.015 * G, rel=0.01)
+
+
 def test_applied_forces_count_and_stay():
     model = model_of(FLOOR, ball(0.5, (0, 0, THICKNESS + RADIUS)))
     sim, (data,), coupling = coupled(sheet(62.5, THICKNESS / 2), model)

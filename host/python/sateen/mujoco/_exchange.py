@@ -41,12 +41,15 @@ class Exchange:
 
     def forecast(self, data: mujoco.MjData, expected: Reals, is_near_cloth: Callable[[Reals], bool]) -> Forecast:
         scratch = self._copy_of(data)
-        modes = self._linkage.modes(scratch)
-        before = scratch.qvel @ self._linkage.jacobians(scratch)
+        freedom = self._linkage.freedom(scratch, self._steps * self._model.opt.timestep)
+        modes = self._linkage.modes(scratch, freedom)
+        first, jacobians = scratch.qvel.copy(), self._linkage.jacobians(scratch)
         self._run_ahead(scratch, expected, is_near_cloth)
         mujoco.mj_kinematics(self._model, scratch)
         mujoco.mj_comPos(self._model, scratch)
-        change = scratch.qvel @ self._linkage.jacobians(scratch) - before
+        # A joint that is held loses a kick at once, and not evenly over the frame.
+        first = scratch.qvel - freedom @ (scratch.qvel - first)
+        change = scratch.qvel @ self._linkage.jacobians(scratch) - first @ jacobians
         return Forecast(np.hstack([self._linkage.poses(scratch), change, expected]), modes)
 
     def advance(self, data: mujoco.MjData, expected: Reals, impulses: Reals) -> None:

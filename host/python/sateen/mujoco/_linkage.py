@@ -4,6 +4,7 @@ import mujoco
 import numpy as np
 
 from sateen._arguments import Indices, Reals
+from sateen.mujoco._restraint import added_mass
 from sateen.mujoco._shapes import own_axes
 
 
@@ -52,10 +53,15 @@ class Linkage:
         shifts = data.cdof[:, 3:] * self._moving[:, :, None] + np.cross(turns, arms[:, None])
         return np.concatenate([shifts, turns], axis=2)
 
-    def modes(self, data: mujoco.MjData) -> Reals:
+    def freedom(self, data: mujoco.MjData, frame: float) -> Reals:
+        """(nv, nv): the share of an acceleration that is left by all that holds the joints over one frame."""
+        held = self._through_mass(data, added_mass(self.model, data, frame)).T
+        return np.asarray(np.linalg.inv(np.eye(self.model.nv) + held), dtype=np.float64)
+
+    def modes(self, data: mujoco.MjData, freedom: Reals) -> Reals:
         """(all mode counts, 6), geom after geom: the same in coordinates of unit mass."""
         jacobians = self.jacobians(data)
-        mobility = self._through_mass(data, np.eye(self.model.nv))
+        mobility = freedom @ self._through_mass(data, np.eye(self.model.nv))
         for _, joints in self._trees:
             jacobians[:, joints] = np.linalg.cholesky(mobility[np.ix_(joints, joints)]).T @ jacobians[:, joints]
         own = np.zeros(jacobians.shape[:2], dtype=bool)
