@@ -89,8 +89,8 @@ std::vector<std::string_view> keys_of(std::string_view command) {
   std::vector<std::string_view> keys{"command", "set", "export", "thumbnail", "timeout", "memory", "retry"};
   if (command != "drape") keys.emplace_back("scene");
   if (command != "run") {
-    keys.insert(keys.end(),
-                {"garments", "body", "body_group", "body_scale", "body_rotate", "measurements", "fabric", "resolution", "frames"});
+    keys.insert(keys.end(), {"garments", "body", "body_group", "body_scale", "body_rotate", "measurements", "fabric",
+                             "resolution", "frames"});
   }
   return keys;
 }

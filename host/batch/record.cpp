@@ -20,7 +20,7 @@ ordered_json outline_of(const Record& record) {
   return {{"version", kBatchVersion},    {"name", record.name},          {"status", record.status},
           {"message", record.message},   {"seed", seed_of(record.name)}, {"hash", record.hash},
           {"settings", record.settings}, {"quality", record.quality},    {"attempts", record.attempts},
-          {"time", record.time}, {"warnings", record.warnings}};
+          {"time", record.time},         {"warnings", record.warnings}};
 }
 
 }  // namespace

@@ -56,7 +56,8 @@ void Rehearsal::check_drape(const Job& job) {
        [&] { check_resolution(outfit, request.resolution); });
   if (request.measurements)
     once("measurements " + *request.measurements, [&] { load_measurements(*request.measurements); });
-  once(fmt::format("body {} {} {} {}", request.body_scale, fmt::join(request.body_rotate, ","), request.body_group.value_or(""), request.body),
+  once(fmt::format("body {} {} {} {}", request.body_scale, fmt::join(request.body_rotate, ","),
+                   request.body_group.value_or(""), request.body),
        [&] { load_body(request, warnings); });
 }
 

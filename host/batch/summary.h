@@ -16,7 +16,7 @@ struct Summary {
 
   int jobs = 0;
   std::map<std::string, Kind> kinds;  // by status
-  Kind warned;  // the jobs that are ok, but have warnings
+  Kind warned;                        // the jobs that are ok, but have warnings
 };
 
 // results.jsonl, or a shard's own log.

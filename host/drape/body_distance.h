@@ -15,7 +15,8 @@ class BodyDistance {
 
   // m, to its surface.
   [[nodiscard]] double from(const Vec3d& point) const;
-  // The vertices of the connected pieces of a garment that lie on the body, or on what covers it, nowhere above `level`.
+  // The vertices of the connected pieces of a garment that lie on the body, or on what covers it, nowhere above
+  // `level`.
   [[nodiscard]] std::vector<int> fallen(const Mesh& garment, double level, double reach) const;
 
  private:

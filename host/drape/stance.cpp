@@ -106,7 +106,8 @@ class Upright {
   [[nodiscard]] bool has_head() const {
     const Outline crown = at(kCrown);
     const Vec3d middle = middle_of(crown);
-    return std::ranges::all_of(crown, [&](const Segment& s) { return norm(s[0] - middle) < kWidestHead * height() / 2; });
+    return std::ranges::all_of(crown,
+                               [&](const Segment& s) { return norm(s[0] - middle) < kWidestHead * height() / 2; });
   }
 
   // Degrees about y from +z to where it faces; 0 for a body in mid-stride. Without toes, the less of the two.

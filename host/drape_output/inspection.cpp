@@ -54,7 +54,8 @@ void judge_last_stage(const Drape& drape, Report& report) {
 
 std::string too_tight(const Ring& ring, const Mesh& worn) {
   std::vector<std::string_view> panels(ring.groups.size());
-  std::ranges::transform(ring.groups, panels.begin(), [&](int group) { return std::string_view(worn.group_names[group]); });
+  std::ranges::transform(ring.groups, panels.begin(),
+                         [&](int group) { return std::string_view(worn.group_names[group]); });
   return fmt::format(" does not fit: {:.2f} m up, {:.0f} cm of {} must go round {:.0f} cm, and pull with {:.0f} N/m",
                      ring.level, 100 * ring.cut_length, fmt::join(panels, ", "), 100 * ring.length, ring.tension);
 }
@@ -139,7 +140,8 @@ Inspection inspect(const Drape& drape, double resolution) {
   if (report.last_crossings.with_colliders() > 0) inspection.faults.emplace_back(kStatusCrossedCollider);
   for (std::size_t index = 0; index < drape.garments.size(); ++index) {
     const Mesh& mesh = *worn.cloths[index].source.mesh;
-    inspection.garments.push_back({measure_fit(worn.cloths[index]), longest_edge(mesh.points, mesh.triangles), tightest_ring(worn.cloths[index])});
+    inspection.garments.push_back({measure_fit(worn.cloths[index]), longest_edge(mesh.points, mesh.triangles),
+                                   tightest_ring(worn.cloths[index])});
     judge_garment(drape.garments[index], mesh, inspection.garments.back(), resolution, inspection);
   }
   inspection.faults = gravest_first(inspection.faults);

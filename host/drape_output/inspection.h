@@ -16,7 +16,7 @@ inline bool is_from_pattern(const DrapedGarment& draped) { return !draped.garmen
 
 struct InspectedGarment {
   Fit fit;
-  double longest_edge = 0;  // m
+  double longest_edge = 0;   // m
   std::optional<Ring> ring;  // the tightest
 };
 

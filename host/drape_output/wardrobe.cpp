@@ -25,7 +25,7 @@ using Names = std::vector<std::string_view>;
 
 constexpr Limits kResolution{0.002, 0.05};  // m
 constexpr double kLargestGarment = 10;      // m; one in centimetres measures more
-constexpr double kMostBodyTurn = 360;  // degrees
+constexpr double kMostBodyTurn = 360;       // degrees
 
 bool has(const Names& names, std::string_view name) { return std::ranges::count(names, name) > 0; }
 

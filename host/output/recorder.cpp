@@ -4,6 +4,7 @@
 
 #include "host/io/scene_writer.h"
 #include "host/output/frame_files.h"
+#include "host/output/lapses.h"
 #include "host/output/verdict.h"
 #include "host/scene/elements.h"
 
@@ -53,6 +54,8 @@ Recording Recorder::finish(const RunLog& log, std::shared_ptr<const Changes> cha
 
   Report report =
       measure(*scene_, cloth_mesh(*scene_, first_frame_), cloth, frame_count_ - 1, first_colliders_, last_colliders_);
+  // Frames before a tear have other triangles.
+  if (!last->changes) report.lapse = first_lapse(*scene_, log.world, report, folder_->staging());
   judge(*scene_, log, report);
   report.files = folder_->staged_files();
   report.files.emplace_back(kReportFile);

@@ -11,6 +11,7 @@ namespace sateen {
 
 inline constexpr const char* kStatusCrossedItself = "crossed_itself";
 inline constexpr const char* kStatusCrossedCollider = "crossed_collider";
+inline constexpr const char* kStatusOverstretched = "overstretched";
 
 // What only the code that stepped the world knows.
 struct RunLog {
@@ -33,6 +34,13 @@ struct RunLog {
   }
 };
 
+// The first frame that has a fault, though the last may not.
+struct Lapse {
+  int frame = 0;
+  std::string status;
+  std::string remark;
+};
+
 struct Report {
   std::string status;
   int frames = 0;  // after frame 0
@@ -41,6 +49,7 @@ struct Report {
   Strain strain;
   Crossings first_crossings;
   Crossings last_crossings;
+  std::optional<Lapse> lapse;
   std::vector<std::string> warnings;
   std::vector<std::string> files;  // of the result, relative to its folder
 };

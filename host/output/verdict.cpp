@@ -13,21 +13,6 @@ void warn(Report& report, const std::string& warning) {
   if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(warning);
 }
 
-std::string label_of(const SceneDescription& scene, std::size_t collider) {
-  const std::string& name = scene.colliders[collider].name;
-  return name.empty() ? fmt::format("collider {}", collider) : fmt::format("collider \"{}\"", name);
-}
-
-// The crossings that the first step met: those of frame 0, less what untangling took out.
-Crossings crossings_met(const SceneDescription& scene, const Untangling& untangling, Crossings placed) {
-  if (untangling.most_moved == 0 || untangling.crossings_after > 0) return placed;
-  placed.self = 0;
-  for (std::size_t collider = 0; collider < scene.colliders.size(); ++collider) {
-    if (has_facets(scene.colliders[collider].shape)) placed.colliders[collider] = 0;
-  }
-  return placed;
-}
-
 // Whether cloth that started clear ends through itself, though its contact was certified.
 bool judge_self_crossings(const SceneDescription& scene, int first, Report& report) {
   const int last = report.last_crossings.self;
@@ -36,8 +21,8 @@ bool judge_self_crossings(const SceneDescription& scene, int first, Report& repo
   return scene.solver.self_contact == SelfContact::kCertified && first == 0 && last > 0;
 }
 
-// Whether the cloth ends through a collider that it started clear of.
-bool judge_collider_crossings(const SceneDescription& scene, const Crossings& met, Report& report) {
+// Whether the cloth ends through a collider that it started clear of. A body that pinches it passes through itself.
+bool judge_collider_crossings(const SceneDescription& scene, const Crossings& met, bool pinched, Report& report) {
   bool crossed = false;
   for (std::size_t collider = 0; collider < scene.colliders.size(); ++collider) {
     const int first = met.colliders[collider];
@@ -48,7 +33,7 @@ bool judge_collider_crossings(const SceneDescription& scene, const Crossings& me
       warn(report, fmt::format("the cloth starts through {} at {} edges; place it clear", label, first));
     }
     if (last > 0) warn(report, fmt::format("the cloth ends through {} at {} edges", label, last));
-    crossed = crossed || (first == 0 && last > 0);
+    crossed = crossed || (first == 0 && last > 0 && !(pinched && scene.colliders[collider].deformation));
   }
   return crossed;
 }
@@ -65,14 +50,30 @@ bool judge_conflicts(const WorldReport& world, bool with_cloth, Report& report) 
   return true;
 }
 
-const char* status_of(const RunLog& log, bool crossed_collider, bool crossed_itself) {
-  if (!log.failure.empty()) return log.failure.c_str();
+std::string status_of(const RunLog& log, bool crossed_collider, bool crossed_itself,
+                      const std::optional<Lapse>& lapse) {
+  if (!log.failure.empty()) return log.failure;
   if (log.interrupted) return kStatusInterrupted;
   if (crossed_collider) return kStatusCrossedCollider;
-  return crossed_itself ? kStatusCrossedItself : kStatusOk;
+  if (crossed_itself) return kStatusCrossedItself;
+  return lapse ? lapse->status : kStatusOk;
 }
 
 }  // namespace
+
+std::string label_of(const SceneDescription& scene, std::size_t collider) {
+  const std::string& name = scene.colliders[collider].name;
+  return name.empty() ? fmt::format("collider {}", collider) : fmt::format("collider \"{}\"", name);
+}
+
+Crossings crossings_met(const SceneDescription& scene, const Untangling& untangling, Crossings placed) {
+  if (untangling.most_moved == 0 || untangling.crossings_after > 0) return placed;
+  placed.self = 0;
+  for (std::size_t collider = 0; collider < scene.colliders.size(); ++collider) {
+    if (has_facets(scene.colliders[collider].shape)) placed.colliders[collider] = 0;
+  }
+  return placed;
+}
 
 Report measure(const SceneDescription& scene, const Mesh& first, const Mesh& last, int frames,
                const std::vector<ColliderState>& first_colliders, const std::vector<ColliderState>& last_colliders) {
@@ -91,10 +92,11 @@ void judge(const SceneDescription& scene, const RunLog& log, Report& report) {
   for (const std::string& warning : log.world.warnings) warn(report, warning);
   const Crossings met = crossings_met(scene, log.world.untangling, report.first_crossings);
   const bool crossed_itself = judge_self_crossings(scene, met.self, report);
-  const bool tangled = judge_conflicts(log.world, true, report);
+  judge_conflicts(log.world, true, report);
   const bool pinched = judge_conflicts(log.world, false, report);
-  // In a conflict no position is clear, so the scene is at fault and not the run.
-  report.status = status_of(log, judge_collider_crossings(scene, met, report) && !pinched, crossed_itself && !tangled);
+  const bool crossed_collider = judge_collider_crossings(scene, met, pinched, report);
+  if (report.lapse) warn(report, fmt::format("in frame {} {}", report.lapse->frame, report.lapse->remark));
+  report.status = status_of(log, crossed_collider, crossed_itself, report.lapse);
 }
 
 }  // namespace sateen

@@ -196,7 +196,7 @@ void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> move
   ++report.frames;
   sweep_ = facts_.guides.sweep(report.frames);
   note_rest(tally, movers);
-  report.conflict_frames += static_cast<int>(tally.conflict >= 0 || tally.tangle >= 0);
+  report.conflict_frames += static_cast<int>(report.frames > 0 && (tally.conflict >= 0 || tally.tangle >= 0));
   note_conflict(tally.conflict, false, positions);
   note_conflict(tally.tangle, true, positions);
   history_.drifted += (1 / scene_->time.fps) * drift();

@@ -84,10 +84,10 @@ class WorldProgress {
   History history_;
   Sweep sweep_;
   bool waiting_ = false;
-  int attempt_ = 0;           // repeats for a jump, or a value that is not finite
-  Pace retry_;                // the least that the attempts so far ask for
+  int attempt_ = 0;                // repeats for a jump, or a value that is not finite
+  Pace retry_;                     // the least that the attempts so far ask for
   float doubted_overstretch_ = 0;  // of the attempt before, if that did not converge
-  float doubted_energy_ = 0;  // J, of the attempt before
+  float doubted_energy_ = 0;       // J, of the attempt before
 };
 
 }  // namespace sateen

@@ -147,7 +147,8 @@ DrapedGarment band(double stretch) {
     const double z = k >= 2 ? stretch * kSide : 0;
     garment.mesh.points.insert(garment.mesh.points.end(), {{x, 0, z}, {x, kSide, z}});
     const int next = 2 * (k + 1) % 8;
-    garment.mesh.triangles.insert(garment.mesh.triangles.end(), {{2 * k, next, 2 * k + 1}, {next, next + 1, 2 * k + 1}});
+    garment.mesh.triangles.insert(garment.mesh.triangles.end(),
+                                  {{2 * k, next, 2 * k + 1}, {next, next + 1, 2 * k + 1}});
     garment.mesh.uv_triangles.insert(garment.mesh.uv_triangles.end(), {{0, 1, 2}, {1, 3, 2}});
   }
   garment.mesh.uvs = garment.eased_uvs = {{0, 0}, {kSide, 0}, {0, kSide}, {kSide, kSide}};

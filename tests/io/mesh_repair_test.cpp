@@ -146,7 +146,8 @@ TEST(Units, AColliderInCentimetresOrMillimetresIsToldItsScale) {
 TEST(Units, APropOfTwelveMetresIsTakenForCentimetres) {
   Scratch scratch;
   scratch.write("mug.obj", "v 0 0 0\nv 9 0 0\nv 0 12 0\nv 0 0 9\nf 1 2 3\nf 1 3 4");
-  const std::string scene = R"({"cloths": [{"sheet": {"size": 0.1}}], "colliders": [{"shape": "mesh", "mesh": "mug.obj"}]})";
+  const std::string scene =
+      R"({"cloths": [{"sheet": {"size": 0.1}}], "colliders": [{"shape": "mesh", "mesh": "mug.obj"}]})";
   EXPECT_THAT(parse_scene(scene, scratch.folder()).warnings, ElementsAre(HasSubstr(R"(set "scale" to 0.01)")));
   EXPECT_THAT(parse_scene(scene, scratch.folder(), {"colliders.0.scale=0.01"}).warnings, IsEmpty());
 }

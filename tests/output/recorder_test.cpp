@@ -138,17 +138,35 @@ TEST_F(Recorded, ClothMayEndThroughAColliderThatIsNotSolid) {
   EXPECT_THAT(report.warnings, IsEmpty());
 }
 
-TEST_F(Recorded, ACrossedStartOrAConflictOnlyWarns) {
+TEST_F(Recorded, ACrossedStartOnlyWarns) {
   const Report crossed = record({frame(-1), frame(-1)}).report;
   EXPECT_EQ(crossed.status, "ok");
   EXPECT_THAT(crossed.warnings, Contains(HasSubstr("starts through collider \"floor\"")));
+}
 
+TEST_F(Recorded, AConflictExcusesNoCrossingInAnyFrame) {
   RunLog log;
   log.world.conflict_frames = 1;
   log.world.conflicts = {{1, 2, {}}};
-  const Report pinched = record({frame(), frame(-1)}, log).report;
+  const Report pinched = record({frame(), frame(), frame()}, log).report;
   EXPECT_EQ(pinched.status, "ok");
   EXPECT_THAT(pinched.warnings, Contains(HasSubstr("frame 1 at vertex 2")));
+  EXPECT_EQ(record({frame(), frame(-1)}, log).report.status, "crossed_collider");
+  const Report recovered = record({frame(), frame(), frame(-1), frame()}, log).report;
+  EXPECT_EQ(recovered.status, "crossed_collider");
+  EXPECT_THAT(recovered.warnings, Contains(HasSubstr("in frame 2 the cloth is through collider \"floor\" at 2 edges")));
+}
+
+TEST_F(Recorded, AStretchThatTheFabricWouldNotSurviveFailsThoughItPasses) {
+  const auto pulled_to = [&](float times) {
+    return record({frame(), {0, 1, 0, -6 * times, 1, 0, 0, 1, 8}, frame()}).report;
+  };
+  EXPECT_EQ(pulled_to(2.9F).status, "ok");
+  EXPECT_EQ(pulled_to(3.1F).status, "overstretched");
+  EXPECT_THAT(pulled_to(3.1F).warnings, Contains(HasSubstr("in frame 1 the edge from vertex 0 to 1 is 3.1 times")));
+  overrides = {"cloths.0.fabric=interlock"};
+  EXPECT_EQ(pulled_to(5.9F).status, "ok");
+  EXPECT_EQ(pulled_to(6.1F).status, "overstretched");
 }
 
 TEST_F(Recorded, SelfCrossingsOnlyWarn) {
