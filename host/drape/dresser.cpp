@@ -20,9 +20,9 @@ namespace {
 
 // Coarse cloth is thicker, which lets it take long substeps and leaves room for the fine folds.
 constexpr double kCoarseThickness = 0.004;
-constexpr double kCoarseWaveSpeed = 80;       // m/s, at most
-constexpr double kCoarseBendingLength = 0.5;  // edges, at least
-constexpr double kStandInError = 0.0012;      // m; well within the half thickness
+constexpr double kCoarseWaveSpeed = 80;        // m/s, at most
+constexpr double kCoarseBendingLength = 0.62;  // edges, at least; at 0.5 settling undoes some of a skirt's folds
+constexpr double kStandInError = 0.0012;       // m; well within the half thickness
 constexpr double kPanelGap = 2 * kCoarseThickness;
 
 constexpr double kSewingDrag = 15;    // 1/s

@@ -12,7 +12,7 @@ namespace {
 using Timer = std::chrono::steady_clock;
 
 constexpr double kSkinFriction = 0.9;  // the highest that Temel et al. 2022 measured for cotton on skin
-constexpr double kDrag = 10;           // 1/s: past the critical 6 of a pendulum of 1 m, as folds sway faster
+constexpr double kDrag = 6;            // 1/s: critical for a pendulum of 1 m
 // A drape's end does not depend on how truly it moves, so it takes longer substeps than a run.
 constexpr double kLeastSubsteps = 5.0;
 constexpr double kEdgesPerWave = 48;
