@@ -12,7 +12,7 @@ constexpr int kMostFrames = 360;
 constexpr Calm kRest{20, 0.01};
 // m/s. Split triangles start a little off their rest shape, which would crack stiff, light cloth like a whip.
 constexpr double kSettlingSpeed = 0.15;
-constexpr double kSettlingDrag = 10;  // 1/s: only folds sway by now, and they are shorter than the garment
+constexpr Stepping kSettling{10, 5};  // only folds sway by now, and they are shorter than the garment
 
 // Patterns were sewn over a stand-in for the body, and a given mesh may lie anywhere.
 // Returns whether they are clear.
@@ -63,8 +63,7 @@ Drape drape(const std::vector<Wearable>& outfit, const MeshSource& body, const D
   for (std::size_t index = 0; index < outfit.size(); ++index)
     cloths.push_back(cloth_of(result.garments[index].garment, outfit[index]));
   // Cloth that is caught never rests, and has failed already.
-  result.scene = stager.scene_for(cloths, {&body, 1}, options.resolution, clear ? kMostFrames : kRest.after);
-  result.scene.solver.drag = kSettlingDrag;
+  result.scene = stager.scene_for(cloths, {&body, 1}, options.resolution, clear ? kMostFrames : kRest.after, kSettling);
   if (std::ranges::all_of(outfit, [](const Wearable& wearable) { return wearable.pattern.has_value(); })) {
     result.scene.solver.speed_limit = std::min(result.scene.solver.speed_limit, kSettlingSpeed);
   }

@@ -25,11 +25,12 @@ constexpr double kCoarseBendingLength = 0.62;  // edges, at least; at 0.5 settli
 constexpr double kStandInError = 0.0012;       // m; well within the half thickness
 constexpr double kPanelGap = 2 * kCoarseThickness;
 
-constexpr double kSewingDrag = 15;    // 1/s
-constexpr double kHoldLead = 0.7;     // share of the sewing, after which seams are on the right side of each limb
-constexpr double kSewingTail = 0.3;   // s, for seams that were held up
-constexpr double kHoldTime = 0.4;     // s, in which holds take their vertices to their places
-constexpr double kHoldRelease = 0.7;  // s
+constexpr Stepping kCoarseStepping{6, 6};  // the drag is critical for a pendulum of 1 m
+constexpr double kSewingDrag = 15;         // 1/s
+constexpr double kHoldLead = 0.7;          // share of the sewing, after which seams are on the right side of each limb
+constexpr double kSewingTail = 0.3;        // s, for seams that were held up
+constexpr double kHoldTime = 0.4;          // s, in which holds take their vertices to their places
+constexpr double kHoldRelease = 0.7;       // s
 constexpr Calm kHanging{60, 0.03};
 constexpr int kMostHangingFrames = 150;
 
@@ -195,7 +196,7 @@ Dresser::Attempt Dresser::attempt(DrapedGarment draped, const Wearable& wearable
 SceneDescription Dresser::coarse_scene(const Garment& garment, const Wearable& wearable, int frames) const {
   Cloth cloth = cloth_of(garment, wearable);
   change_fabrics(cloth, [&](Fabric& fabric) { coarsen(fabric, spacing_); });
-  SceneDescription scene = stager_.scene_for({&cloth, 1}, obstacles_, spacing_, frames);
+  SceneDescription scene = stager_.scene_for({&cloth, 1}, obstacles_, spacing_, frames, kCoarseStepping);
   scene.solver.untangle = false;
   return scene;
 }

@@ -12,22 +12,19 @@ namespace {
 using Timer = std::chrono::steady_clock;
 
 constexpr double kSkinFriction = 0.9;  // the highest that Temel et al. 2022 measured for cotton on skin
-constexpr double kDrag = 6;            // 1/s: critical for a pendulum of 1 m
-// A drape's end does not depend on how truly it moves, so it takes longer substeps than a run.
-constexpr double kLeastSubsteps = 5.0;
 constexpr double kEdgesPerWave = 48;
 constexpr int kCalmFrames = 6;
 
 double seconds_since(Timer::time_point start) { return std::chrono::duration<double>(Timer::now() - start).count(); }
 
-int substeps_for(std::span<const Cloth> cloths, double edge, double fps, Quality quality) {
+int substeps_for(std::span<const Cloth> cloths, double edge, double fps, double least, Quality quality) {
   double wave = 0;
   for (const Cloth& cloth : cloths) {
     for (const Fabric* fabric : triangle_fabrics(cloth)) {
       wave = std::max(wave, std::max({fabric->stretch[0], fabric->stretch[1], fabric->shear}) / fabric->density);
     }
   }
-  const double substeps = std::clamp(std::sqrt(wave) / (kEdgesPerWave * edge * fps), kLeastSubsteps, 500.0);
+  const double substeps = std::clamp(std::sqrt(wave) / (kEdgesPerWave * edge * fps), least, 500.0);
   return static_cast<int>(std::ceil(substeps * quality_factor(quality)));
 }
 
@@ -51,13 +48,13 @@ void StageEnd::copy_to(Mesh& mesh, std::size_t first) const {
 }
 
 SceneDescription Stager::scene_for(std::span<const Cloth> cloths, std::span<const MeshSource> obstacles, double edge,
-                                   int frames) const {
+                                   int frames, Stepping stepping) const {
   SceneDescription scene;
   scene.time.frames = frames;
   scene.solver = options_.solver;
-  scene.solver.drag = kDrag;
+  scene.solver.drag = stepping.drag;
   if (scene.solver.substeps == 0)
-    scene.solver.substeps = substeps_for(cloths, edge, scene.time.fps, scene.solver.quality);
+    scene.solver.substeps = substeps_for(cloths, edge, scene.time.fps, stepping.least_substeps, scene.solver.quality);
   scene.cloths.assign(cloths.begin(), cloths.end());
   for (const MeshSource& obstacle : obstacles) {
     Collider& collider = scene.colliders.emplace_back();

@@ -11,6 +11,12 @@ struct Calm {
   double speed = 0;  // m/s, that all but a hundredth of the vertices stay under
 };
 
+// A drape's end does not depend on how truly it moves, so it takes drag, and longer substeps than a run.
+struct Stepping {
+  double drag = 0;         // 1/s
+  int least_substeps = 0;  // of a frame
+};
+
 struct StageEnd {
   std::vector<float> positions;
   RunLog log;
@@ -26,7 +32,7 @@ class Stager {
 
   // A scene with enough substeps for its fabrics and this edge length, at a drape's slow pace.
   [[nodiscard]] SceneDescription scene_for(std::span<const Cloth> cloths, std::span<const MeshSource> obstacles,
-                                           double edge, int frames) const;
+                                           double edge, int frames, Stepping stepping) const;
   // After an interruption no stage takes a step.
   StageEnd run(std::string_view name, const SceneDescription& scene, Calm calm);
 
