@@ -8,6 +8,8 @@ namespace {
 
 // The force that the sweeps may leave unanswered at the steady pace, as a share of the cloth's weight.
 constexpr double kUnsolvedWeight = 0.025;
+// Cloth in contact steps to first order, whose own error is larger. At 1, a knit on a sphere takes a quarter more.
+constexpr double kContactLeniency = 4;
 // A frame is repeated once it would need this many times the substeps. Most bursts pass sooner than that pays.
 constexpr double kRetryShortfall = 4;
 // Whoever sets the substeps has chosen their own accuracy. Then only a frame that is plainly wrong is refused: one
@@ -51,7 +53,10 @@ Convergence::Convergence(const SceneDescription& scene, const WorldFacts& facts)
 }
 
 // The factor by which the substeps fall short: the residual goes with about the square of the substep.
-double Convergence::shortfall(const Tally& tally) const { return std::sqrt(tally.residual / tolerance_); }
+double Convergence::shortfall(const Tally& tally) const {
+  const bool is_lenient = set_substeps_ == 0 && tally.contacts + tally.layer_contacts > 0;
+  return std::sqrt(tally.residual / (is_lenient ? kContactLeniency * tolerance_ : tolerance_));
+}
 
 bool Convergence::accepts(const Tally& tally, const Tally& last) const {
   return tally.residual <= limit_ && new_overstretch(tally, last) <= kMostOverstretch;
