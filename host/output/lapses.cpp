@@ -41,7 +41,7 @@ class StretchCheck {
       const std::size_t count = cloth.source.mesh->triangles.size();
       const double most = most_stretch_of(cloth);
       for (const RestEdge& edge : rest_edges(cloth, triangles.first(count))) {
-        if (most < kUnlimited) edges_.push_back({edge, most * std::max(edge.length, length_in(first, edge))});
+        if (most < kUnlimited) edges_.emplace_back(edge, most * std::max(edge.length, length_in(first, edge)));
       }
       triangles = triangles.subspan(count);
     }

@@ -65,7 +65,7 @@ def test_bodies_lose_in_mid_air_what_the_cloth_takes(fps, masses):
         fall = np.array([0, 0, -G * data.time])
         taken = weights @ (sim.velocities - fall)
         before, lost = lost, np.array(masses) @ (start + fall - data.qvel.reshape(-1, 6)[:, :3])
-        # A second-order velocity is half a substep behind the sum of its impulses, and a substep is under a millisecond.
+        # A second-order velocity is half a substep behind the sum of its impulses; a substep is under 1 ms.
         lag = np.linalg.norm(lost - before) * fps * 0.0005
         assert np.linalg.norm(taken - lost) < 0.005 * np.linalg.norm(taken) + lag + 1e-7
     assert np.linalg.norm(taken - lost) < 0.005 * np.linalg.norm(taken)

@@ -18,7 +18,9 @@ def added_mass(model: mujoco.MjModel, data: mujoco.MjData, frame: float) -> Real
     """(nv, nv). `data` must have been through mj_fwdPosition."""
     span = _SPAN * frame
     joints = span * model.dof_damping + span**2 * model.jnt_stiffness[model.dof_jntid]
-    return np.asarray(np.diag(np.maximum(joints, 0)) + _of_servos(model, data, span) + _of_equalities(model, data, span))
+    return np.asarray(
+        np.diag(np.maximum(joints, 0)) + _of_servos(model, data, span) + _of_equalities(model, data, span)
+    )
 
 
 def _of_servos(model: mujoco.MjModel, data: mujoco.MjData, span: float) -> Reals:
@@ -29,7 +31,9 @@ def _of_servos(model: mujoco.MjModel, data: mujoco.MjData, span: float) -> Reals
     mujoco.mj_fwdActuation(model, data)
     # At the end of its range a servo is a constant force.
     least, most = model.actuator_forcerange.T
-    holding &= ~model.actuator_forcelimited.astype(bool) | ((least < data.actuator_force) & (data.actuator_force < most))
+    holding &= ~model.actuator_forcelimited.astype(bool) | (
+        (least < data.actuator_force) & (data.actuator_force < most)
+    )
     masses = holding * np.maximum(-model.actuator_biasprm[:, 1:3], 0).dot([span**2, span])
     moments = np.zeros((len(masses), model.nv))
     mujoco.mju_sparse2dense(moments, data.actuator_moment, data.moment_rownnz, data.moment_rowadr, data.moment_colind)
