@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "host/check/box_tree.h"
+#include "host/scene/rigid_fit.h"
 #include "kernels/math/rotation.h"
 
 namespace sateen {
@@ -131,10 +132,7 @@ class Upright {
   check::Box box_;
 };
 
-// To a hundredth of a degree.
-Vec3d rotation_vector_of(const Quaternion& turn) {
-  const double angle = 2 * kDegreesPerRadian * std::atan2(norm(turn.axis), std::abs(turn.w));
-  const Vec3d exact = std::copysign(angle, turn.w) * normalized(turn.axis);
+Vec3d to_hundredths(const Vec3d& exact) {
   const auto rounded = [](double degrees) { return std::round(100 * degrees) / 100 + 0.0; };
   return {rounded(exact.x), rounded(exact.y), rounded(exact.z)};
 }
@@ -149,7 +147,7 @@ std::optional<Vec3d> turn_to_stand(const Mesh& body, const Vec3d& tried) {
     if (!upright.has_legs() || !(as_tried || upright.has_head())) continue;
     const double yaw = upright.yaw();
     if (as_tried && std::abs(yaw) <= kMostYaw) break;
-    return rotation_vector_of(from_rotation_vector({0, -yaw, 0}) * turn);
+    return to_hundredths(to_rotation_vector(from_rotation_vector({0, -yaw, 0}) * turn));
   }
   return std::nullopt;
 }

@@ -76,8 +76,10 @@ class RingFinder {
       seen[side / 3] = true;
       const int next = side - side % 3 + (side + 1) % 3;
       const int out = is_cut(next, level) ? next : side - side % 3 + (side + 2) % 3;
-      const double length = norm(cut_of(out, level).now - cut_of(side, level).now);
-      const double cut_length = norm(cut_of(out, level).rest - cut_of(side, level).rest);
+      const Place from = cut_of(side, level);
+      const Place to = cut_of(out, level);
+      const double length = norm(to.now - from.now);
+      const double cut_length = norm(to.rest - from.rest);
       ring.length += length;
       ring.cut_length += cut_length;
       if (cut_length > 0) ring.tension += cut_length * tension_in(side, length / cut_length - 1);

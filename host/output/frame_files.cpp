@@ -33,6 +33,15 @@ std::vector<float> poses_at(const SceneDescription& scene, double time, const st
   return values;
 }
 
+std::vector<Pose> poses_in(std::span<const float> row) {
+  std::vector<Pose> poses;
+  for (std::size_t first = 0; first < row.size(); first += kPoseSize) {
+    const float* pose = &row[first];
+    poses.push_back({{pose[3], {pose[4], pose[5], pose[6]}}, {pose[0], pose[1], pose[2]}});
+  }
+  return poses;
+}
+
 void write_strands(const std::filesystem::path& folder, const SceneDescription& scene) {
   std::vector<float> radii = radii_of(scene);
   std::vector<std::int32_t> ends;

@@ -23,6 +23,8 @@ std::vector<float> coordinates_of(std::span<const Vec3d> points);
 // A row of colliders.npy. Free bodies need the engine's colliders.
 std::vector<float> poses_at(const SceneDescription& scene, double time,
                             const std::vector<ColliderState>& simulated = {});
+// The poses that such a row holds.
+std::vector<Pose> poses_in(std::span<const float> row);
 
 // Writes final.npy, triangles.npy and final.obj.
 void write_last_frame(const std::filesystem::path& folder, const Mesh& cloth);

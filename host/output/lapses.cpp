@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "host/check/crossings.h"
-#include "host/output/npy.h"
+#include "host/output/frame_files.h"
 #include "host/output/verdict.h"
 #include "host/scene/groups.h"
 
@@ -63,18 +63,11 @@ class StretchCheck {
   std::vector<std::pair<RestEdge, double>> edges_;
 };
 
-std::vector<ColliderState> states_of(std::span<const float> poses) {
-  std::vector<ColliderState> states;
-  for (; !poses.empty(); poses = poses.subspan(kPoseSize)) {
-    states.emplace_back().pose = {{poses[3], {poses[4], poses[5], poses[6]}}, {poses[0], poses[1], poses[2]}};
-  }
-  return states;
-}
-
 // A body that deforms is left out: it is crossed only where it passes through itself, and then lets go.
 std::optional<Lapse> crossing_in(const SceneDescription& scene, const Crossings& met, const Mesh& cloth, int frame,
                                  std::span<const float> poses) {
-  const Moment moment{frame / scene.time.fps, states_of(poses)};
+  Moment moment{frame / scene.time.fps};
+  for (const Pose& pose : poses_in(poses)) moment.simulated.emplace_back().pose = pose;
   for (std::size_t collider = 0; collider < scene.colliders.size(); ++collider) {
     if (met.colliders[collider] > 0 || scene.colliders[collider].deformation) continue;
     if (const int edges = crossings_with(scene, collider, cloth, moment); edges > 0) {

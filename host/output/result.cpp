@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "host/io/scene_reader.h"
+#include "host/output/frame_files.h"
 #include "host/output/report.h"
 #include "sateen/error.h"
 
@@ -116,13 +117,7 @@ Mesh Result::cloth(int frame) {
 
 std::vector<Pose> Result::collider_poses(int frame) {
   require_frame(frame);
-  const std::vector<float> values = require_finite(poses_.read(frame), frame, folder_ / kCollidersFile);
-  std::vector<Pose> poses;
-  for (std::size_t first = 0; first < values.size(); first += kPoseSize) {
-    const float* pose = &values[first];
-    poses.push_back({{pose[3], {pose[4], pose[5], pose[6]}}, {pose[0], pose[1], pose[2]}});
-  }
-  return poses;
+  return poses_in(require_finite(poses_.read(frame), frame, folder_ / kCollidersFile));
 }
 
 void Result::require_frame(int frame) const {
