@@ -98,6 +98,7 @@
   NARROW(release_anchors)            \
   NARROW(survey_anchors)             \
   NARROW(advance_anchors)            \
+  NARROW(open_jams)                  \
   WIDE(find_strikes)                 \
   NARROW(hold_struck_worlds)         \
   NARROW(weigh_strikes)              \
@@ -113,6 +114,11 @@
   NARROW(tally_chunks)               \
   NARROW(tally_bodies)               \
   NARROW(tally_worlds)               \
+  WIDE(tally_stretch)                \
+  NARROW(cross_colliders)            \
+  NARROW(bound_clusters)             \
+  NARROW(find_pinches)               \
+  NARROW(cross_clusters)             \
   NARROW(write_observations)         \
   NARROW(write_positions)            \
   SATEEN_SENSOR_KERNELS(WIDE, NARROW)

@@ -77,6 +77,10 @@ struct Clock {
   int struck = 0;   // some pair of layers would cross
   int stale = 0;    // some vertex has outrun its candidates
   int shoved = 0;   // some collider's plane has kept a vertex from its trial
+  int jammed = 0;   // some vertex has no room beside a collider that gives way
+  int rewound = 0;  // that collider was pushed back, and all anchors start again
+  int rewinds = 0;  // in this substep
+  int passed = 0;   // in this frame, pins drove an edge or a vertex right through cloth
   Phase phase = Phase::kDone;
   bool first_order = false;  // every vertex steps by Euler
   bool crowded = false;      // one collider may push cloth towards another
@@ -266,6 +270,10 @@ struct Tally {
   float overstretch = 0;  // the most by which a strain is past its limit, as a share of that limit
   double stored = 0;      // J, in triangles
   double potential = 0;   // J, of its weight
+  int conflicts = 0;      // vertices with one of either kind
+  int passed = 0;         // as in Clock
+  float stretch = 0;      // the most that an edge of a triangle has, in times its rest length
+  int broken = -1;        // a vertex, in file order, of a triangle that is stretched more than its fabric survives
 };
 
 }  // namespace sateen

@@ -78,10 +78,12 @@ struct Seat {
   int count;
 };
 
-// Per mode.
+// Per mode. The host writes it before each frame.
 struct ModeState {
   double yield;
-  Vec3d pull;  // on the cloth, per unit of it
+  Vec3d pull;   // on the cloth, per unit of it
+  double rate;  // that it has gained in this frame
+  double loss;  // the share of that which its damper takes after each substep
 };
 
 struct RigidView {

@@ -75,8 +75,21 @@ class Step {
     launch(Kernel::tally_chunks, view_.pieces.chunk_count);
     launch(Kernel::tally_bodies, view_.bodies.chunk_count);
     launch(Kernel::tally_worlds, view_.world_count);
+    launch(Kernel::tally_stretch, view_.triangles.count);
     launch(Kernel::write_positions, view_.vertices.count);
     if (is_observed()) launch(Kernel::write_observations, view_.vertices.count);
+  }
+
+  // Of the worlds that View::inspection asks for.
+  void count_crossings() {
+    stage(Stage::kCommit, [&] {
+      if (has_colliders()) launch(Kernel::cross_colliders, view_.contact.face_count);
+      if (!has_layers()) return;
+      launch(Kernel::bound_clusters, view_.layers.cluster_count);
+      fit_nodes(kBetweenFrames);
+      if (view_.bodies.count > 0) launch(Kernel::find_pinches, view_.layers.cluster_count);
+      launch(Kernel::cross_clusters, view_.layers.cluster_count);
+    });
   }
 
  private:
@@ -292,12 +305,16 @@ class Step {
     launch(Kernel::note_ways, view_.vertices.count, pass);
     launch(Kernel::survey_clusters, layers.cluster_count, pass);
     launch(Kernel::widen_clusters, layers.cluster_count);
-    for (int tier = 0; tier == 0 || (layers.most_clusters - 1) >> (kNodeFanBits * tier) != 0; ++tier) {
-      launch(Kernel::fit_nodes, layers.node_count, {0, tier});
-    }
+    fit_nodes(0);
     build_list(kMeetingList, Kernel::count_meetings, Kernel::fill_meetings, layers.cluster_count,
                layers.next_meetings.first);
     launch(Kernel::accept_meetings, layers.cluster_count);
+  }
+
+  void fit_nodes(int iteration) {
+    for (int tier = 0; tier == 0 || (view_.layers.most_clusters - 1) >> (kNodeFanBits * tier) != 0; ++tier) {
+      launch(Kernel::fit_nodes, view_.layers.node_count, {iteration, tier});
+    }
   }
 
   void find_layer_pairs(Pass pass) {
@@ -356,6 +373,7 @@ class Step {
     find_pairs(pass);
     group_by_vertex(view_.contact.pair_vertices, pairs(), view_.contact.pairs_by_vertex);
     launch(Kernel::advance_anchors, view_.vertices.count, pass);
+    if (has_modes()) launch(Kernel::open_jams, view_.world_count, pass);
   }
 
   void part_layers(Pass pass) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/body_records.h"
+#include "kernels/inspection_records.h"
 #include "kernels/layer_records.h"
 #include "kernels/matter_records.h"
 #include "kernels/piece_records.h"
@@ -58,7 +59,7 @@ struct TriangleView {
   const int* stencil;  // six arrays of count: the corners, then the wings opposite them
   const Float4* slopes;
   const Float4* moduli;       // N m: warp, weft, their coupling, shear; each times the area
-  const Float4* buckling;     // N m: the loads at which warp and weft wrinkle, and their slope after that
+  const Float4* buckling;     // N m: warp and weft wrinkle at x and y, with slope z; w: the stretch that breaks an edge
   const Float4* plate;        // N m: stiffness of each hinge on itself; w: area
   const Float4* plate_cross;  // N m: between the two other hinges; w: damping, s
   const Float4* rest_angles;  // w: mass times area
@@ -270,6 +271,7 @@ struct View {
   BodyView bodies;
   RigidView rigid;
   ForceView forces;
+  InspectionView inspection;
   const SensorView* sensors;  // all that the kernels of kernels/sensors read
 };
 
@@ -288,6 +290,9 @@ inline constexpr int kAfterDescent = 2;
 
 // The Pass::iteration of the certificate's rounds, once they have run out.
 inline constexpr int kLastRounds = 1;
+
+// The Pass::iteration that fits the tree of clusters to where they are now.
+inline constexpr int kBetweenFrames = 1;
 
 // What tells one launch of a kernel from the next.
 struct Pass {

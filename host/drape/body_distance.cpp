@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "host/model/topology.h"
-#include "host/scene/description.h"
 #include "kernels/geometry/closest.h"
 
 namespace sateen {
@@ -22,28 +21,29 @@ std::vector<check::Box> boxes_of(const Mesh& mesh) {
 BodyDistance::BodyDistance(const Mesh& body) : body_(body), tree_(boxes_of(body)) {}
 
 // The box shrinks to the nearest face so far, as the search goes on.
-double BodyDistance::within(const Vec3d& point, double reach) const {
-  double nearest = kUnlimited;
+BodyDistance::Nearest BodyDistance::within(const Vec3d& point, double reach) const {
+  Nearest best;
   const auto box_of = [&](double side) {
     return check::Box{point - Vec3d{side, side, side}, point + Vec3d{side, side, side}};
   };
   check::Box box = box_of(reach);
   static_cast<void>(tree_.any(box, [&](int index) {
     const auto corner = [&](int k) { return vec_cast<float>(body_.points[body_.triangles[index][k]] - point); };
-    nearest = std::min<double>(nearest, point_to_triangle({}, {corner(0), corner(1), corner(2), 3}).distance);
-    box = box_of(std::min(nearest, reach));
+    const Closest near = point_to_triangle({}, {corner(0), corner(1), corner(2), 3});
+    if (near.distance < best.distance) best = {near.distance, vec_cast<double>(near.normal)};
+    box = box_of(std::min(best.distance, reach));
     return false;
   }));
-  return nearest;
+  return best;
 }
 
-double BodyDistance::from(const Vec3d& point) const {
+BodyDistance::Nearest BodyDistance::nearest(const Vec3d& point) const {
   constexpr int kWidenings = 45;  // to some 800 km
   double reach = 0.01;
   for (int widening = 0; widening < kWidenings; ++widening, reach *= 1.5) {
-    if (const double distance = within(point, reach); distance <= reach) return distance;
+    if (const Nearest found = within(point, reach); found.distance <= reach) return found;
   }
-  return kUnlimited;
+  return {};
 }
 
 std::vector<int> BodyDistance::fallen(const Mesh& garment, double level, double reach) const {
@@ -51,7 +51,7 @@ std::vector<int> BodyDistance::fallen(const Mesh& garment, double level, double 
   std::vector<int> vertices;
   for (int piece = 0; piece < pieces.size(); ++piece) {
     const auto lies_on = [&](int vertex) {
-      return garment.points[vertex].y > level && within(garment.points[vertex], reach) < reach;
+      return garment.points[vertex].y > level && within(garment.points[vertex], reach).distance < reach;
     };
     if (std::ranges::none_of(pieces[piece], lies_on)) std::ranges::copy(pieces[piece], std::back_inserter(vertices));
   }

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "host/check/box_tree.h"
-#include "host/scene/mesh.h"
+#include "host/scene/description.h"
 
 namespace sateen {
 
@@ -13,15 +13,18 @@ class BodyDistance {
   // Keeps a reference to the body.
   explicit BodyDistance(const Mesh& body);
 
-  // m, to its surface.
-  [[nodiscard]] double from(const Vec3d& point) const;
+  struct Nearest {
+    double distance = kUnlimited;  // m, to its surface
+    Vec3d away{};                  // unit
+  };
+  [[nodiscard]] Nearest nearest(const Vec3d& point) const;
   // The vertices of the connected pieces of a garment that lie on the body, or on what covers it, nowhere above
   // `level`.
   [[nodiscard]] std::vector<int> fallen(const Mesh& garment, double level, double reach) const;
 
  private:
   // More than `reach` if the surface is farther than that.
-  [[nodiscard]] double within(const Vec3d& point, double reach) const;
+  [[nodiscard]] Nearest within(const Vec3d& point, double reach) const;
 
   const Mesh& body_;
   check::BoxTree tree_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/drape/dresser.h"
+#include "host/drape/wear.h"
 #include "host/untangle/untangle.h"
 
 namespace sateen {
@@ -71,19 +72,23 @@ Drape drape(const std::vector<Wearable>& outfit, const MeshSource& body, const D
   result.scene.time.frames = end.log.world.frames;
 
   std::size_t first = 0;
-  for (DrapedGarment& draped : result.garments) {
+  for (std::size_t index = 0; index < outfit.size(); ++index) {
+    DrapedGarment& draped = result.garments[index];
     Mesh& mesh = draped.garment.mesh;
     end.copy_to(mesh, first);
     first += mesh.points.size();
     const std::vector<int> fallen = dresser.fallen(mesh);
     draped.slid_off = !fallen.empty();
     if (fallen.size() < mesh.points.size()) draped.lost_panels = panels_with(draped.garment, fallen);
+    Mesh worn = *cloths[index].source.mesh;
+    worn.points = mesh.points;
+    if (fallen.empty()) draped.misworn = misworn_panels(worn, draped.box_points, dresser.figure(), dresser.body());
     for (const Vec3d& point : mesh.points)
-      result.body_distances.push_back(static_cast<float>(dresser.body().from(point)));
+      result.body_distances.push_back(static_cast<float>(dresser.body().nearest(point).distance));
   }
   result.positions = std::move(end.positions);
   result.log = std::move(end.log);
-  result.at_rest = end.calm;
+  result.settled = end.calm;
   result.warnings = stager.warnings();
   result.times = stager.times();
   return result;

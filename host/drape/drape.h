@@ -46,6 +46,7 @@ struct DrapedGarment {
   std::vector<int> open_seams;    // stitches that would not close, and were welded across what was in their way
   bool slid_off = false;
   std::vector<std::string> lost_panels;  // those that slid off, if others stayed on
+  std::vector<std::string> misworn;      // remarks on panels that are not worn as cut
 };
 
 struct Drape {
@@ -55,7 +56,7 @@ struct Drape {
   std::vector<float> body_distances;  // m, of each vertex
   RunLog log;                         // of the last stage
   std::vector<StageTime> times;       // of every stage
-  bool at_rest = false;
+  bool settled = false;               // the last stage ended calm
   std::vector<std::string> warnings;
 };
 

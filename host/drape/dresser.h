@@ -19,6 +19,7 @@ class Dresser {
 
   // The vertices of the pieces that the body does not carry.
   [[nodiscard]] std::vector<int> fallen(const Mesh& garment) const;
+  [[nodiscard]] const Figure& figure() const { return figure_; }
   [[nodiscard]] const BodyDistance& body() const { return distance_; }
 
  private:

@@ -11,7 +11,6 @@ namespace {
 
 using Timer = std::chrono::steady_clock;
 
-constexpr double kSkinFriction = 0.9;  // the highest that Temel et al. 2022 measured for cotton on skin
 constexpr double kEdgesPerWave = 48;
 constexpr int kCalmFrames = 6;
 
@@ -81,7 +80,7 @@ StageEnd Stager::run(std::string_view name, const SceneDescription& scene, Calm 
                                        (!end.calm || options_.engine.fixed_work);) {
     const Timer::time_point frame_start = Timer::now();
     engine.step();
-    if (engine.report(0).status != WorldStatus::kOk) break;
+    if (has_stopped(engine.report(0).status)) break;
     end.log.frame_seconds.push_back(seconds_since(frame_start));
     calm_frames = is_calm(end.positions, *engine.positions(), calm.speed / scene.time.fps) ? calm_frames + 1 : 0;
     end.calm = ++frame >= calm.after && calm_frames >= kCalmFrames;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "host/output/conclusion.h"
 #include "host/output/frame_files.h"
-#include "host/output/verdict.h"
 #include "host/scene/placement.h"
 
 namespace sateen {
@@ -17,8 +17,8 @@ using Json = nlohmann::ordered_json;
 constexpr double kTornPattern = 5;  // resolutions
 constexpr double kTornMesh = 3;     // times the longest edge that it was given with
 constexpr double kMostOverstretched = 0.1;
-constexpr std::array kFaults{kStatusCrossedItself, kStatusCrossedCollider, kStatusTorn,
-                             kStatusSlidOff,       kStatusOpenSeam,        kStatusDoesNotFit};
+constexpr std::array kFaults{kStatusCrossedItself, kStatusCrossedCollider, kStatusTorn,       kStatusOverstretched,
+                             kStatusSlidOff,       kStatusOpenSeam,        kStatusDoesNotFit, kStatusMisworn};
 
 // The scene's meshes are at the start, and eased along gathers. These are at the end, and as they were cut.
 SceneDescription as_worn(const Drape& drape) {
@@ -48,7 +48,7 @@ Mesh first_frame(const SceneDescription& scene) {
 void judge_last_stage(const Drape& drape, Report& report) {
   const Crossings first = report.first_crossings;
   report.first_crossings = {0, std::vector<int>(first.colliders.size())};
-  judge(drape.scene, drape.log, report);
+  conclude(drape.scene, drape.log, report);
   report.first_crossings = first;
 }
 
@@ -94,6 +94,7 @@ void judge_garment(const DrapedGarment& draped, const Mesh& worn, const Inspecte
                                          100 * seen.fit.overstretched, 100 * kOverstretch));
   }
   if (seen.ring && seen.ring->tension > kMostRingTension) fault(kStatusDoesNotFit, too_tight(*seen.ring, worn));
+  for (const std::string& remark : draped.misworn) fault(kStatusMisworn, " is not worn as cut: " + remark);
 }
 
 std::vector<std::string> gravest_first(const std::vector<std::string>& faults) {
@@ -121,6 +122,7 @@ Json garment_json(const DrapedGarment& draped, const Cloth& cloth, const Inspect
           {"open_seams", draped.open_seams},
           {"slid_off", draped.slid_off},
           {"lost_panels", draped.lost_panels},
+          {"misworn", draped.misworn},
           {"longest_edge", seen.longest_edge},
           {"overstretched", seen.fit.overstretched},
           {"ring_tension", seen.ring ? seen.ring->tension : 0}};
@@ -136,6 +138,9 @@ Inspection inspect(const Drape& drape, double resolution) {
   report = measure(drape.scene, first_frame(drape.scene), inspection.cloth, drape.scene.time.frames);
   report.warnings = drape.warnings;
   judge_last_stage(drape, report);
+  if (const WorldStatus status = drape.log.world.status; status != WorldStatus::kOk) {
+    inspection.faults.emplace_back(name_of(status));
+  }
   if (report.last_crossings.self > 0) inspection.faults.emplace_back(kStatusCrossedItself);
   if (report.last_crossings.with_colliders() > 0) inspection.faults.emplace_back(kStatusCrossedCollider);
   for (std::size_t index = 0; index < drape.garments.size(); ++index) {
@@ -147,9 +152,9 @@ Inspection inspect(const Drape& drape, double resolution) {
   inspection.faults = gravest_first(inspection.faults);
   if (!drape.log.failure.empty() || drape.log.interrupted) return inspection;
   report.status = inspection.faults.empty() ? kStatusOk : inspection.faults.front();
-  if (!drape.at_rest) {
+  if (!drape.settled) {
     report.warnings.push_back(
-        fmt::format(R"(the cloth was not at rest after {} frames; continue the result with "from")", report.frames));
+        fmt::format(R"(the cloth had not settled after {} frames; continue the result with "from")", report.frames));
   }
   return inspection;
 }
@@ -164,7 +169,8 @@ std::string drape_report_json(const Drape& drape, double resolution, const Inspe
   Json json = Json::parse(report_json(drape.scene, drape.log, inspection.report));
   json["drape"] = {{"resolution", resolution},
                    {"faults", inspection.faults},
-                   {"at_rest", drape.at_rest},
+                   {"settled", drape.settled},
+                   {"at_rest", drape.log.world.at_rest},
                    {"time", times},
                    {"garments", garments}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

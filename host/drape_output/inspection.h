@@ -11,6 +11,7 @@ inline constexpr const char* kStatusTorn = "torn";
 inline constexpr const char* kStatusSlidOff = "slid_off";
 inline constexpr const char* kStatusOpenSeam = "open_seam";
 inline constexpr const char* kStatusDoesNotFit = "does_not_fit";
+inline constexpr const char* kStatusMisworn = "misworn";
 
 inline bool is_from_pattern(const DrapedGarment& draped) { return !draped.garment.panel_names.empty(); }
 

@@ -135,7 +135,9 @@ std::vector<Collider> read_colliders(const Field& list, Axis up, MeshLibrary& me
     collider.shape = static_cast<Shape>(entry["shape"].choice(kShapeNames));
     refuse_other_dimensions(entry, collider.shape);
     check_deformable(entry, collider.shape);
-    collider.friction = entry["friction"].number_or(collider.friction, kZeroOrMore);
+    // A garment that was draped on skin would slide down anything smoother.
+    const bool is_body = entry["sequence"] || entry["animation"];
+    collider.friction = entry["friction"].number_or(is_body ? kSkinFriction : collider.friction, kZeroOrMore);
     collider.restitution = entry["restitution"].number_or(collider.restitution, kRestitution);
     collider.solid = read_solid(entry);
     collider.placement = read_placement(entry);

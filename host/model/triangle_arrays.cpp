@@ -27,13 +27,33 @@ Float4 moduli_of(const Fabric& fabric, double area) {
 // The shortest buckle that a mesh can show is two triangles long. A thread wrinkles at the load of such a column, which
 // so rises with the bending stiffness and under refinement, until card and fine meshes carry all of their compression.
 // Past it the load doubles within a thirtieth: enough that the mesh folds where it can, and does not just shrink.
-Float4 buckling_of(const Fabric& fabric, double area) {
+Vec3f buckling_of(const Fabric& fabric, double area) {
   constexpr double kSlopeOverLoad = 30;
   constexpr double kLeastSlopeOverShear = 0.001;  // for cloth with no bending stiffness
   const double column = std::numbers::pi * std::numbers::pi / (8 * area);
   const auto [warp, weft] = fabric.bending;
   const double slope = kSlopeOverLoad * column * std::min(warp, weft) + kLeastSlopeOverShear * fabric.shear;
-  return floats(area * column * warp, area * column * weft, area * slope, 0);
+  return vec_cast<float>(Vec3d{area * column * warp, area * column * weft, area * slope});
+}
+
+// Times an edge's length. Both limits are estimates that lie well past where such fabrics break, as a single edge at a
+// pin or a corner stretches more than the fabric around it. One that is placed stretched, as beside a welded seam,
+// counts from there. What is not fabric, or is told how to give way, has no limit.
+float breaking_stretch(const WorldParts& parts, int index) {
+  constexpr double kWoven = 3;
+  constexpr double kKnit = 6;
+  constexpr double kLeastWovenStiffness = 300;  // N/m, along the softer thread
+  const Surface& surface = parts.surface;
+  const Triangle& corners = surface.triangles[index];
+  const Fabric& fabric = *surface.triangle_fabric[index];
+  const Cloth& cloth = *surface.cloth[corners[0]];
+  if (cloth.springs || cloth.solid || std::min(fabric.tear_strain, fabric.yield_strain) < kUnlimited) return kHuge;
+  double placed = 1;
+  for (int from = 0, to = 2; from < 3; to = from++) {
+    placed = std::max(placed, norm(parts.start.points[corners[to]] - parts.start.points[corners[from]]) /
+                                  norm(surface.flat[index][to] - surface.flat[index][from]));
+  }
+  return static_cast<float>(placed * (std::ranges::min(fabric.stretch) < kLeastWovenStiffness ? kKnit : kWoven));
 }
 
 // A hinge's curvature is its angle over the mean height of its two triangles.
@@ -53,7 +73,7 @@ void add_triangle(TriangleArrays& arrays, const WorldParts& parts, int index) {
   for (int place = 0; place < 6; ++place) arrays.stencil[place].push_back(parts.slot(rest.stencil[place]));
   arrays.slopes.push_back(edge_slopes(parts.surface.flat[index]));
   arrays.moduli.push_back(moduli_of(fabric, area));
-  arrays.buckling.push_back(buckling_of(fabric, area));
+  arrays.buckling.push_back(pack(buckling_of(fabric, area), breaking_stretch(parts, index)));
   arrays.plate.push_back(pack(rest.plate.stiffness.diagonal, rest.plate.area));
   arrays.plate_cross.push_back(pack(rest.plate.stiffness.off, static_cast<float>(fabric.damping)));
   arrays.rest_angles.push_back(pack(rest.plate.rest_angles, static_cast<float>(fabric.density * area * area)));

@@ -39,6 +39,35 @@ void append_groups(Mesh& all, const Cloth& cloth) {
   all.triangle_groups.resize(all.triangles.size(), first);
 }
 
+struct RestEdge {
+  std::pair<int, int> ends;
+  double length = 0;
+};
+
+// Each edge once, given the triangles as they now are. Along a seam, the first triangle gives the length.
+std::vector<RestEdge> rest_edges(const Cloth& cloth, std::span<const Triangle> triangles) {
+  std::vector<RestEdge> edges;
+  for (std::size_t triangle = 0; triangle < triangles.size(); ++triangle) {
+    for (int from = 0; from < 3; ++from) {
+      const int to = (from + 1) % 3;
+      const double length = norm(rest_corner(cloth, triangle, to) - rest_corner(cloth, triangle, from));
+      if (length > 0) edges.push_back({std::minmax(triangles[triangle][from], triangles[triangle][to]), length});
+    }
+  }
+  std::ranges::stable_sort(edges, {}, &RestEdge::ends);
+  edges.erase(std::ranges::unique(edges, {}, &RestEdge::ends).begin(), edges.end());
+  return edges;
+}
+
+int crossings_with(const SceneDescription& scene, std::size_t index, const Mesh& cloth, const Moment& moment) {
+  const Collider& collider = scene.colliders[index];
+  if (!collider.solid) return 0;
+  if (collider.deformation) return count_crossings(cloth, surface_at(collider, moment.time));
+  const Pose pose = moment.pose(scene, index);
+  if (collider.shape != Shape::kPlane) return count_crossings(cloth, posed_surface(collider, pose));
+  return count_behind_plane(cloth, pose.position, rotated(pose.rotation, collider.normal));
+}
+
 }  // namespace
 
 int Crossings::with_colliders() const { return std::accumulate(colliders.begin(), colliders.end(), 0); }
@@ -75,20 +104,6 @@ Vec3d rest_corner(const Cloth& cloth, std::size_t triangle, int corner) {
   return {uv[0], uv[1], 0};
 }
 
-std::vector<RestEdge> rest_edges(const Cloth& cloth, std::span<const Triangle> triangles) {
-  std::vector<RestEdge> edges;
-  for (std::size_t triangle = 0; triangle < triangles.size(); ++triangle) {
-    for (int from = 0; from < 3; ++from) {
-      const int to = (from + 1) % 3;
-      const double length = norm(rest_corner(cloth, triangle, to) - rest_corner(cloth, triangle, from));
-      if (length > 0) edges.push_back({std::minmax(triangles[triangle][from], triangles[triangle][to]), length});
-    }
-  }
-  std::ranges::stable_sort(edges, {}, &RestEdge::ends);
-  edges.erase(std::ranges::unique(edges, {}, &RestEdge::ends).begin(), edges.end());
-  return edges;
-}
-
 Strain measure_strain(const SceneDescription& scene, const Mesh& cloth) {
   std::vector<double> strains;
   const std::vector<Vec3d>& points = cloth.points;
@@ -104,15 +119,6 @@ Strain measure_strain(const SceneDescription& scene, const Mesh& cloth) {
   std::ranges::sort(strains);
   const double mean = std::accumulate(strains.begin(), strains.end(), 0.0) / static_cast<double>(strains.size());
   return {strains.back(), strains[(99 * strains.size() - 1) / 100], mean};
-}
-
-int crossings_with(const SceneDescription& scene, std::size_t index, const Mesh& cloth, const Moment& moment) {
-  const Collider& collider = scene.colliders[index];
-  if (!collider.solid) return 0;
-  if (collider.deformation) return count_crossings(cloth, surface_at(collider, moment.time));
-  const Pose pose = moment.pose(scene, index);
-  if (collider.shape != Shape::kPlane) return count_crossings(cloth, posed_surface(collider, pose));
-  return count_behind_plane(cloth, pose.position, rotated(pose.rotation, collider.normal));
 }
 
 Crossings measure_crossings(const SceneDescription& scene, const Mesh& cloth, const Moment& moment) {

@@ -31,17 +31,7 @@ Mesh cloth_mesh(const SceneDescription& scene, std::span<const float> positions)
 // Where a corner of a triangle of the cloth's mesh lies in the unstressed shape.
 Vec3d rest_corner(const Cloth& cloth, std::size_t triangle, int corner);
 
-struct RestEdge {
-  std::pair<int, int> ends;
-  double length = 0;
-};
-
-// Each edge once, given the triangles as they now are. Along a seam, the first triangle gives the length.
-std::vector<RestEdge> rest_edges(const Cloth& cloth, std::span<const Triangle> triangles);
-
 Strain measure_strain(const SceneDescription& scene, const Mesh& cloth);
-// With the collider of that index.
-int crossings_with(const SceneDescription& scene, std::size_t index, const Mesh& cloth, const Moment& moment);
 Crossings measure_crossings(const SceneDescription& scene, const Mesh& cloth, const Moment& moment);
 
 }  // namespace sateen

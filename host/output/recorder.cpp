@@ -3,9 +3,8 @@
 #include <utility>
 
 #include "host/io/scene_writer.h"
+#include "host/output/conclusion.h"
 #include "host/output/frame_files.h"
-#include "host/output/lapses.h"
-#include "host/output/verdict.h"
 #include "host/scene/elements.h"
 
 namespace sateen {
@@ -54,9 +53,7 @@ Recording Recorder::finish(const RunLog& log, std::shared_ptr<const Changes> cha
 
   Report report =
       measure(*scene_, cloth_mesh(*scene_, first_frame_), cloth, frame_count_ - 1, first_colliders_, last_colliders_);
-  // Frames before a tear have other triangles.
-  if (!last->changes) report.lapse = first_lapse(*scene_, log.world, report, folder_->staging());
-  judge(*scene_, log, report);
+  conclude(*scene_, log, report);
   report.files = folder_->staged_files();
   report.files.emplace_back(kReportFile);
   write_file(folder_->staging() / kReportFile, report_json(*scene_, log, report));

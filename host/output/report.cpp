@@ -103,7 +103,7 @@ std::string report_json(const SceneDescription& scene, const RunLog& log, const 
                   {"crossings_at_start", crossings_json(report.first_crossings)},
                   {"untangling", untangling_json(log.world.untangling)},
                   {"conflicts", conflicts_json(log.world)},
-                  {"first_bad_frame", report.lapse ? Json(report.lapse->frame) : Json()},
+                  {"first_bad_frame", log.world.lapse ? Json(log.world.lapse->frame) : Json()},
                   {"held_back", log.world.held_back},
                   {"files", report.files}};
   // Warnings quote file names, which need not be UTF-8.

@@ -16,7 +16,7 @@ inline constexpr const char* kStatusOverstretched = "overstretched";
 // What only the code that stepped the world knows.
 struct RunLog {
   WorldReport world;
-  std::string failure;  // the name of the world's failure, if it failed
+  std::string failure;  // the name of the status that stopped the world, if one did
   bool interrupted = false;
   std::string device;
   std::vector<StageTime> stages;
@@ -27,18 +27,11 @@ struct RunLog {
   // Takes what the engine knows of one world.
   void complete(const Engine& engine, int index = 0) {
     world = engine.report(index);
-    if (world.status != WorldStatus::kOk) failure = name_of(world.status);
+    if (has_stopped(world.status)) failure = name_of(world.status);
     device = engine.device();
     stages = engine.stage_times();
     memory = engine.memory();
   }
-};
-
-// The first frame that has a fault, though the last may not.
-struct Lapse {
-  int frame = 0;
-  std::string status;
-  std::string remark;
 };
 
 struct Report {
@@ -49,7 +42,6 @@ struct Report {
   Strain strain;
   Crossings first_crossings;
   Crossings last_crossings;
-  std::optional<Lapse> lapse;
   std::vector<std::string> warnings;
   std::vector<std::string> files;  // of the result, relative to its folder
 };

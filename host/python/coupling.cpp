@@ -8,9 +8,9 @@ namespace {
 constexpr nb::ssize_t kCourseWidth = 19;
 
 // A row is the end pose, the changes of velocity and spin, and the expected wrench. Each collider takes as many of the
-// modes as `counts` says.
+// modes as `counts` says, each with its damping last.
 void follow_courses(const BoundEngine& core, const IndexInput& colliders, const Input<double, -1, kCourseWidth>& rows,
-                    const IndexInput& counts, const Input<double, -1, 6>& modes) {
+                    const IndexInput& counts, const Input<double, -1, 7>& modes) {
   if (counts.size() != rows.shape(0)) throw Error("each course needs a number of modes");
   std::vector<Course> courses;
   std::size_t mode = 0;
@@ -20,6 +20,7 @@ void follow_courses(const BoundEngine& core, const IndexInput& colliders, const 
         Course{pose_from(row), vector_at(row + 7), vector_at(row + 10), {vector_at(row + 13), vector_at(row + 16)}});
     for (int i = 0; i < counts(k) && mode < modes.shape(0); ++i, ++mode) {
       std::copy_n(&modes(mode, 0), 6, course.modes.emplace_back().begin());
+      course.damping.push_back(modes(mode, 6));
     }
   }
   core.locked([&](Engine& engine) { engine.steer(span_of(colliders), courses); });

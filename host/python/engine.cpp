@@ -47,11 +47,28 @@ std::vector<std::string> statuses(Core core) {
                    [](const Engine& engine, int world) { return std::string(name_of(engine.report(world).status)); });
 }
 
+// Per world: crossings, conflicts, penetration, strain, residual and tolerance.
+nb::object finding_table(Core core) {
+  const auto rows = per_world(core, [](const Engine& engine, int world) {
+    const WorldReport& report = engine.report(world);
+    const auto& [crossings, conflicts, penetration, strain] = report.findings;
+    return std::array<double, 6>{1.0 * crossings, 1.0 * conflicts, penetration,
+                                 strain,          report.residual, report.tolerance};
+  });
+  std::vector<double> table;
+  for (const auto& row : rows) table.insert(table.end(), row.begin(), row.end());
+  return to_numpy(std::move(table), {rows.size(), 6});
+}
+
+std::vector<bool> stopped(Core core) {
+  return per_world(core, [](const Engine& engine, int world) { return has_stopped(engine.report(world).status); });
+}
+
 // The reader's, and then the engine's.
 std::vector<std::vector<std::string>> warnings_of(Core core) {
   return per_world(core, [](const Engine& engine, int world) {
     std::vector<std::string> warnings = engine.scene(world)->warnings;
-    std::ranges::copy(engine.report(world).warnings, std::back_inserter(warnings));
+    std::ranges::copy(engine.report(world).all_warnings(), std::back_inserter(warnings));
     return warnings;
   });
 }
@@ -145,6 +162,8 @@ void bind_engine(nb::module_& module) {
       .def("memory", &call<&Engine::memory>)
       .def("scenes", &scenes_of)
       .def("statuses", &statuses)
+      .def("stopped", &stopped)
+      .def("findings", &finding_table)
       .def("frames", &reported<&WorldReport::frames>)
       .def("at_rest", &reported<&WorldReport::at_rest>)
       .def("warnings", &warnings_of)

@@ -72,7 +72,7 @@ void WorldRun::record(const Frame& frame) {
 }
 
 void WorldRun::note_step(const Engine& engine, std::span<const ColliderState> colliders, double seconds) {
-  if (engine.report(world_).status != WorldStatus::kOk) return;
+  if (has_stopped(engine.report(world_).status)) return;
   ++frames_;
   log_.frame_seconds.push_back(seconds);
   record(frame_of(engine, colliders));
@@ -80,7 +80,7 @@ void WorldRun::note_step(const Engine& engine, std::span<const ColliderState> co
 
 bool WorldRun::has_ended(const Engine& engine) const {
   const WorldReport& report = engine.report(world_);
-  return report.status != WorldStatus::kOk || frames_ == scene_->time.frames ||
+  return has_stopped(report.status) || frames_ == scene_->time.frames ||
          (scene_->time.stop_at_rest && report.at_rest && frames_ > 0);
 }
 

@@ -176,6 +176,8 @@ struct Deformation {
 };
 
 // Dimensions are in the collider's own frame, before the placement's scale.
+inline constexpr double kSkinFriction = 0.9;  // the highest that Temel et al. 2022 measured for cotton on skin
+
 struct Collider {
   std::string name;
   Shape shape = Shape::kPlane;

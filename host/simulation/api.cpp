@@ -59,7 +59,7 @@ std::string_view Simulation::status(int world) const { return name_of(engine_->r
 
 bool Simulation::at_rest(int world) const { return engine_->report(world).at_rest; }
 
-std::vector<std::string> Simulation::warnings(int world) const { return engine_->report(world).warnings; }
+std::vector<std::string> Simulation::warnings(int world) const { return engine_->report(world).all_warnings(); }
 
 std::vector<int> Simulation::triangles(int world) const { return corners_in(*engine_->scene(world)); }
 

@@ -13,6 +13,11 @@ struct StoredFields {
   template <class Report, class Field>
   static void of_report(Report& report, const Field& field) {
     field("report.status", report.status);
+    field("report.findings", report.findings);
+    field.each("report.lapse", report.lapse, [&](const std::string& name, auto& lapse) {
+      field(name + "frame", lapse.frame);
+      field(name + "remark", lapse.remark);
+    });
     field("report.frames", report.frames);
     field("report.at_rest", report.at_rest);
     field("report.substeps", report.substeps);
@@ -50,6 +55,9 @@ struct StoredFields {
     field("history.drifted", history.drifted);
     field("history.asked", history.asked);
     field("history.ledger", history.ledger);
+    field("history.watch.placed", history.watch.placed);
+    field("history.watch.crossed", history.watch.crossed);
+    field("history.watch.excused", history.watch.excused);
     field("history.quiet_frames", history.quiet_frames);
     field("history.untouched", history.untouched);
     field.each("movers", history.movers.entries_, [&](const std::string& name, auto& entry) {
@@ -104,6 +112,10 @@ struct Putter {
     sections.put(name, count);
     for (int index = 0; index < count; ++index) visit(item_name(name, index), items[index]);
   }
+  template <class T, class Visit>
+  void each(const std::string& name, const std::optional<T>& item, const Visit& visit) const {
+    each(name, item ? std::vector{*item} : std::vector<T>{}, visit);
+  }
 };
 
 struct Getter {
@@ -120,6 +132,12 @@ struct Getter {
     Sections::require(count >= 0 && count <= kMostListed, name);
     items.resize(count);
     for (int index = 0; index < count; ++index) visit(item_name(name, index), items[index]);
+  }
+  template <class T, class Visit>
+  void each(const std::string& name, std::optional<T>& item, const Visit& visit) const {
+    std::vector<T> items;
+    each(name, items, visit);
+    if (!items.empty()) item = items.front();
   }
 };
 
@@ -145,7 +163,7 @@ void check_world(const WorldState& state) {
   Sections::require(add_up(device.layer_contacts), "layer_contacts.lengths");
 
   const History& history = state.history;
-  Sections::require(history.report.status <= WorldStatus::kUnconverged, "report.status");
+  Sections::require(history.report.status <= WorldStatus::kOverstretched, "report.status");
   Sections::require(history.report.frames >= 0, "report.frames");
   Sections::require(history.asked.substeps <= kMostAsked.substeps && history.asked.iterations <= kMostAsked.iterations,
                     "history.asked");

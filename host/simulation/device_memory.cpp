@@ -129,6 +129,8 @@ DeviceMemory::DeviceMemory(Executor& executor, const Model& model, const Tuning&
   add_layers(model.layers);
   add_bodies(model.bodies);
   add_rigids(model.rigid, observed);
+  view_.inspection = {scratch<WorldInspection>(model.worlds.size()),
+                      scratch<ColliderInspection>(model.colliders.records.size())};
   if (observed) add_forces(model.file_vertex_count);
 
   const int first_size = padded(capacity > 0 ? capacity : view_.vertices.count / 4);
@@ -387,7 +389,7 @@ void DeviceMemory::add_rigids(const RigidArrays& arrays, bool observed) {
                  .movers = scratch<Mover>(count),
                  .strides = scratch<Stride>(count),
                  .columns = scratch<Screw>(arrays.column_count),
-                 .modes = cache<ModeState>(arrays.mode_count),
+                 .modes = scratch<ModeState>(arrays.mode_count),
                  .sides = scratch<double>(arrays.mode_count),
                  .matrices = scratch<double>(arrays.matrix_entries),
                  .reactions = scratch<Reaction>(reacting ? arrays.reaction_count : 0),

@@ -219,9 +219,10 @@ std::size_t Engine::memory() const {
   return bytes;
 }
 
-const char* name_of(WorldStatus status) {
-  constexpr std::array kNames{"ok", "non_finite", "unstable", "unconverged"};
-  return kNames[static_cast<std::size_t>(status)];
+std::vector<std::string> WorldReport::all_warnings() const {
+  std::vector<std::string> all = warnings;
+  if (lapse) all.push_back(fmt::format("in frame {} {}", lapse->frame, lapse->remark));
+  return all;
 }
 
 std::vector<std::string> supported_instruction_sets() {

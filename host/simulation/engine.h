@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "host/scene/description.h"
+#include "host/simulation/status.h"
 #include "host/simulation/steering.h"
 #include "host/untangle/untangle.h"
 #include "kernels/tuning.h"
@@ -30,10 +32,6 @@ struct EngineOptions {
   std::function<std::unique_ptr<Executor>()> make_executor;  // if set, it takes the place of the device
 };
 
-enum class WorldStatus : std::uint8_t { kOk, kNonFinite, kUnstable, kUnconverged };
-// "ok", "non_finite", "unstable" or "unconverged".
-const char* name_of(WorldStatus status);
-
 // A frame in which no position satisfied every collider, or a pin was driven into one. With cloth: a frame in which
 // layers could not be kept apart, as they started in touch or pins drove one through the other.
 struct Conflict {
@@ -44,10 +42,12 @@ struct Conflict {
 };
 
 struct WorldReport {
-  WorldStatus status = WorldStatus::kOk;  // a failed world keeps its last good frame and steps no more
-  int frames = 0;                         // finished
-  bool at_rest = false;                   // nothing has moved for a while, and no motion or release is still to come
-  int substeps = 0;                       // of the last frame
+  WorldStatus status = WorldStatus::kOk;
+  std::optional<Lapse> lapse;  // it stays if the world later stops
+  Findings findings;           // of the last frame
+  int frames = 0;              // finished
+  bool at_rest = false;        // nothing has moved for a while, and no motion or release is still to come
+  int substeps = 0;            // of the last frame
   int iterations = 0;
   int most_substeps = 0;
   std::int64_t vertex_updates = 0;  // vertices x substeps x iterations, over all frames
@@ -68,6 +68,9 @@ struct WorldReport {
   int conflict_frames = 0;
   std::vector<Conflict> conflicts;  // the first few of each kind
   std::vector<std::string> warnings;
+
+  // With its lapse.
+  [[nodiscard]] std::vector<std::string> all_warnings() const;
 };
 
 struct StageTime {
@@ -85,7 +88,7 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   ~Engine();
 
-  // One frame of every world that has not failed.
+  // One frame of every world that has not stopped.
   void step();
   // Back to the first frame, bit for bit.
   void reset();

@@ -91,6 +91,7 @@ void Engine::Impl::revise(std::vector<Revision> revisions) {
                                   sources_of(*old.scene, *replacements[k]->changes)),
                      old.history};
     state.history.untouched = false;
+    state.history.watch.placed |= revisions[k].lips.empty();
     draw_back(state.device, after, revisions[k].lips, before[k].slot_of.size());
     states[k] = std::make_shared<const WorldState>(std::move(state));
   }
@@ -101,7 +102,7 @@ void Engine::Impl::revise(std::vector<Revision> revisions) {
 void Engine::Impl::tear() {
   std::vector<int> worlds = all_worlds();
   std::erase_if(worlds, [&](int world) {
-    return !can_tear(*scenes[world]) || group_of(world).report(member(world)).status != WorldStatus::kOk;
+    return !can_tear(*scenes[world]) || has_stopped(group_of(world).report(member(world)).status);
   });
   if (worlds.empty()) return;
   std::vector<std::optional<Tear>> tears(worlds.size());

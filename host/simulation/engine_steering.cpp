@@ -37,6 +37,7 @@ bool is_finite(const Course& course) {
   for (const auto& mode : course.modes) {
     for (const double value : mode) sum += value;
   }
+  for (const double value : course.damping) sum += value;
   return std::isfinite(sum);
 }
 

@@ -90,7 +90,7 @@ void Movers::set_holders(std::span<const int> holders) {
 }
 
 void Movers::write(const SceneDescription& scene, const Clock& clock, double time, std::vector<Mover>& movers,
-                   std::vector<Screw>& columns) const {
+                   std::vector<Screw>& columns, std::span<ModeState> modes) const {
   for (int index = 0; index < size(); ++index) {
     const Entry& entry = entries_[index];
     const Collider& collider = scene.colliders[index];
@@ -108,7 +108,9 @@ void Movers::write(const SceneDescription& scene, const Clock& clock, double tim
     follow(mover, *entry.course, scene.time.fps, clock.substeps);
     for (std::size_t k = 0; k < entry.course->modes.size(); ++k) {
       const auto [x, y, z, about_x, about_y, about_z] = entry.course->modes[k];
-      columns[first + k] = {{x, y, z}, {about_x, about_y, about_z}};
+      const double heavier = 1 + (k < entry.course->damping.size() ? clock.step * entry.course->damping[k] : 0);
+      columns[first + k] = (1 / std::sqrt(heavier)) * Screw{{x, y, z}, {about_x, about_y, about_z}};
+      modes[collider.first_mode + k].loss = 1 - 1 / heavier;
     }
   }
 }

@@ -39,9 +39,9 @@ class Movers {
   // `holders` has a collider or -1 for each vertex.
   void set_holders(std::span<const int> holders);
 
-  // Appends what the kernels need for a frame.
+  // Appends what the kernels need for a frame. `modes` are those of the world.
   void write(const SceneDescription& scene, const Clock& clock, double time, std::vector<Mover>& movers,
-             std::vector<Screw>& columns) const;
+             std::vector<Screw>& columns, std::span<ModeState> modes) const;
   // Takes what they made of it.
   void read(const SceneDescription& scene, std::span<const Mover> movers);
   void set_wrench(int collider, const Wrench& wrench) { entries_[collider].wrench = wrench; }

@@ -33,6 +33,7 @@ struct Course {
   // is a coordinate of unit mass, and lists the shift and the turn of the origin that one unit of it makes.
   Wrench expected{};
   std::vector<std::array<double, 6>> modes{};
+  std::vector<double> damping{};  // 1/s, of each mode; without any, none
 };
 
 // Arrays of x, y, z per vertex, in file order.

@@ -46,17 +46,21 @@ WorldGroup::WorldGroup(Scenes scenes, Model model, std::unique_ptr<Executor> exe
 
 // Worlds are independent and repeatable, so when one needs its frame again, the others come to the same bits again.
 void WorldGroup::step() {
+  inspect_placed();
   memory_.save();
   upload_knots();
   while (!attempt_frame()) {
   }
   publish();
+  std::vector<int> stepped;
   for (std::size_t world = 0; world < members_.size(); ++world) {
     Member& member = members_[world];
+    if (!member.progress.is_idle()) stepped.push_back(static_cast<int>(world));
     member.progress.finish_frame(tallies_[world], movers_of(member), outlets_.positions.data());
     if (!observed_) member.progress.show_as_placed(outlets_.positions.data());
     if (observed_ && member.world.body_chunks.count > 0) sum_body_wrenches(member);
   }
+  judge_frames(stepped);
 }
 
 void WorldGroup::upload_knots() {
@@ -91,12 +95,16 @@ Plan WorldGroup::plan_frame() {
 void WorldGroup::upload_movers(std::span<const Clock> clocks) {
   const RigidView& rigid = memory_.view().rigid;
   std::vector<Screw> columns;
+  std::vector<ModeState> modes(rigid.mode_count);
   for (std::size_t world = 0; world < members_.size(); ++world) {
     const WorldProgress& progress = members_[world].progress;
-    progress.movers().write(progress.scene(), clocks[world], progress.track_time(), movers_, columns);
+    const Range own = members_[world].world.modes;
+    progress.movers().write(progress.scene(), clocks[world], progress.track_time(), movers_, columns,
+                            std::span(modes).subspan(own.first, own.count));
   }
   upload_at(*executor_, rigid.movers, 0, movers_);
   upload_at(*executor_, rigid.columns, 0, columns);
+  upload_at(*executor_, rigid.modes, 0, modes);
   if (rigid.impulse_parts > 0) executor_->zero(rigid.impulses, sizeof(Screw) * rigid.count * (rigid.impulse_parts + 1));
 }
 

@@ -89,6 +89,11 @@ class WorldGroup {
   void download_tallies();
   void publish();
 
+  // world_group_inspection.cpp
+  void inspect_placed();
+  void judge_frames(Indices worlds);
+  [[nodiscard]] std::vector<CrossingCount> count_crossings(Indices worlds);
+
   [[nodiscard]] std::vector<Site> sites(Indices worlds) const;
   void write(Indices worlds, std::span<const DeviceState* const> states);
   void rewrite(Indices worlds, const std::function<void(std::size_t, DeviceState&)>& edit);

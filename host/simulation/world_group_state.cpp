@@ -78,6 +78,7 @@ void WorldGroup::reset(Indices worlds) {
     members_[world].progress.reset(tallies_[world]);
     if (!observed_) members_[world].progress.show_as_placed(outlets_.positions.data());
   }
+  inspect_placed();
   blend(worlds);
 }
 
@@ -123,7 +124,11 @@ void WorldGroup::set_positions(Indices worlds, std::span<const float* const> val
     state.limit_multipliers.clear();
     state.tie_states.clear();
   });
-  for (const int world : worlds) hold_anew(world, std::nullopt);
+  for (const int world : worlds) {
+    hold_anew(world, std::nullopt);
+    members_[world].progress.note_placing();
+  }
+  inspect_placed();
 }
 
 void WorldGroup::set_velocities(Indices worlds, std::span<const float* const> values) {

@@ -18,6 +18,7 @@ void WorldGroup::steer(int world, int collider, const Course& course) {
 
 void WorldGroup::place(int world, int collider, const ColliderState& state) {
   members_[world].progress.movers().place(collider, state);
+  members_[world].progress.note_placing();
   hold_anew(world, collider);
 }
 

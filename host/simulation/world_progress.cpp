@@ -58,6 +58,7 @@ void WorldProgress::reset(const Tally& tally) {
 
 void WorldProgress::restore(const History& history) {
   history_ = history;
+  history_.watch.placed |= history_.movers.size() < std::ssize(scene_->colliders);
   history_.movers.extend(*scene_);
   attempt_ = 0;
   retry_ = {};
@@ -68,6 +69,7 @@ void WorldProgress::disturb(const Tally& tally) {
   history_.report.top_speed = tally.top_speed;
   history_.report.kinetic_energy = tally.energy;
   history_.report.at_rest = false;
+  history_.report.findings.strain = strain_of(tally);
   history_.last = tally;
   history_.ledger = {};
   history_.quiet_frames = 0;
@@ -205,6 +207,16 @@ void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> move
   history_.movers.read(*scene_, movers);
   attempt_ = 0;
   retry_ = {};
+}
+
+void WorldProgress::pass_verdict(const CrossingCount& count) {
+  WorldReport& report = history_.report;
+  report.findings = findings_of(history_.last, count);
+  const std::optional<Fault> fault = history_.watch.judge(*scene_, history_.last, count, facts_.first_file_vertex);
+  // The frames of a blend are no part of the result.
+  if (!fault || report.status != WorldStatus::kOk || report.frames < 0) return;
+  report.status = fault->status;
+  report.lapse = {report.frames, fault->remark};
 }
 
 void WorldProgress::note_rest(const Tally& tally, std::span<const Mover> movers) {

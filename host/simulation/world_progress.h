@@ -6,6 +6,7 @@
 #include "host/simulation/convergence.h"
 #include "host/simulation/energy_ledger.h"
 #include "host/simulation/engine.h"
+#include "host/simulation/verdict.h"
 
 namespace sateen {
 
@@ -17,6 +18,7 @@ struct History {
   Vec3d drifted{};  // m: the way of the centre of mass, near enough
   Pace asked;       // the least that the last frame's residual asks of the next
   EnergyLedger ledger;
+  Watch watch;
   int quiet_frames = 0;
   bool untouched = false;  // it is at frame 0, as placed
 };
@@ -34,7 +36,7 @@ class WorldProgress {
   void set_materials(std::shared_ptr<const SceneDescription> scene, WorldFacts facts);
 
   // The frames of a blend count up to 0. Meanwhile the other worlds wait.
-  [[nodiscard]] bool is_blending() const { return report().frames < 0 && report().status == WorldStatus::kOk; }
+  [[nodiscard]] bool is_blending() const { return report().frames < 0 && !has_stopped(report().status); }
   void set_waiting(bool waiting) { waiting_ = waiting; }
   void end_blend() { history_.report.frames = 0; }
   // Frame 0 shows cloth as it was placed, before it was untangled. This puts that in the positions of all worlds.
@@ -42,18 +44,26 @@ class WorldProgress {
 
   // What its guides do in the coming frame.
   [[nodiscard]] const Sweep& sweep() const { return sweep_; }
-  // For the next attempt at the frame. A world that has failed, or waits, has no substeps.
+  // For the next attempt at the frame. A world that has stopped, or waits, has no substeps.
   [[nodiscard]] Clock clock() const;
   [[nodiscard]] bool has_free_piece() const;
   [[nodiscard]] bool has_pinned_piece() const { return time() < facts_.last_free || movers().hold_cloth(); }
 
-  // Whether an attempt is sound. If not, the next has more substeps, or the world has failed. `movers` is empty if the
+  // Whether an attempt is sound. If not, the next has more substeps, or the world has stopped. `movers` is empty if the
   // frame was stepped without them.
   bool judge(const Tally& tally, std::span<const Mover> movers);
   // `positions` are those of all worlds that the tally's indices count.
   void finish_frame(const Tally& tally, std::span<const Mover> movers, const float* positions);
 
-  [[nodiscard]] bool is_idle() const { return report().status != WorldStatus::kOk || waiting_; }
+  // After a jump of its cloth or of a collider.
+  void note_placing() { history_.watch.placed = true; }
+  [[nodiscard]] bool is_placed() const { return history_.watch.placed; }
+  // Whether the frame that it has just finished needs its crossings counted.
+  [[nodiscard]] bool is_in_doubt() const { return history_.watch.is_in_doubt(history_.last); }
+  // For where it was placed, or else for that frame. `count` is empty if there was no doubt.
+  void pass_verdict(const CrossingCount& count);
+
+  [[nodiscard]] bool is_idle() const { return has_stopped(report().status) || waiting_; }
   // s; tracks wait through a blend.
   [[nodiscard]] double track_time() const { return std::max(time(), 0.0); }
   [[nodiscard]] const SceneDescription& scene() const { return *scene_; }

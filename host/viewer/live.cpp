@@ -128,6 +128,7 @@ std::string Live::answer(const Request& request) {
   return frame_packet(scene_, *topology_, {report.frames, *engine_->positions(), poses}, request.crossings,
                       {{"epoch", epoch_},
                        {"status", name_of(report.status)},
+                       {"stopped", has_stopped(report.status)},
                        {"substeps", report.substeps},
                        {"stepSeconds", step_seconds_},
                        {"fabric", fabric_},

@@ -1,8 +1,9 @@
 // The area that a world's triangles cover, seen along z from far away: a count of cells, a bit each, fitted to them.
 #pragma once
 
-#include "kernels/sensors/atomics.h"
+#include "kernels/math/atomics.h"
 #include "kernels/sensors/facets.h"
+#include "kernels/sensors/records.h"
 
 namespace sateen::sensing {
 

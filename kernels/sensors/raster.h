@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "kernels/sensors/atomics.h"
+#include "kernels/math/atomics.h"
 #include "kernels/sensors/facets.h"
 
 namespace sateen::sensing {

@@ -7,6 +7,8 @@
 #include "kernels/stages/commit.h"
 #include "kernels/stages/contacts.h"
 #include "kernels/stages/forces.h"
+#include "kernels/stages/inspection.h"
+#include "kernels/stages/jams.h"
 #include "kernels/stages/layer_contacts.h"
 #include "kernels/stages/leads.h"
 #include "kernels/stages/modes.h"

@@ -183,6 +183,16 @@ SATEEN_FN void note_shover(const View& view, int world, int vertex) {
   raise(view.clocks[world].shoved);
 }
 
+// A collider that gives way may be pushed back this often in a substep (stages/jams.h).
+inline constexpr int kMostRewinds = 12;
+
+SATEEN_FN void note_no_room(const View& view, int world, int vertex) {
+  Clock& clock = view.clocks[world];
+  const bool is_jam = view.worlds[world].modes.count > 0 && clock.rewinds < kMostRewinds;
+  (is_jam ? view.contact.blocked : view.vertices.conflict)[vertex] = 1;
+  if (is_jam) raise(clock.jammed);
+}
+
 // One round for a held vertex.
 SATEEN_FN void advance_anchors(const View& view, Pass pass, int vertex) {
   const int world = world_of_vertex(view, vertex);
@@ -200,7 +210,7 @@ SATEEN_FN void advance_anchors(const View& view, Pass pass, int vertex) {
   anchor = pack(advance.offset, goes_on ? kUnderway : kStopped);
   note_shover(view, world, vertex);
   const bool driven_in = !goes_on && trial.w == 0 && is_conflict(view, {view.contact, vertex}, xyz(trial));
-  if (advance.conflict || driven_in) vertices.conflict[vertex] = 1;
+  if (advance.conflict || driven_in) note_no_room(view, world, vertex);
   if (goes_on) {
     raise(view.clocks[world].gaining);
   } else {
@@ -211,7 +221,7 @@ SATEEN_FN void advance_anchors(const View& view, Pass pass, int vertex) {
 SATEEN_FN void end_round(const View& view, Pass pass, int world) {
   Clock& clock = view.clocks[world];
   if (!is_detecting(clock, pass)) return;
-  clock.held = clock.gaining | clock.struck;
+  clock.held = clock.gaining | clock.struck | clock.rewound;
   clock.gaining = 0;
   clock.struck = 0;
   if (clock.held != 0) raise(view.status->held);

@@ -8,6 +8,7 @@ namespace sateen {
 SATEEN_FN void begin_solving(const View& view, Pass /*pass*/, int world) {
   Clock& clock = view.clocks[world];
   if (clock.phase != Phase::kDone) clock.phase = Phase::kSolving;
+  clock.rewinds = 0;
 }
 
 // Runs once for the worlds whose anchors arrived at once, and again after the rounds of the others.

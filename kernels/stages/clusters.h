@@ -89,14 +89,16 @@ SATEEN_FN void widen_clusters(const View& view, Pass /*pass*/, int index) {
 // Pass n fits the nodes of up to 32^(n + 1) clusters, from those of the pass before.
 SATEEN_FN void fit_nodes(const View& view, Pass pass, int index) {
   const LayerView& layers = view.layers;
-  if (*layers.stale == 0) return;
+  const bool is_tight = pass.iteration == kBetweenFrames;
+  if (!is_tight && *layers.stale == 0) return;
   const ClusterNode& node = layers.nodes[index];
   const int fitted = pass.index == 0 ? 0 : 1 << (kNodeFanBits * pass.index);
   if (node.clusters.count <= fitted || (node.clusters.count - 1) >> (kNodeFanBits * (pass.index + 1)) != 0) return;
   Bounds bounds = empty_bounds();
   if (pass.index == 0) {
     for (int i = node.clusters.first; i < node.clusters.first + node.clusters.count; ++i) {
-      if (layers.states[i].is_placed != 0) bounds = merged(bounds, layers.states[i].wide);
+      const ClusterState& state = layers.states[i];
+      if (is_tight || state.is_placed != 0) bounds = merged(bounds, is_tight ? state.start : state.wide);
     }
   }
   for (int below = index + 1; pass.index > 0 && below < node.skip;) {
@@ -107,21 +109,26 @@ SATEEN_FN void fit_nodes(const View& view, Pass pass, int index) {
   layers.node_bounds[index] = bounds;
 }
 
-// Calls meet(other) for the cluster itself and each later one that it meets, in rising order.
-template <class Meet>
-SATEEN_FN void find_meetings(const View& view, int cluster, Meet& meet) {
+// Calls visit(cluster) for each from `least` on whose node overlaps a box, in rising order.
+template <class Visit>
+SATEEN_FN void for_clusters_in(const View& view, const World& world, Bounds box, int least, Visit&& visit) {
   const LayerView& layers = view.layers;
-  if (layers.states[cluster].is_placed == 0) return;
-  const Bounds wide = layers.states[cluster].wide;
-  const World& world = view.worlds[layers.clusters[cluster].world];
-  if (cluster >= world.clusters.first + world.searching_clusters) return;
   const int root = world.first_node;
   for (int index = root; index < layers.nodes[root].skip;) {
     const ClusterNode& node = layers.nodes[index];
-    const bool near = node.clusters.first + node.clusters.count > cluster && overlap(wide, layers.node_bounds[index]);
-    if (near && node.clusters.count == 1) meet(node.clusters.first);
+    const bool near = node.clusters.first + node.clusters.count > least && overlap(box, layers.node_bounds[index]);
+    if (near && node.clusters.count == 1) visit(node.clusters.first);
     index = near ? index + 1 : node.skip;
   }
+}
+
+// Calls meet(other) for the cluster itself and each later one that it meets.
+template <class Meet>
+SATEEN_FN void find_meetings(const View& view, int cluster, Meet& meet) {
+  const ClusterState& state = view.layers.states[cluster];
+  const World& world = view.worlds[view.layers.clusters[cluster].world];
+  if (state.is_placed == 0 || cluster >= world.clusters.first + world.searching_clusters) return;
+  for_clusters_in(view, world, state.wide, cluster, meet);
 }
 
 struct MeetingCounter {

@@ -119,18 +119,26 @@ SATEEN_FN void commit_mover(const View& view, const Clock& clock, int index, con
   if (view.rigid.impulse_parts > 0) record_impulse(view, clock, index, clock.step * (wrench - mover.expected));
 }
 
+// A damper acts implicitly. What it adds within a substep is part of the mode's mass, and this is the rest.
+SATEEN_FN void damp_mode(ModeState& mode, double h, double& kick) {
+  const double rate = mode.rate + mode.yield / h + kick;
+  kick -= mode.loss * rate;
+  mode.rate = (1 - mode.loss) * rate;
+  mode.yield = 0;
+}
+
 SATEEN_FN void commit_movers(const View& view, Pass /*pass*/, int index) {
   Clock& clock = view.clocks[index];
   if (!is_closing(clock)) return;
   const World& world = view.worlds[index];
   double* kicks = view.rigid.sides + world.modes.first;
-  for (int mode = 0; mode < world.modes.count; ++mode) {
-    kicks[mode] = 0;
-    view.rigid.modes[world.modes.first + mode].yield = 0;
-  }
+  for (int mode = 0; mode < world.modes.count; ++mode) kicks[mode] = 0;
   if (clock.shoved != 0) take_shoves(view, world, clock.step, kicks);
   clock.shoved = 0;
   if (world.modes.count > 0) take_loads(view, world, clock.step, kicks);
+  for (int mode = 0; mode < world.modes.count; ++mode) {
+    damp_mode(view.rigid.modes[world.modes.first + mode], clock.step, kicks[mode]);
+  }
   for (int i = 0; i < world.rigids.count; ++i) commit_mover(view, clock, world.rigids.first + i, kicks);
 }
 

@@ -243,17 +243,15 @@ SATEEN_FN void set_plane(Pair& pair, const Vec3f& normal, const Vec3f& room, con
   pair.deficits = pack(greater(-room, Vec3f{}));
 }
 
-// The face through which a point inside a box or a hull is nearest to the outside. Its normal is zero for one outside,
-// which a face beside the point mostly shows at once.
+// The face through which a point inside a box or a hull is nearest to the outside. Its normal is zero for one outside.
 struct Exit {
   Vec3f normal{};
   float depth = kHuge;
 };
 
-SATEEN_FN Exit exit_from(const View& view, const ColliderRecord& record, const Simplex& beside, const Vec3f& point) {
+SATEEN_FN Exit exit_from(const View& view, const ColliderRecord& record, const Vec3f& point) {
   Exit exit;
-  const Vec3f outwards = cross(beside.b - beside.a, beside.c - beside.a);
-  if (dot(outwards, point - beside.a) >= 0 || !within(record.box, box_around(point), 0)) return exit;
+  if (!within(record.box, box_around(point), 0)) return exit;
   for (int i = 0; i < record.solid_faces.count; ++i) {
     const Simplex triangle = collider_triangle(view, view.colliders.faces[record.solid_faces.first + i]);
     const Vec3f normal = normal_of(triangle);
@@ -262,6 +260,12 @@ SATEEN_FN Exit exit_from(const View& view, const ColliderRecord& record, const S
     if (depth < exit.depth) exit = {normal, depth};
   }
   return exit;
+}
+
+// A face beside the point mostly shows at once that it is outside.
+SATEEN_FN Exit exit_from(const View& view, const ColliderRecord& record, const Simplex& beside, const Vec3f& point) {
+  const Vec3f outwards = cross(beside.b - beside.a, beside.c - beside.a);
+  return dot(outwards, point - beside.a) >= 0 ? Exit{} : exit_from(view, record, point);
 }
 
 // Where there is no room, cloth is pressed into a box or a hull, and its planes would then keep it in. So a vertex

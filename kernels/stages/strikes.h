@@ -98,6 +98,10 @@ SATEEN_FN void examine_pair(const View& view, Pass pass, int index) {
     note_strike(view, index);
   } else if (freedom < 4) {
     note_tangle(view, vertices);
+    // Strands that pass through each other show in no frame.
+    if (!is_with_body(view, vertices) && along_normal(pair.gap.at(1), near) < 0) {
+      raise(view.clocks[world_of_vertex(view, vertices.at[0])].passed);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // What the host learns after a frame.
 #pragma once
 
+#include "kernels/math/atomics.h"
 #include "kernels/stages/body_access.h"
 #include "kernels/stages/clock.h"
 #include "kernels/stages/triangles.h"
@@ -28,7 +29,8 @@ SATEEN_FN Tally combined(const Tally& a, const Tally& b) {
           greater(a.residual, b.residual),
           greater(a.overstretch, b.overstretch),
           a.stored + b.stored,
-          a.potential + b.potential};
+          a.potential + b.potential,
+          a.conflicts + b.conflicts};
 }
 
 // A face's contacts count with its first corner.
@@ -74,6 +76,7 @@ SATEEN_FN void tally_touches(const View& view, int vertex, Tally& tally) {
   tally.particle_pairs = view.particles.pair_count[vertex];
   tally_contacts(view, vertex, tally);
   tally_layers(view, vertex, tally);
+  tally.conflicts = static_cast<int>(tally.conflict >= 0 || tally.tangle >= 0);
   vertices.held_back[vertex] = 0;
   vertices.conflict[vertex] = 0;
 }
@@ -144,7 +147,30 @@ SATEEN_FN void tally_worlds(const View& view, Pass /*pass*/, int world) {
   }
   const Range bodies = view.worlds[world].body_chunks;
   for (int i = 0; i < bodies.count; ++i) tally = combined(tally, view.bodies.tallies[bodies.first + i]);
+  tally.passed = view.clocks[world].passed;
   view.tallies[world] = tally;
+}
+
+// After tally_worlds(). The rest edges are the inverse of the slopes, which padding has none of.
+template <class Real>
+SATEEN_FN void tally_stretch(const View& view, Pass /*pass*/, int first) {
+  const TriangleView& triangles = view.triangles;
+  const Point<Real> corner = stencil_point<Real>(view, view.vertices.residue, first, 0);
+  const Vec3<Real> a = stencil_point<Real>(view, view.vertices.residue, first, 1) - corner;
+  const Vec3<Real> b = stencil_point<Real>(view, view.vertices.residue, first, 2) - corner;
+  const auto [slopes, last] = Lane<Real>::load(triangles.slopes + first);
+  const auto squared = [](const Vec3<Real>& edge, Real warp, Real weft) {
+    return dot(edge, edge) / greater(warp * warp + weft * weft, Real(kTiny));
+  };
+  const Real most = greater(greater(squared(a, last, slopes.y), squared(b, slopes.z, slopes.x)),
+                            squared(b - a, last + slopes.z, slopes.x + slopes.y));
+  const Real determinant = magnitude(slopes.x * last - slopes.y * slopes.z);
+  const Real stretch = select(determinant > 0.F, determinant * root(most), Real(0.F));
+  Tally& tally = view.tallies[world_of_triangle(view, first)];
+  raise_to(tally.stretch, -Lane<Real>::least(-stretch));
+  for (unsigned bits = bits_of(stretch > Lane<Real>::load(triangles.buckling + first).w); bits != 0; bits &= bits - 1) {
+    raise_to(tally.broken, view.vertices.file_index[triangles.stencil[first + lowest_bit(bits)]]);
+  }
 }
 
 SATEEN_FN void write_positions(const View& view, Pass /*pass*/, int vertex) {

@@ -128,7 +128,11 @@ SATEEN_FN void survey_anchors(const View& view, Pass pass, int vertex) {
   const VertexView& vertices = view.vertices;
   if (!is_detecting(view.clocks[index], pass) || vertices.piece[vertex] < 0) return;
   const World& world = view.worlds[index];
-  const Float4& anchor = vertices.anchor[vertex];
+  Float4& anchor = vertices.anchor[vertex];
+  if (view.clocks[index].rewound != 0) {
+    anchor.w = kCarried;
+    if (world.clusters.count > 0) view.layers.locks[vertex] = {};
+  }
   const float shove = anchor.w == kCarried && view.clocks[index].crowded ? shove_of(view, world, vertex) : 0;
   for (int collider = 0; collider < world.colliders.count; ++collider) {
     const Frame& frame = frame_of(view, world, collider);

@@ -40,7 +40,7 @@ TEST(Drape, KeepsATightSkirtUpWithItsHoldsGone) {
   const MeshSource body = body_at();
   const Drape result = draped({wearable("skirt", tubes({{.width = 38, .length = 20, .depth = 5}}))}, body);
   expect_clean(result, body);
-  EXPECT_TRUE(result.at_rest);
+  EXPECT_TRUE(result.settled);
   EXPECT_TRUE(result.scene.cloths[0].holds.empty());
   EXPECT_GT(std::ranges::max(result.garments[0].garment.mesh.points, {}, &Vec3d::y).y, 1);
 }

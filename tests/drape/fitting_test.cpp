@@ -131,7 +131,7 @@ TEST(BodyDistance, IsThatFromASphere) {
   const Mesh body = ball(0.2);
   const BodyDistance distance(body);
   for (const double away : {0.21, 0.3, 5.0})
-    EXPECT_NEAR(distance.from(away * normalized(Vec3d{1, 2, -3})), away - 0.2, 0.002);
+    EXPECT_NEAR(distance.nearest(away * normalized(Vec3d{1, 2, -3})).distance, away - 0.2, 0.002);
 }
 
 TEST(StandIn, HasFewerTrianglesAndStaysNear) {
@@ -140,7 +140,7 @@ TEST(StandIn, HasFewerTrianglesAndStaysNear) {
   EXPECT_LT(stand_in.mesh->triangles.size(), body.mesh->triangles.size() * 2 / 3);
   const BodyDistance distance(*stand_in.mesh);
   // The error asked for is a mean over the faces that a vertex replaces.
-  for (const Vec3d& point : body.mesh->points) ASSERT_LT(distance.from(point), 4 * 0.0012);
+  for (const Vec3d& point : body.mesh->points) ASSERT_LT(distance.nearest(point).distance, 4 * 0.0012);
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ DrapedGarment widened(DrapedGarment draped, double stretch) {
 Drape drape_of(const std::vector<DrapedGarment>& garments, const Vec3d& ball = {1, 1, 1}) {
   Drape drape;
   drape.garments = garments;
-  drape.at_rest = true;
+  drape.settled = true;
   drape.scene.time.frames = 2;
   for (const DrapedGarment& draped : garments) {
     const Garment& garment = draped.garment;
@@ -171,11 +171,11 @@ TEST(Inspection, ARingIsJudgedByTheTensionOfItsOwnFabric) {
 
 TEST(Inspection, AShiftAndUnrestOnlyWarn) {
   Drape drape = drape_of({square("a")});
-  drape.at_rest = false;
+  drape.settled = false;
   drape.garments[0].shift = {0, 1.25, 0};
   const Report report = inspect(drape, kSide).report;
   EXPECT_EQ(report.status, "ok");
-  EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("(0, 1.25, 0) m"), HasSubstr("not at rest")));
+  EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("(0, 1.25, 0) m"), HasSubstr("not settled")));
 }
 
 class TwoSquares : public ::testing::Test {

@@ -103,17 +103,16 @@ TEST_F(Recorded, StrainIsAgainstTheRestShape) {
   EXPECT_DOUBLE_EQ(record({frame()}).report.strain.mean, 1);
 }
 
-TEST_F(Recorded, EndingThroughAColliderFails) {
+TEST_F(Recorded, TheLastFramesCrossingsAreCountedAndNamed) {
   const Report report = record({frame(), frame(-1)}).report;
-  EXPECT_EQ(report.status, "crossed_collider");
   EXPECT_THAT(report.last_crossings.colliders, ElementsAre(2, 0));
   EXPECT_THAT(report.warnings, Contains(HasSubstr("ends through collider \"floor\" at 2 edges")));
 }
 
 TEST_F(Recorded, CollidersAreCheckedWhereTheyHaveMoved) {
   const Frame through_the_crate{10.1F, 2.2F, 0.3F, 16, 2.2F, 0, 16, 2.2F, 1};
-  EXPECT_EQ(record({frame(), through_the_crate}).report.status, "crossed_collider");
-  EXPECT_EQ(record({frame(), frame(), through_the_crate}).report.status, "ok");
+  EXPECT_GT(record({frame(), through_the_crate}).report.last_crossings.with_colliders(), 0);
+  EXPECT_EQ(record({frame(), frame(), through_the_crate}).report.last_crossings.with_colliders(), 0);
 }
 
 TEST_F(Recorded, AFreeBodyIsWhereTheRunPutIt) {
@@ -124,7 +123,7 @@ TEST_F(Recorded, AFreeBodyIsWhereTheRunPutIt) {
   recorder.add_frame(frame(), colliders);
   colliders[1].pose = {from_rotation_vector({0, 90, 0}), {6, 1.25, 0.25}};  // round a corner of the cloth
   recorder.add_frame(frame(), colliders);
-  EXPECT_EQ(recorder.finish({}).report.status, "crossed_collider");
+  EXPECT_GT(recorder.finish({}).report.last_crossings.with_colliders(), 0);
   const Pose crate = Result(out).collider_poses(1)[1];
   EXPECT_EQ(crate.position, (Vec3d{6, 1.25, 0.25}));
   EXPECT_NEAR(crate.rotation.axis.y, std::numbers::sqrt2 / 2, 1e-7);
@@ -144,29 +143,18 @@ TEST_F(Recorded, ACrossedStartOnlyWarns) {
   EXPECT_THAT(crossed.warnings, Contains(HasSubstr("starts through collider \"floor\"")));
 }
 
-TEST_F(Recorded, AConflictExcusesNoCrossingInAnyFrame) {
+TEST_F(Recorded, TheStatusIsTheWorldsThoughItsLastFrameIsClear) {
   RunLog log;
   log.world.conflict_frames = 1;
   log.world.conflicts = {{1, 2, {}}};
   const Report pinched = record({frame(), frame(), frame()}, log).report;
   EXPECT_EQ(pinched.status, "ok");
   EXPECT_THAT(pinched.warnings, Contains(HasSubstr("frame 1 at vertex 2")));
-  EXPECT_EQ(record({frame(), frame(-1)}, log).report.status, "crossed_collider");
-  const Report recovered = record({frame(), frame(), frame(-1), frame()}, log).report;
+  log.world.status = WorldStatus::kCrossedCollider;
+  log.world.lapse = {1, "it crossed"};
+  const Report recovered = record({frame(), frame(-1), frame()}, log).report;
   EXPECT_EQ(recovered.status, "crossed_collider");
-  EXPECT_THAT(recovered.warnings, Contains(HasSubstr("in frame 2 the cloth is through collider \"floor\" at 2 edges")));
-}
-
-TEST_F(Recorded, AStretchThatTheFabricWouldNotSurviveFailsThoughItPasses) {
-  const auto pulled_to = [&](float times) {
-    return record({frame(), {0, 1, 0, -6 * times, 1, 0, 0, 1, 8}, frame()}).report;
-  };
-  EXPECT_EQ(pulled_to(2.9F).status, "ok");
-  EXPECT_EQ(pulled_to(3.1F).status, "overstretched");
-  EXPECT_THAT(pulled_to(3.1F).warnings, Contains(HasSubstr("in frame 1 the edge from vertex 0 to 1 is 3.1 times")));
-  overrides = {"cloths.0.fabric=interlock"};
-  EXPECT_EQ(pulled_to(5.9F).status, "ok");
-  EXPECT_EQ(pulled_to(6.1F).status, "overstretched");
+  EXPECT_THAT(recovered.warnings, Contains("in frame 1 it crossed"));
 }
 
 TEST_F(Recorded, SelfCrossingsOnlyWarn) {
@@ -175,16 +163,6 @@ TEST_F(Recorded, SelfCrossingsOnlyWarn) {
   EXPECT_EQ(report.status, "ok");
   EXPECT_EQ(report.last_crossings.self, 2);
   EXPECT_THAT(report.warnings, Contains(HasSubstr("starts through itself")));
-}
-
-TEST_F(Recorded, ClothThatWasUntangledMustEndClear) {
-  overrides = {R"(cloths=[{"mesh": "cloth.obj"}, {"mesh": "cloth.obj"}])"};
-  const Frame crossed{0, 1, 0, 6, 1, 0, 0, 1, 8, 1, 0.5, 1, 1, 2, 1, 2, 2, 1};
-  RunLog log;
-  log.world.untangling = {.rounds = 5, .crossings_before = 2, .crossings_after = 0, .most_moved = 0.5};
-  EXPECT_EQ(record({crossed, crossed}, log).report.status, "crossed_itself");
-  log.world.untangling.crossings_after = 1;
-  EXPECT_EQ(record({crossed, crossed}, log).report.status, "ok");
 }
 
 TEST_F(Recorded, AFailedWorldKeepsItsFrames) {

@@ -18,6 +18,7 @@ sateen_test(simulation_test
     self_contact_test.cpp
     sewing_test.cpp
     stability_test.cpp
+    verdict_test.cpp
     wind_test.cpp
     wrinkle_test.cpp
   LINK sateen_test_support sateen_checked_cuda)

@@ -164,6 +164,7 @@ TEST_P(Body, ThatCrossesItselfKeepsLayersApartAndLetsThemGo) {
   for (int frame = 0; frame < 36; ++frame) ASSERT_EQ(count_crossings(run.step().mesh()), 0) << frame;
   ASSERT_FALSE(run.report().conflicts.empty());
   for (const Conflict& conflict : run.report().conflicts) EXPECT_FALSE(conflict.with_cloth);
+  EXPECT_EQ(run.report().status, WorldStatus::kOk);
   EXPECT_EQ(crossings(run, press()), 0);
   EXPECT_GT(run.lowest(), 0);
   EXPECT_LT(run.highest(), 0.01);
@@ -178,7 +179,18 @@ TEST_P(Body, GivesWayToClothOnAFloor) {
   Run run(scene_of({square(6, 0.02, 0.0006, {.drag = 5})}, {floor(), foot}), setup);
   for (int frame = 0; frame < 18; ++frame) ASSERT_GT(run.step().lowest(), 0) << frame;
   EXPECT_GT(run.report().conflict_frames, 0);
+  EXPECT_EQ(run.report().status, WorldStatus::kOk);
   EXPECT_EQ(crossings(run, foot), 0);
+}
+
+TEST_P(Body, ThatIsDrivenThroughPinnedClothFailsTheRun) {
+  Cloth cloth = square(6, 0.02, 0);
+  pin_where(cloth, [](const Vec3d& /*point*/) { return true; });
+  Run run(scene_of({cloth}, {body(slab({0.04, 0.04, 0.04}, {0.003, 0.03, 0.002}), steadily({0, -0.3, 0}), 0.1)}),
+          setup);
+  EXPECT_EQ(run.step(1).report().status, WorldStatus::kOk);
+  EXPECT_EQ(run.step(4).report().status, WorldStatus::kCrossedCollider);
+  EXPECT_GT(run.report().findings.crossings, 0);
 }
 
 // The clip stands 3 m away, faces another way, and has the top of the slab 2 cm farther from its bottom.

@@ -152,6 +152,24 @@ TEST_P(FreeBall, IsStoppedByThinClothOnATable) {
   }
 }
 
+// It has ten thousand times the cloth's mass, and with these substeps goes six thicknesses in each.
+TEST_P(FreeBall, IsStoppedByTheCertificateWhereTheRowsAreTooLate) {
+  Collider dropped = ball(0.03, 12.8, {0.003, 0.04, -0.002});
+  dropped.velocity = {0, -4, 0};
+  SceneDescription scene = scene_of({square(9, 0.01, 5e-4)}, {box({0.3, 0.04, 0.3}, {0, -0.02, 0}), dropped});
+  scene.solver.substeps = 1;
+  EngineOptions options = setup.options;
+  options.fixed_work = true;
+  Engine engine = engine_of({at_rate(scene, 660)}, options);
+  for (int frame = 0; frame < 20; ++frame) {
+    engine.step();
+    EXPECT_GT(engine.colliders()[1].pose.position.y, 0.03) << frame;
+  }
+  EXPECT_EQ(engine.report(0).status, WorldStatus::kOk);
+  EXPECT_EQ(engine.report(0).conflict_frames, 0);
+  EXPECT_LT(norm(engine.colliders()[1].velocity), 4);
+}
+
 TEST_P(FreeBall, HangsInAHammockWhosePinsCarryBothWeights) {
   for (const double fps : kRates) {
     Fabric fabric;

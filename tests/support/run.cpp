@@ -34,7 +34,7 @@ Run::Run(SceneDescription scene, const Setup& setup)
 
 Run& Run::step(int frames) {
   for (int frame = 0; frame < frames; ++frame) engine_.step();
-  if (report().status != WorldStatus::kOk) throw Error(name_of(report().status));
+  if (has_stopped(report().status)) throw Error(name_of(report().status));
   return *this;
 }
 

@@ -18,7 +18,7 @@ class Run {
  public:
   Run(SceneDescription scene, const Setup& setup);
 
-  // Throws if the world fails.
+  // Throws if the world stops.
   Run& step(int frames = 1);
 
   [[nodiscard]] std::vector<Vec3d> points() const;

@@ -6,12 +6,13 @@ from sateen._native import Error
 from sateen.cameras import Camera, Images, KeyPoints, Sensors
 from sateen.particles import Nominated, Particles
 from sateen.pickers import Pickers
-from sateen.simulation import Simulation, State
+from sateen.simulation import Findings, Simulation, State
 
 __version__ = _native.version
 __all__ = [
     "Camera",
     "Error",
+    "Findings",
     "Images",
     "KeyPoints",
     "Nominated",

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +40,17 @@ class State:
 
     def __len__(self) -> int:
         return len(self.worlds)
+
+
+class Findings(NamedTuple):
+    """What a frame shows, with an entry for each world."""
+
+    crossings: Indices  # places where cloth is through cloth or a collider
+    conflicts: Indices  # vertices that were left no room during the frame
+    penetration: Reals  # m: of the deepest crossing
+    strain: Reals  # of the most stretched edge
+    residual: Reals  # m/s: what a substep left unsolved
+    tolerance: Reals  # m/s: the residual that the solver aims at
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:
@@ -95,7 +106,7 @@ class Simulation:
         return f"<sateen.Simulation of {len(self)} worlds and {self.offsets[-1]} vertices on {self.device}>"
 
     def step(self, frames: int = 1, *, stream: Stream = None) -> None:
-        """Advances every world that has not failed. Other threads run meanwhile, and Ctrl-C acts between frames."""
+        """Advances every world that has not stopped. Other threads run meanwhile, and Ctrl-C acts between frames."""
         frames = whole_number("frames", frames, 0)
         wait_for(stream)
         for _ in range(frames):
@@ -110,8 +121,19 @@ class Simulation:
 
     @property
     def status(self) -> NDArray[np.str_]:
-        """Per world: "ok", or the failure that stopped it at its last good frame."""
+        """Per world: "ok" if all its frames so far can be used, or else its failure."""
         return np.array(self._core.statuses())
+
+    @property
+    def stopped(self) -> NDArray[np.bool_]:
+        """Per world: whether the solver has failed, so that it stays at its last good frame."""
+        return np.array(self._core.stopped())
+
+    @property
+    def findings(self) -> Findings:
+        """Of the last frame."""
+        crossings, conflicts, *measures = self._core.findings().T
+        return Findings(crossings.astype(np.int32), conflicts.astype(np.int32), *measures)
 
     @property
     def warnings(self) -> list[list[str]]:
@@ -203,7 +225,7 @@ class Simulation:
         return self._core.pin_forces()
 
     def set_positions(self, positions: Values, worlds: Values | None = None, *, stream: Stream = None) -> None:
-        """Puts all vertices of the worlds there at once. Nothing checks the way there, or the result for crossings."""
+        """Puts all vertices of the worlds there at once. The way there is not certified."""
         wait_for(stream)
         chosen, count = self._worlds_and_vertices(worlds)
         values = rows("positions", positions, count, 3, one_for_all=False)

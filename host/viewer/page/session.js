@@ -95,7 +95,7 @@ class Session {
     // Another tab may have stepped it too, or reset it.
     this.reached = restarts ? now() : this.reached + clamp(frame.index - before, 0, step.frames) / fps;
     if (restarts) say("");
-    if (frame.status !== "ok") throw new Error(`The solver stopped, with the status ${frame.status}. Reset the scene.`);
+    if (frame.stopped) throw new Error(`The solver stopped, with the status ${frame.status}. Reset the scene.`);
   }
 
   async show(frame, isNewScene) {

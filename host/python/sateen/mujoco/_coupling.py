@@ -127,7 +127,7 @@ class Coupling:
     def _step(self) -> None:
         self._follow_edits()
         sim, colliders = self._sim, self.colliders
-        worlds = np.flatnonzero(sim.status == "ok")
+        worlds = np.flatnonzero(~sim.stopped)
         if not len(worlds):
             return
         last = sim.collider_wrenches[colliders] * (self._linkage.mode_counts > 0)[:, None]
@@ -147,7 +147,7 @@ class Coupling:
         sim.step()
         impulses = _native.impulses(sim._core).reshape(-1, self._steps + 1, 6)[colliders]
         impulses[:, self._linkage.mode_counts == 0] = 0
-        for world in np.flatnonzero(sim.status == "ok"):
+        for world in np.flatnonzero(~sim.stopped):
             self._exchange.advance(self._datas[world], expected[world], impulses[world])
             self._left[world] = self._where(self._datas[world])
 

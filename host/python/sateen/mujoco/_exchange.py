@@ -13,6 +13,7 @@ import numpy as np
 
 from sateen._arguments import Reals
 from sateen.mujoco._linkage import Linkage
+from sateen.mujoco._restraint import restraint_of
 
 STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 
@@ -41,10 +42,12 @@ class Exchange:
 
     def forecast(self, data: mujoco.MjData, expected: Reals, is_near_cloth: Callable[[Reals], bool]) -> Forecast:
         scratch = self._copy_of(data)
-        freedom = self._linkage.freedom(scratch, self._steps * self._model.opt.timestep)
-        modes = self._linkage.modes(scratch, freedom)
+        frame = self._steps * self._model.opt.timestep
+        restraint = restraint_of(self._model, scratch, frame)
+        freedom = self._linkage.freedom(scratch, restraint, frame)
+        modes = self._linkage.modes(scratch, restraint)
         first, jacobians = scratch.qvel.copy(), self._linkage.jacobians(scratch)
-        self._run_ahead(scratch, expected, is_near_cloth)
+        self._run_ahead(scratch, expected, freedom, is_near_cloth)
         mujoco.mj_kinematics(self._model, scratch)
         mujoco.mj_comPos(self._model, scratch)
         # A joint that is held loses a kick at once, and not evenly over the frame.
@@ -75,7 +78,9 @@ class Exchange:
             data.xfrc_applied += self._linkage.on_bodies(data, wrenches)
         mujoco.mj_step(self._model, data)
 
-    def _run_ahead(self, data: mujoco.MjData, expected: Reals, is_near_cloth: Callable[[Reals], bool]) -> None:
+    def _run_ahead(
+        self, data: mujoco.MjData, expected: Reals, freedom: Reals, is_near_cloth: Callable[[Reals], bool]
+    ) -> None:
         """A contact that starts next to cloth may never come about, as the cloth is in between. The rest of the
         frame then goes on as it did before that."""
         own = data.xfrc_applied.copy()
@@ -89,7 +94,9 @@ class Exchange:
                 data.qpos[:], data.qvel[:] = positions, velocities
                 self._coast(data, gain, self._steps - step)
                 return
-            gain = data.qvel - velocities
+            # The first step of a damped joint loses the last frame's kick, and that does not go on.
+            if step > 0:
+                gain = freedom @ (data.qvel - velocities)
 
     def _coast(self, data: mujoco.MjData, gain: Reals, steps: int) -> None:
         for _ in range(steps):

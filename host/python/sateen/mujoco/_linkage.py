@@ -4,7 +4,7 @@ import mujoco
 import numpy as np
 
 from sateen._arguments import Indices, Reals
-from sateen.mujoco._restraint import added_mass
+from sateen.mujoco._restraint import SPAN, Restraint
 from sateen.mujoco._shapes import own_axes
 
 
@@ -53,17 +53,28 @@ class Linkage:
         shifts = data.cdof[:, 3:] * self._moving[:, :, None] + np.cross(turns, arms[:, None])
         return np.concatenate([shifts, turns], axis=2)
 
-    def freedom(self, data: mujoco.MjData, frame: float) -> Reals:
-        """(nv, nv): the share of an acceleration that is left by all that holds the joints over one frame."""
-        held = self._through_mass(data, added_mass(self.model, data, frame)).T
-        return np.asarray(np.linalg.inv(np.eye(self.model.nv) + held), dtype=np.float64)
+    def _masses(self, data: mujoco.MjData) -> Reals:
+        masses = np.zeros((self.model.nv, self.model.nv))
+        for row, unit in zip(masses, np.eye(self.model.nv), strict=True):
+            mujoco.mj_mulM(self.model, data, row, unit)
+        return masses
 
-    def modes(self, data: mujoco.MjData, freedom: Reals) -> Reals:
-        """(all mode counts, 6), geom after geom: the same in coordinates of unit mass."""
-        jacobians = self.jacobians(data)
-        mobility = freedom @ self._through_mass(data, np.eye(self.model.nv))
+    def freedom(self, data: mujoco.MjData, restraint: Restraint, frame: float) -> Reals:
+        """(nv, nv): the share of an acceleration that is left by all that holds the joints over one frame."""
+        masses = self._masses(data)
+        held = masses + restraint.mass + SPAN * frame * restraint.damping
+        return np.asarray(np.linalg.solve(held, masses), dtype=np.float64)
+
+    def modes(self, data: mujoco.MjData, restraint: Restraint) -> Reals:
+        """(all mode counts, 7), geom after geom: the same in coordinates of unit mass, each with its own damping."""
+        jacobians = np.pad(self.jacobians(data), [(0, 0), (0, 0), (0, 1)])
+        mobility = np.linalg.inv(self._masses(data) + restraint.mass)
         for _, joints in self._trees:
-            jacobians[:, joints] = np.linalg.cholesky(mobility[np.ix_(joints, joints)]).T @ jacobians[:, joints]
+            tree = np.ix_(joints, joints)
+            unit = np.linalg.cholesky(mobility[tree])
+            damping, turn = np.linalg.eigh(unit.T @ restraint.damping[tree] @ unit)
+            jacobians[:, joints] = (unit @ turn).T @ jacobians[:, joints]
+            jacobians[:, joints, 6] = np.maximum(damping, 0)
         own = np.zeros(jacobians.shape[:2], dtype=bool)
         for members, joints in self._trees:
             own[np.ix_(members, joints)] = True

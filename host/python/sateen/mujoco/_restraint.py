@@ -1,32 +1,41 @@
 """What holds a linkage besides its inertia: dampers, springs, servos and equality constraints.
 
-Over a time T, a damper D and a spring K answer a push as the mass D T + K T² would. A finger of 15 g on its servo so
-meets the cloth as some kilograms. Contacts and limits hold only one way, and are left out.
+Dampers reach the cloth as they are. Over a time T, a spring K answers a push as the mass K T² would, and so does a
+constraint. Contacts and limits hold only one way, and are left out.
 """
+
+from typing import NamedTuple
 
 import mujoco
 import numpy as np
 
 from sateen._arguments import Reals
 
-# T over a frame. It is 1 for a blow at the frame's start, and 1/2 for a steady push on a damper. At 1 a light grip
-# chatters, and at 1/2 pads overshoot through thin cloth.
-_SPAN = 0.75
+# T over a frame. It is 1 for a blow at the frame's start, and 0.7 for a steady push.
+SPAN = 0.75
 
 
-def added_mass(model: mujoco.MjModel, data: mujoco.MjData, frame: float) -> Reals:
-    """(nv, nv). `data` must have been through mj_fwdPosition."""
-    span = _SPAN * frame
-    joints = span * model.dof_damping + span**2 * model.jnt_stiffness[model.dof_jntid]
-    return np.asarray(
-        np.diag(np.maximum(joints, 0)) + _of_servos(model, data, span) + _of_equalities(model, data, span)
-    )
+class Restraint(NamedTuple):
+    """Each is (nv, nv)."""
+
+    mass: Reals
+    damping: Reals
 
 
-def _of_servos(model: mujoco.MjModel, data: mujoco.MjData, span: float) -> Reals:
+def restraint_of(model: mujoco.MjModel, data: mujoco.MjData, frame: float) -> Restraint:
+    """`data` must have been through mj_fwdPosition."""
+    span = SPAN * frame
+    springs, dampers = _of_servos(model, data)
+    springs += np.diag(np.maximum(model.jnt_stiffness[model.dof_jntid], 0))
+    dampers += np.diag(np.maximum(model.dof_damping, 0))
+    return Restraint(span**2 * springs + _of_equalities(model, data, span), dampers)
+
+
+def _of_servos(model: mujoco.MjModel, data: mujoco.MjData) -> Reals:
+    """Their stiffness and their damping."""
     holding = model.actuator_biastype == mujoco.mjtBias.mjBIAS_AFFINE
     if not holding.any():
-        return np.zeros((model.nv, model.nv))
+        return np.zeros((2, model.nv, model.nv))
     mujoco.mj_fwdVelocity(model, data)
     mujoco.mj_fwdActuation(model, data)
     # At the end of its range a servo is a constant force.
@@ -34,10 +43,10 @@ def _of_servos(model: mujoco.MjModel, data: mujoco.MjData, span: float) -> Reals
     holding &= ~model.actuator_forcelimited.astype(bool) | (
         (least < data.actuator_force) & (data.actuator_force < most)
     )
-    masses = holding * np.maximum(-model.actuator_biasprm[:, 1:3], 0).dot([span**2, span])
-    moments = np.zeros((len(masses), model.nv))
+    gains = holding * np.maximum(-model.actuator_biasprm[:, 1:3].T, 0)
+    moments = np.zeros((model.nu, model.nv))
     mujoco.mju_sparse2dense(moments, data.actuator_moment, data.moment_rownnz, data.moment_rowadr, data.moment_colind)
-    return np.asarray(moments.T @ (masses[:, None] * moments))
+    return np.asarray(moments.T @ (gains[..., None] * moments))
 
 
 def _of_equalities(model: mujoco.MjModel, data: mujoco.MjData, span: float) -> Reals:

@@ -23,6 +23,7 @@ class Episode:
     actions: list[NDArray[np.float32]] = field(default_factory=list)
     rewards: list[float] = field(default_factory=list)
     success: bool = False
+    failed: bool = False
 
 
 class Dataset:
@@ -58,7 +59,9 @@ class Dataset:
         # The group gets its name only once it is on the disk, so a process that is killed leaves no half episode.
         demo = self._file.create_group(None)
         steps = len(episode.actions)
-        demo.attrs.update({"num_samples": steps, "seed": episode.seed, "success": episode.success})
+        demo.attrs.update(
+            {"num_samples": steps, "seed": episode.seed, "success": episode.success, "failed": episode.failed}
+        )
         demo["actions"] = np.array(episode.actions)
         demo["rewards"] = np.array(episode.rewards)
         demo["dones"] = (np.arange(steps) == steps - 1).astype(np.int64)

@@ -39,7 +39,7 @@ class Episodes:
         self._sensors = Sensors(self.sim)
         self._goal = kind(table, flat, self._sensors)
         self.observer = Observer(table, flat, self._goal, self._sensors, self._pickers)
-        self._hands = Hands(table, flat, self.sim, self._pickers)
+        self._hands = Hands(table, flat, self.sim, self._pickers, self._goal.distance_to_props)
         self._starts = crumpled_starts(table, flat) if (settings.start or kind.start) == "crumpled" else flat[None]
         self._fabric = self.sim.fabric()
         self._cloth_colours = np.tile(_CLOTH_COLOUR, (worlds, 1))

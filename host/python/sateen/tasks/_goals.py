@@ -46,6 +46,9 @@ class Goal(ABC):
         """Further colliders."""
         return []
 
+    def distance_to_props(self, points: Reals) -> Reals:
+        return np.full(points.shape[:-1], np.inf)
+
     @abstractmethod
     def score(self, points: Reals) -> Score:
         """Per world: the progress, from 0 to 1, and whether the goal is met."""
@@ -91,11 +94,18 @@ class Hang(Goal):
     eye = (1.7, -1.1, 1.3)
     target = (0.0, 0.45, 0.3)
     _RAIL = np.array([0, 1, 0.8])
+    _RADIUS, _LENGTH = 0.04, 1.6
 
     @staticmethod
     def props(size: float) -> list[dict[str, Any]]:
-        rail = {"name": "rail", "shape": "capsule", "radius": 0.04 * size, "length": 1.6 * size, "friction": 0.8}
-        return [{**rail, "rotate": [0, 0, 90], "translate": size * Hang._RAIL}]
+        rail = {"name": "rail", "shape": "capsule", "radius": Hang._RADIUS * size, "length": Hang._LENGTH * size}
+        return [{**rail, "friction": 0.8, "rotate": [0, 0, 90], "translate": size * Hang._RAIL}]
+
+    def distance_to_props(self, points: Reals) -> Reals:
+        size = self._table.size
+        apart = points / size - self._RAIL
+        apart[..., 0] -= np.clip(apart[..., 0], -self._LENGTH / 2, self._LENGTH / 2)
+        return np.asarray(size * (np.linalg.norm(apart, axis=-1) - self._RADIUS))
 
     def score(self, points: Reals) -> Score:
         weights, places = self._table.weights, points / self._table.size

@@ -1,5 +1,7 @@
 """Carries out actions with the pickers."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,15 +15,22 @@ FRAMES_PER_STEP = 6
 STRIDE = 0.15
 _LOW, _HIGH = np.array([-1.5, -1.5, 0]), np.array([1.5, 2, 2])
 _MOST_STRETCH = 1.1
+# Of an edge. Lifting a knit by a corner at full speed stays below it.
+_SLIPPING_STRAIN = 1.0
 
 
 class Hands:
-    def __init__(self, table: Table, flat: Reals, sim: Simulation, pickers: Pickers) -> None:
+    def __init__(
+        self, table: Table, flat: Reals, sim: Simulation, pickers: Pickers, distance_to_props: Callable[[Reals], Reals]
+    ) -> None:
         self._size = table.size
         self._flat = flat
         self._sim = sim
         self._pickers = pickers
         self._clearance = sim.fabric()["thickness"]
+        self._distance_to_props = distance_to_props
+        # The edges between held vertices cut the corner.
+        self._prop_clearance = self._clearance + table.picker_radius / 2
 
     def act(self, actions: Reals) -> None:
         """`actions` is (worlds, 2, 4). Grips change first, and the pickers then move at a steady speed."""
@@ -30,11 +39,37 @@ class Hands:
         self._pickers.grab(closed)
         start = self._pickers.positions.reshape(-1, 2, 3)
         end = np.clip(start + STRIDE * self._size * actions[..., :3], self._size * _LOW, self._size * _HIGH)
-        held = self._sim.attachments.reshape(len(start), 1, -1) == self._pickers.colliders.reshape(-1, 2, 1)
+        held = self._held()
         end = self._above_table(start, self._within_stretch(start, end, held), held)
+        end = self._before_props(start, end, held)
         for frame in range(1, FRAMES_PER_STEP + 1):
             self._pickers.move(start + (end - start) * (frame / FRAMES_PER_STEP))
             self._sim.step()
+            self._slip()
+
+    def _held(self) -> NDArray[np.bool_]:
+        """(worlds, 2, vertices)."""
+        attachments = self._sim.attachments.reshape(len(self._sim), 1, -1)
+        return np.asarray(attachments == self._pickers.colliders.reshape(-1, 2, 1))
+
+    def _slip(self) -> None:
+        """Where the cloth is caught or crushed, the grip that pulls hardest gives."""
+        findings = self._sim.findings
+        caught = np.flatnonzero((findings.strain > _SLIPPING_STRAIN) | (findings.conflicts > 0))
+        if len(caught):
+            pulls = np.linalg.norm(self._sim.collider_wrenches[self._pickers.colliders, :3], axis=1)
+            self._pickers.release(2 * caught + pulls.reshape(-1, 2)[caught].argmax(axis=1))
+
+    def _before_props(self, start: Reals, end: Reals, held: NDArray[np.bool_]) -> Reals:
+        """A picker stops before it drives what it holds into a prop."""
+        worlds, pickers, vertices = np.nonzero(held)
+        shares = np.linspace(0, 1, 4 * FRAMES_PER_STEP + 1)
+        ways = shares[:, None, None] * (end - start)[worlds, pickers]
+        distances = self._distance_to_props(cloth_points(self._sim)[worlds, vertices] + ways)
+        blocked = (distances[1:] < self._prop_clearance) & (distances[1:] < distances[:-1])
+        allowed = np.ones(held.shape[:2])
+        np.minimum.at(allowed, (worlds, pickers), np.where(blocked.any(axis=0), shares[blocked.argmax(axis=0)], 1))
+        return np.where(allowed[..., None] < 1, start + allowed[..., None] * (end - start), end)
 
     def _above_table(self, start: Reals, end: Reals, held: NDArray[np.bool_]) -> Reals:
         """A picker stops before it drives what it holds into the table."""

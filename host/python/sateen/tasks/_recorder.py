@@ -82,10 +82,16 @@ class _Worlds:
         self._observation = self._env.reset(seed=[seeds.get(world) for world in range(self.count)], options=options)[0]
 
     def step(self, policy: Policy) -> list[NDArray[Any]]:
-        """Per world: the action, the reward, whether the episode has ended, and whether in success."""
+        """Per world: the action, the reward, whether the episode has ended, in success, and in failure."""
         actions = np.clip(numbers("the policy's action", policy(self._observation)), -1, 1).astype(np.float32)
         self._observation, rewards, terminated, truncated, info = self._env.step(actions)
-        results = [actions, rewards, terminated | truncated, info.get("is_success", terminated)]
+        results = [
+            actions,
+            rewards,
+            terminated | truncated,
+            info.get("is_success", terminated),
+            info.get("failed", np.zeros_like(terminated)),
+        ]
         return [np.array([result]) for result in results] if self._single else results
 
 
@@ -98,13 +104,14 @@ def _run(worlds: _Worlds, policy: Policy, seeds: Iterator[int], dataset: Dataset
             running |= {world: Episode(seed, [worlds.seen_by(world)]) for world, seed in fresh.items()}
         if not running:
             return
-        actions, rewards, ended, successes = worlds.step(policy)
+        actions, rewards, ended, successes, failures = worlds.step(policy)
         with _uninterrupted():
             for world, episode in list(running.items()):
                 episode.observations.append(worlds.seen_by(world))
                 episode.actions.append(actions[world])
                 episode.rewards.append(float(rewards[world]))
                 episode.success = bool(successes[world])
+                episode.failed = bool(failures[world])
                 if ended[world]:
                     dataset.add(running.pop(world))
 

@@ -1,9 +1,11 @@
-// Integer updates whose result does not depend on their order. Each looks first, as most change nothing.
+// Updates whose result does not depend on their order. Each looks first, as most change nothing.
 #pragma once
 
-#include "kernels/sensors/records.h"
+#include <cstdint>
 
-namespace sateen::sensing {
+#include "kernels/math/scalar.h"
+
+namespace sateen {
 
 template <class T>
 SATEEN_FN T peek(const T& shared) {
@@ -14,8 +16,9 @@ SATEEN_FN T peek(const T& shared) {
 #endif
 }
 
-SATEEN_FN void raise_to(Word& shared, Word value) {
-  Word old = peek(shared);
+template <class T>
+SATEEN_FN void raise_to(T& shared, T value) {
+  T old = peek(shared);
 #ifdef __CUDA_ARCH__
   if (old < value) atomicMax(&shared, value);
 #else
@@ -24,7 +27,17 @@ SATEEN_FN void raise_to(Word& shared, Word value) {
 #endif
 }
 
-SATEEN_FN void set_bits(Word& shared, Word bits) {
+// Floats that are not negative are in the order of their bits.
+SATEEN_FN void raise_to(float& shared, float value) {
+#ifdef __CUDA_ARCH__
+  raise_to(reinterpret_cast<int&>(shared), __float_as_int(value));
+#else
+  raise_to(reinterpret_cast<int&>(shared), __builtin_bit_cast(int, value));
+#endif
+}
+
+template <class T>
+SATEEN_FN void set_bits(T& shared, T bits) {
   if ((peek(shared) & bits) == bits) return;
 #ifdef __CUDA_ARCH__
   atomicOr(&shared, bits);
@@ -50,4 +63,4 @@ SATEEN_FN void clear_flag(std::uint8_t& shared) {
 #endif
 }
 
-}  // namespace sateen::sensing
+}  // namespace sateen

@@ -1,0 +1,32 @@
+// The records of the count of crossings between frames.
+#pragma once
+
+#include "kernels/records.h"
+
+namespace sateen {
+
+// Places where an edge passes through a triangle, and features that reach into a solid shape.
+struct Crossed {
+  int count = 0;
+  float depth = 0;  // m: of the deepest; for an edge, how far its shorter end is through
+};
+
+struct WorldInspection {
+  int wanted = 0;
+  Crossed cloth;
+  Crossed bodies;   // as they are animated
+  Crossed pinches;  // the same, where a body leaves no room, or is on its way back
+};
+
+struct ColliderInspection {
+  Pose pose;
+  Crossed crossed;
+};
+
+// The host writes both arrays before a count, and reads them after.
+struct InspectionView {
+  WorldInspection* worlds;
+  ColliderInspection* colliders;  // as in the table
+};
+
+}  // namespace sateen
