@@ -19,8 +19,7 @@ struct ContactRow {
   Real stiffness;  // N/m: K
   Real penalty;
   Real friction_penalty;
-  Real depth;           // m: from the margin to the wall
-  Real strength = 0.F;  // N: what the wall bears at least
+  Real depth;  // m: from the margin to the wall
 };
 
 // The two forces are also the next multipliers.
@@ -42,7 +41,7 @@ SATEEN_FN ContactResponse<Real> respond(const ContactRow<Real>& row, const Vec3<
   const Real softness = row.stiffness / (row.stiffness + row.penalty);
   const Real on_spring = softness * load;
   const Real on_wall = load - row.penalty * row.depth;
-  const Real strength = greater(kWallStrength * row.stiffness * row.depth, row.strength);
+  const Real strength = kWallStrength * row.stiffness * row.depth;
   const Real unclamped = lesser(greater(on_spring, on_wall), strength);
   const Real pressure = greater(unclamped, zero);
   const Real normal_stiffness = select(on_wall > on_spring, row.penalty, softness * row.penalty);

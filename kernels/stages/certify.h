@@ -101,7 +101,7 @@ SATEEN_FN float depth_past_wall(const Planes& planes, const Vec3f& offset, float
 
 SATEEN_FN bool is_conflict(const View& view, const Planes& planes, const Vec3f& offset) {
   const float margin = margin_of(view, planes.vertex);
-  return depth_past_wall(planes, offset, 1e-4F * margin) > 0.5F * view.tuning.wall * margin;
+  return depth_past_wall(planes, offset, 1e-4F * margin) > 0.5F * wall_share(view, planes.vertex) * margin;
 }
 
 // Steps onto the worst plane until none is breached, so a blocked vertex slides along what blocks it. Between planes

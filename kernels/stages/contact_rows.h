@@ -9,10 +9,13 @@ namespace sateen {
 
 // A dual update believes a penetration of at most this many depths from margin to wall.
 inline constexpr float kDualReach = 1;
-// m/s^2: a wall can stop a collider that gives way this hard. It is 10 m/s within the thinnest fabric.
-inline constexpr float kHardestStop = 1e6F;
-// Times that collider's m/h^2: the highest penalty under it. At 1 a ball rebounds at a sixth of its speed.
+// Times the m/h^2 of a collider that gives way: the highest penalty under it. At 1 a ball rebounds at a sixth of its
+// speed.
 inline constexpr float kMostFirmness = 8;
+
+// Shares of a row's depth, and of what is left of that. At the last, the spring is 2,500 times as stiff.
+inline constexpr float kKnee = 0.6F;
+inline constexpr float kLeastRoom = 0.02F;
 
 SATEEN_FN bool is_nearly_closed(const ContactState& contact) { return contact.origin.w > -0.25F * contact.law.w; }
 
@@ -53,14 +56,30 @@ SATEEN_FN void firm_up(ContactState& contact, float mass, const Tuning& tuning, 
   contact.law.z = greater(contact.law.z, lesser(norm(xyz(contact.multiplier)) / depth, most));
 }
 
-// That collider would also ring on the spring, by an amount that depends on the substep. A dashpot well past the
-// critical one takes that away, and leaves all rebound to the restitution (stages/kicks.h). Easing would take the
-// dashpot's force for an error, so it is undone up to the wall.
+// Rows at a hard wall on both sides of one triangle contradict each other, and their multipliers would grow against
+// each other without end. So under that collider the spring stiffens instead, from kKnee of its depth and as if without
+// bound. It is linear over one substep. Returns the penetration at which that line has the spring's force.
+SATEEN_FN float stiffen(ContactState& contact, float penetration) {
+  const float knee = kKnee * contact.law.w;
+  if (penetration <= knee) return penetration;
+  const float room = contact.law.w - knee;
+  const float on_curve = lesser(penetration - knee, (1 - kLeastRoom) * room);
+  const float rise = room / (room - on_curve);
+  contact.law.x *= rise * rise;
+  return (knee + rise * on_curve) / (rise * rise) + (penetration - knee - on_curve);
+}
+
+// It would also ring on the spring, by an amount that depends on the substep. A dashpot well past the critical one
+// takes that away, and leaves all rebound to the restitution (stages/kicks.h). Easing would take the dashpot's force
+// for an error, so it is undone as far as the certificate lets cloth come.
 SATEEN_FN void bear(ContactState& contact, float penetration, float mass, const Tuning& tuning, float h) {
   if (mass == 0) return;
-  contact.origin.w = lesser(penetration, greater(contact.origin.w, contact.law.w));
+  const float deepest = contact.law.w * (1 - 0.5F * tuning.wall) / (1 - tuning.wall);
+  const float own = stiffen(contact, lesser(penetration, greater(contact.origin.w, deepest)));
+  const float ratio = tuning.firm_damping * root(mass / contact.law.x) / h;
+  contact.origin.w = own > 0 ? own / (1 + ratio) : own;
+  contact.law.x *= 1 + ratio;
   firm_up(contact, mass, tuning, h);
-  damp(contact, tuning.firm_damping * root(mass / contact.law.x) / h);
 }
 
 struct Impact {
@@ -100,15 +119,6 @@ struct LoadedContact {
   Vec3<Real> motion;
 };
 
-template <class Real>
-SATEEN_FN Real wall_strength(const View& view, const Int4* vertices) {
-  if (view.rigid.pressing == nullptr) return 0.F;
-  Float4 values[Lane<Real>::kWidth];
-  for (int lane = 0; lane < Lane<Real>::kWidth; ++lane)
-    values[lane] = pack({}, pressing_on(view, vertices[lane].at[0]));
-  return kHardestStop * Lane<Real>::load(values).w;
-}
-
 template <class Real, class Record>
 SATEEN_FN LoadedContact<Real> load_contact(const View& view, const RowView& rows, const Record* contacts, int first) {
   constexpr int kRecords = sizeof(Record) / sizeof(Float4);
@@ -124,8 +134,7 @@ SATEEN_FN LoadedContact<Real> load_contact(const View& view, const RowView& rows
                            weights.xyz.y * Lane<Real>::gather(trial, vertices + 1, 4).xyz +
                            weights.xyz.z * Lane<Real>::gather(trial, vertices + 2, 4).xyz +
                            weights.w * Lane<Real>::gather(trial, vertices + 3, 4).xyz;
-  return {{normal.xyz, normal.w, origin.w, multiplier.xyz, multiplier.w, law.xyz.x, law.xyz.y, law.xyz.z, law.w,
-           wall_strength<Real>(view, rows.vertices + first)},
+  return {{normal.xyz, normal.w, origin.w, multiplier.xyz, multiplier.w, law.xyz.x, law.xyz.y, law.xyz.z, law.w},
           point - origin.xyz};
 }
 

@@ -3,6 +3,7 @@
 
 #include "kernels/stages/candidates.h"
 #include "kernels/stages/clock.h"
+#include "kernels/stages/rigid_access.h"
 
 namespace sateen {
 
@@ -319,7 +320,7 @@ SATEEN_FN void separate_pairs(const View& view, Pass pass, int index) {
   // No plane divides an edge from a smooth shape that it starts in; its vertices' rows bring it out.
   if (dot(near.normal, near.normal) < 0.5F || (size > 1 && near.distance < -margin)) return;
 
-  const float wall = view.tuning.wall * margin;
+  const float wall = wall_share(view, corners.x) * margin;
   const Vec3f local = dividing_normal(view, sweep, near, wall);
   const Vec3f normal = to_world(frame, local);
   const float level = obstacle.height(local) + wall;

@@ -26,6 +26,12 @@ SATEEN_FN float pressing_on(const View& view, int vertex) {
   return view.rigid.pressing == nullptr ? 0 : view.rigid.pressing[vertex];
 }
 
+// Of a margin: how near the certificate lets a vertex come to a collider. Under one that gives way, cloth may lie at
+// its rows' wall for long, and the certificate must leave that to them.
+SATEEN_FN float wall_share(const View& view, int vertex) {
+  return pressing_on(view, vertex) > 0 ? 0.5F * view.tuning.wall : view.tuning.wall;
+}
+
 // The collider that holds a vertex, counted within its world, or -1.
 SATEEN_FN int holder_of(const View& view, int vertex) {
   return view.rigid.grips == nullptr ? -1 : static_cast<int>(view.rigid.grips[vertex].w) - 1;

@@ -70,6 +70,14 @@ constexpr const char* kFreeBodies = R"({
     {"shape": "sphere", "radius": 0.05, "translate": [-0.36, 0.05, -0.3], "mass": 0.5},
     {"shape": "plane"}]})";
 
+// A ball that goes through the cloth's thickness in a substep.
+constexpr const char* kBlow = R"({
+  "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 8},
+  "cloths": [{"sheet": {"size": 0.2, "spacing": 0.02}, "translate": [0, 0.0005, 0]}],
+  "colliders": [
+    {"shape": "sphere", "radius": 0.05, "translate": [0.003, 0.06, 0], "velocity": [0, -4, 0], "mass": 10},
+    {"shape": "plane"}]})";
+
 constexpr const char* kLifted = R"({
   "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 8},
   "cloths": [{"sheet": {"size": 0.4, "spacing": 0.02}, "translate": [0, 0.001, 0]}]})";
@@ -158,7 +166,7 @@ void play_sensors(const EngineOptions& options) {
   sensors.covered_areas(snapshot);
 }
 
-constexpr std::array<Exercise, 11> kExercises{{
+constexpr std::array<Exercise, 12> kExercises{{
     {"swing", [](const EngineOptions& options) { play(kSwing, options); }},
     {"passing", [](const EngineOptions& options) { play(kPassing, options); }, kMeetingKernels},
     {"landing", play_landing},
@@ -167,6 +175,7 @@ constexpr std::array<Exercise, 11> kExercises{{
     {"leashes", play_leashes},
     {"matter", [](const EngineOptions& options) { play(kMatter, options); }},
     {"free_bodies", play_free_bodies},
+    {"blow", [](const EngineOptions& options) { play(kBlow, options); }},
     {"beads", [](const EngineOptions& options) { play(kBeads, options); }},
     {"deforming", play_deforming_body},
     {"sensors", play_sensors},

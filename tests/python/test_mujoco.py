@@ -6,6 +6,7 @@ import pytest
 
 import sateen
 from sateen.mujoco import Coupling
+from soaks.loads import HAND
 
 G = 9.81
 RADIUS = 0.05
@@ -169,6 +170,23 @@ def test_a_damped_finger_stops_on_the_cloth_with_all_its_force(newtons):
         forces.append(sim.collider_wrenches[1, 2])
     assert 0.004 + data.qpos[0] < THICKNESS
     assert np.mean(forces[30:]) == pytest.approx(newtons + 0.015 * G, rel=0.01)
+
+
+@pytest.mark.parametrize(("newtons", "damping"), [(2, 40), (100, 2000)])
+def test_linked_fingers_hold_coarse_cloth_with_a_steady_force(newtons, damping):
+    model = mujoco.MjModel.from_xml_string(HAND.format(damping=damping, half=0.006, x=0.007, z=0.004))
+    scene = sheet(62.5, thickness=0.003, compression=3e4)
+    scene["cloths"][0] |= {"rotate": [90, 0, 0], "sheet": {"size": 0.08, "spacing": 0.02}}
+    scene["cloths"][0]["pins"] = [{"vertices": [4, 9, 14, 19, 24]}]
+    sim, (data,), coupling = coupled(scene, model)
+    data.ctrl[:] = newtons
+    coupling.step(30)
+    for _ in range(20):
+        coupling.step()
+        assert sim.collider_wrenches[:, 1] == pytest.approx([-newtons, newtons], rel=0.02)
+        assert 0.2 * 0.003 < 0.02 - data.qpos.sum() < 0.003
+    assert sim.status[0] == "ok"
+    assert np.abs(sim.velocities).max() < 0.02
 
 
 def test_applied_forces_count_and_stay():

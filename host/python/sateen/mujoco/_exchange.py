@@ -35,6 +35,7 @@ class Exchange:
         self._linkage = linkage
         self._model = linkage.model
         self._steps = steps
+        self._frame = steps * self._model.opt.timestep
         self._scratch = mujoco.MjData(self._model)
 
     def poses(self, data: mujoco.MjData) -> Reals:
@@ -42,9 +43,8 @@ class Exchange:
 
     def forecast(self, data: mujoco.MjData, expected: Reals, is_near_cloth: Callable[[Reals], bool]) -> Forecast:
         scratch = self._copy_of(data)
-        frame = self._steps * self._model.opt.timestep
-        restraint = restraint_of(self._model, scratch, frame)
-        freedom = self._linkage.freedom(scratch, restraint, frame)
+        restraint = restraint_of(self._model, scratch, self._frame)
+        freedom = self._linkage.freedom(scratch, restraint, self._frame)
         modes = self._linkage.modes(scratch, restraint)
         first, jacobians = scratch.qvel.copy(), self._linkage.jacobians(scratch)
         self._run_ahead(scratch, expected, freedom, is_near_cloth)
@@ -64,7 +64,8 @@ class Exchange:
         finally:
             data.xfrc_applied[:] = own
         if impulses[:, -1].any():
-            data.qvel += self._linkage.kick(self._copy_of(data), impulses[:, -1])
+            scratch = self._copy_of(data)
+            data.qvel += self._linkage.kick(scratch, restraint_of(self._model, scratch, self._frame), impulses[:, -1])
 
     def _copy_of(self, data: mujoco.MjData) -> mujoco.MjData:
         mujoco.mj_setState(self._model, self._scratch, state_of(self._model, data), STATE)

@@ -88,13 +88,7 @@ class Linkage:
         np.add.at(applied, self._bodies, about_centres)
         return applied
 
-    def kick(self, data: mujoco.MjData, impulses: Reals) -> Reals:
-        """The change of qvel."""
+    def kick(self, data: mujoco.MjData, restraint: Restraint, impulses: Reals) -> Reals:
+        """The change of qvel. One against a constraint would last, as that also takes up the joints' damping."""
         on_joints = np.einsum("gjk,gk->j", self.jacobians(data), impulses)
-        return np.asarray(self._through_mass(data, on_joints[None])[0])
-
-    def _through_mass(self, data: mujoco.MjData, forces: Reals) -> Reals:
-        accelerations = np.empty_like(forces)
-        if self.model.nv:
-            mujoco.mj_solveM(self.model, data, accelerations, forces)
-        return accelerations
+        return np.asarray(np.linalg.solve(self._masses(data) + restraint.mass, on_joints), dtype=np.float64)
