@@ -13,6 +13,7 @@ struct Crossed {
 
 struct WorldInspection {
   int wanted = 0;
+  int wears_pins = 0;  // pins follow a body, and so count as parts of it
   Crossed cloth;
   Crossed bodies;   // as they are animated
   Crossed pinches;  // the same, where a body leaves no room, or is on its way back

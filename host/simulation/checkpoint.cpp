@@ -56,7 +56,7 @@ struct StoredFields {
     field("history.asked", history.asked);
     field("history.ledger", history.ledger);
     field("history.watch.placed", history.watch.placed);
-    field("history.watch.crossed", history.watch.crossed);
+    field("history.watch.doubted", history.watch.doubted);
     field("history.watch.excused", history.watch.excused);
     field("history.quiet_frames", history.quiet_frames);
     field("history.untouched", history.untouched);

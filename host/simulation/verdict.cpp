@@ -54,7 +54,7 @@ std::optional<Fault> Watch::judge(const SceneDescription& scene, const Tally& ta
                                   int first_vertex) {
   const std::vector<Crossed> parties = by_party(count);
   const bool is_start = std::exchange(placed, false);
-  crossed = findings_of(tally, count).crossings > 0;
+  doubted = (!is_start && is_in_doubt(tally)) || findings_of(tally, count).crossings > 0;
   excused.resize(parties.size());
   std::optional<Fault> fault;
   for (std::size_t party = 0; party < parties.size(); ++party) {

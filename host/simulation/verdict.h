@@ -26,13 +26,13 @@ struct Fault {
 
 // Follows a world's crossings from frame to frame.
 struct Watch {
-  bool placed = true;    // something has jumped since the last count
-  bool crossed = false;  // that count found some
+  bool placed = true;    // something has jumped and was not counted yet
+  bool doubted = false;  // there has been a conflict or a crossing since
   // 1 where the cloth was placed across itself, the bodies, or each collider, and has not come clear of it yet.
   std::vector<char> excused;
 
-  // Cloth that was clear stays so by the certificate, until that meets a conflict.
-  [[nodiscard]] bool is_in_doubt(const Tally& tally) const { return crossed || tally.conflicts > 0; }
+  // Cloth that was clear stays so by the certificate, until that meets a conflict. Cloth may then be left in touch.
+  [[nodiscard]] bool is_in_doubt(const Tally& tally) const { return doubted || tally.conflicts > 0; }
   // The tally counts vertices from `first_vertex`.
   std::optional<Fault> judge(const SceneDescription& scene, const Tally& tally, const CrossingCount& count,
                              int first_vertex);

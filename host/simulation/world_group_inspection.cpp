@@ -16,6 +16,12 @@ std::vector<int> in_table(const SceneDescription& scene) {
   return indices;
 }
 
+bool has_pins_on_a_body(const SceneDescription& scene) {
+  return std::ranges::any_of(scene.cloths, [](const Cloth& cloth) {
+    return std::ranges::any_of(cloth.pins, [](const Pin& pin) { return pin.mount.has_value(); });
+  });
+}
+
 }  // namespace
 
 // One for each world of the group, and empty for those that are not listed.
@@ -26,10 +32,12 @@ std::vector<CrossingCount> WorldGroup::count_crossings(Indices worlds) {
   std::vector<WorldInspection> own(members_.size());
   std::vector<ColliderInspection> colliders(view.colliders.count);
   for (const int world : worlds) {
+    const WorldProgress& progress = members_[world].progress;
     own[world].wanted = 1;
+    // Only a step shows the kernels which vertices are pinned.
+    own[world].wears_pins = static_cast<int>(!progress.is_placed() && has_pins_on_a_body(progress.scene()));
     int record = members_[world].world.colliders.first;
-    for (const int index : in_table(members_[world].progress.scene()))
-      colliders[record++].pose = collider(world, index).pose;
+    for (const int index : in_table(progress.scene())) colliders[record++].pose = collider(world, index).pose;
   }
   upload_at(*executor_, view.inspection.worlds, 0, own);
   upload_at(*executor_, view.inspection.colliders, 0, colliders);

@@ -159,13 +159,9 @@ SATEEN_FN Crossed crossed_faces(const Face& face, const Simplex& own, const Face
 
 SATEEN_FN int first_body_cluster(const World& world) { return world.clusters.first + world.searching_clusters; }
 
-// Marks a dented cluster of a body as stirred if it passes through a body, or all but touches one. Each substep sets
-// that mark anew.
-SATEEN_FN void find_pinches(const View& view, Pass /*pass*/, int index) {
+// Whether a cluster of a body is dented, and passes through a body or all but touches one.
+SATEEN_FN bool is_closed_in(const View& view, const World& world, int index) {
   const Cluster& cluster = view.layers.clusters[index];
-  const World& world = view.worlds[cluster.world];
-  if (view.inspection.worlds[cluster.world].wanted == 0 || index < first_body_cluster(world)) return;
-  ClusterState& state = view.layers.states[index];
   bool dented = false;
   for (int k = 0; k < cluster.point_count; ++k) dented |= !(view.bodies.flesh[cluster.points[k]].dent == Vec3f{});
   bool closed = false;
@@ -173,12 +169,27 @@ SATEEN_FN void find_pinches(const View& view, Pass /*pass*/, int index) {
     closed = closed || crossed_faces(face, own, other, theirs).count > 0 ||
              (dot(normal_of(own), normal_of(theirs)) < 0 && point_to_triangle(own.a, theirs).distance < kNoRoom);
   };
-  if (dented) {
-    for_clusters_in(view, world, grown(state.start, kNoRoom), first_body_cluster(world), [&](int other) {
-      if (!closed) for_face_pairs(view, index, other, kNoRoom, look);
-    });
+  if (!dented) return false;
+  for_clusters_in(view, world, grown(view.layers.states[index].start, kNoRoom), first_body_cluster(world),
+                  [&](int other) {
+                    if (!closed) for_face_pairs(view, index, other, kNoRoom, look);
+                  });
+  return closed;
+}
+
+// Marks the clusters near which cloth may have no room as stirred. Each substep sets that mark anew.
+SATEEN_FN void find_pinches(const View& view, Pass /*pass*/, int index) {
+  const Cluster& cluster = view.layers.clusters[index];
+  const World& world = view.worlds[cluster.world];
+  const WorldInspection& inspection = view.inspection.worlds[cluster.world];
+  if (inspection.wanted == 0) return;
+  bool pinches = false;
+  if (index >= first_body_cluster(world)) {
+    pinches = is_closed_in(view, world, index);
+  } else if (inspection.wears_pins != 0) {
+    for (int k = 0; k < cluster.point_count; ++k) pinches |= view.vertices.trial[cluster.points[k]].w == 0;
   }
-  state.stirred = static_cast<int>(closed);
+  view.layers.states[index].stirred = static_cast<int>(pinches);
 }
 
 SATEEN_FN bool is_near_collider(const View& view, const World& world, const Vec3f& point) {
@@ -205,7 +216,7 @@ SATEEN_FN bool is_in_pinch(const View& view, const Face& face, const Simplex& tr
   const World& world = view.worlds[face.world];
   bool pinched = -dot(rate, dent) > kLeastReturn * view.tuning.flesh_return * norm(dent);
   const Box box = box_around(triangle);
-  for_clusters_in(view, world, grown({pack(box.low), pack(box.high)}, kPinchReach), first_body_cluster(world),
+  for_clusters_in(view, world, grown({pack(box.low), pack(box.high)}, kPinchReach), world.clusters.first,
                   [&](int cluster) { pinched |= view.layers.states[cluster].stirred != 0; });
   for (int corner = 0; corner < 3 && !pinched; ++corner)
     pinched = is_near_collider(view, world, feature_of(triangle, corner).a);
@@ -220,7 +231,8 @@ SATEEN_FN void cross_clusters(const View& view, Pass /*pass*/, int index) {
     const Crossed crossed = crossed_faces(face, own, other, theirs);
     if (crossed.count == 0) return;
     if (is_of_body(view, other.corners[0])) {
-      add_to(is_in_pinch(view, other, theirs) ? inspection.pinches : inspection.bodies, crossed);
+      const bool pinched = view.layers.states[index].stirred != 0 || is_in_pinch(view, other, theirs);
+      add_to(pinched ? inspection.pinches : inspection.bodies, crossed);
     } else {
       add_to(inspection.cloth, crossed);
     }

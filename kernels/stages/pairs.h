@@ -187,8 +187,7 @@ SATEEN_FN void consider_faces(const View& view, PlaneChoice& choice) {
 // The plane of the certificate: it slides to let the trial through where it can.
 SATEEN_FN Vec3f dividing_normal(const View& view, const Sweep& sweep, const Closest& near, float wall) {
   PlaneChoice choice{sweep, lesser(wall, near.distance), near.normal, sweep.obstacle.clearance(sweep.to, near.normal)};
-  const bool is_sunk = near.distance < 0 && sweep.obstacle.is_mesh();
-  if (choice.clearance > 2 * wall || sweep.obstacle.is_plane() || is_sunk) return near.normal;
+  if (choice.clearance > 2 * wall || sweep.obstacle.is_plane()) return near.normal;
   consider_faces(view, choice);
   if (choice.clearance > 2 * wall) return choice.normal;
   const Vec3f at_trial = sweep.obstacle.closest_to(sweep.to).normal;
@@ -316,12 +315,14 @@ SATEEN_FN void separate_pairs(const View& view, Pass pass, int index) {
   const Simplex to{local_trial(view, frame, a, corners.x), local_trial(view, frame, b, corners.y),
                    local_trial(view, frame, c, corners.z), size};
   const Sweep sweep{world, face, key, obstacle, from, to};
-  if (obstacle.is_mesh() && near.distance < 1e-3F * margin) near.normal = normal_at_touch(view, sweep);
+  const bool in_touch = obstacle.is_mesh() && near.distance < 1e-3F * margin;
+  if (in_touch) near.normal = normal_at_touch(view, sweep);
   // No plane divides an edge from a smooth shape that it starts in; its vertices' rows bring it out.
   if (dot(near.normal, near.normal) < 0.5F || (size > 1 && near.distance < -margin)) return;
 
   const float wall = wall_share(view, corners.x) * margin;
-  const Vec3f local = dividing_normal(view, sweep, near, wall);
+  // In touch, a plane that faces the other way would divide the pair as well.
+  const Vec3f local = in_touch ? near.normal : dividing_normal(view, sweep, near, wall);
   const Vec3f normal = to_world(frame, local);
   const float level = obstacle.height(local) + wall;
   set_plane(pair, normal, {dot(local, from.a) - level, dot(local, from.b) - level, dot(local, from.c) - level},

@@ -77,6 +77,7 @@ constexpr const char* kBlow = R"({
   "colliders": [
     {"shape": "sphere", "radius": 0.05, "translate": [0.003, 0.06, 0], "velocity": [0, -4, 0], "mass": 10},
     {"shape": "plane"}]})";
+constexpr std::array kJamKernels{Kernel::open_jams};
 
 constexpr const char* kLifted = R"({
   "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 8},
@@ -174,8 +175,8 @@ constexpr std::array<Exercise, 12> kExercises{{
     {"weather", [](const EngineOptions& options) { play(kWeather, options); }},
     {"leashes", play_leashes},
     {"matter", [](const EngineOptions& options) { play(kMatter, options); }},
+    {"blow", [](const EngineOptions& options) { play(kBlow, options); }, kJamKernels},
     {"free_bodies", play_free_bodies},
-    {"blow", [](const EngineOptions& options) { play(kBlow, options); }},
     {"beads", [](const EngineOptions& options) { play(kBeads, options); }},
     {"deforming", play_deforming_body},
     {"sensors", play_sensors},

@@ -316,6 +316,7 @@ TEST_P(Character, WalksACycleInACapeAndASkirt) {
     if (crossings(run, man) == 0 && run.greatest_strain() < 0.1) last_clear = frame;
   }
   EXPECT_GT(last_clear, 90);
+  EXPECT_EQ(run.report().status, WorldStatus::kOk);
 }
 
 }  // namespace
