@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kernels/foreign_surface.h"
 #include "kernels/geometry/box.h"
 #include "kernels/geometry/convex.h"
 #include "kernels/geometry/track.h"
@@ -77,6 +78,8 @@ struct Clock {
   int struck = 0;   // some pair of layers would cross
   int stale = 0;    // some vertex has outrun its candidates
   int shoved = 0;   // some collider's plane has kept a vertex from its trial
+  int awake = 0;    // colliders that the cloth may reach in this frame
+  int woken = 0;    // they are not those of the frame before
   int jammed = 0;   // some vertex has no room beside a collider that gives way
   int rewound = 0;  // that collider was pushed back, and all anchors start again
   int rewinds = 0;  // in this substep
@@ -205,6 +208,7 @@ struct ColliderRecord {
   float restitution = 0;
   int track = 0;
   int rigid = 0;  // counted within its world
+  ForeignSurface surface;
 };
 
 // One vertex as seen from one collider. Points are in the collider's frame.

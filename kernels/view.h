@@ -137,6 +137,7 @@ struct ParticleView {
 struct ColliderView {
   int count;
   const ColliderRecord* records;
+  const int* awake;  // in the place of each world's records, those that are awake, counted within the world
   const TreeNode* nodes;
   const Face* faces;
   const Float4* points;   // w: area

@@ -2,9 +2,15 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <charconv>
+#include <chrono>
+#include <climits>
+#include <csignal>
 #include <cstdio>
 #include <random>
 
@@ -19,6 +25,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kLockFile = "lock";
+constexpr std::chrono::days kLongestJob{7};
 
 void require(bool succeeded, const fs::path& path) {
   if (!succeeded) throw_write_error(path, {errno, std::generic_category()});
@@ -32,6 +39,25 @@ void make_folder(const fs::path& folder) {
 
 // No job's name starts with a dot.
 std::string lock_of_scratch(const fs::path& scratch) { return '.' + scratch.filename().string(); }
+
+std::string host_prefix() {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  gethostname(name.data(), HOST_NAME_MAX);
+  return fmt::format("{:016x}-", digest(name.data()));
+}
+
+// A lock that is free proves nothing, as some file systems keep each machine's locks to itself. So a scratch folder
+// also names its machine and its process. Another machine's must have lain untouched for long.
+bool is_abandoned(const fs::path& scratch) {
+  std::error_code error;
+  const fs::file_time_type changed = fs::last_write_time(scratch, error);
+  if (!error && fs::file_time_type::clock::now() - changed > kLongestJob) return true;
+  const std::string name = scratch.filename();
+  const std::string host = host_prefix();
+  pid_t owner = 0;
+  if (name.starts_with(host)) std::from_chars(name.data() + host.size(), name.data() + name.size(), owner);
+  return owner > 0 && kill(owner, 0) != 0 && errno == ESRCH;
+}
 
 void carry_over_others_files(const fs::path& old, const fs::path& staged) {
   std::vector<std::string> own = read_record(old / kJobFile).value_or(Record{}).files;
@@ -87,7 +113,7 @@ Folder::Folder(const fs::path& path) : path_(fs::absolute(path)) {
   locks_ = Descriptor(open(lock_file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   require(locks_.get() >= 0, lock_file);
   std::random_device random;
-  scratch_ = path_ / kWorkFolder / fmt::format("{:08x}{:08x}", random(), random());
+  scratch_ = path_ / kWorkFolder / fmt::format("{}{}-{:08x}", host_prefix(), getpid(), random());
   lock(lock_of_scratch(scratch_));
   sweep();
   make_folder(scratch_);
@@ -104,7 +130,9 @@ void Folder::sweep() {
   for (fs::directory_iterator entry(path_ / kWorkFolder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const std::string name = lock_of_scratch(entry->path());
-    if (entry->path().filename() == kLockFile || set_lock(name, F_OFD_SETLK, F_WRLCK) != 0) continue;
+    if (entry->path().filename() == kLockFile || !is_abandoned(entry->path()) ||
+        set_lock(name, F_OFD_SETLK, F_WRLCK) != 0)
+      continue;
     std::error_code ignored;
     fs::remove_all(entry->path(), ignored);
     unlock(name);

@@ -7,6 +7,7 @@
 
 #include "host/batch/layout.h"
 #include "host/output/report.h"
+#include "host/output/safekeeping.h"
 #include "sateen/error.h"
 
 namespace sateen::batch {
@@ -38,9 +39,8 @@ bool stands(const Record& failure, const Job& job) {
   return failure.status == kStatusBadInput;
 }
 
-bool is_whole(const Record& result, const fs::path& folder) {
-  return std::ranges::all_of(result.files,
-                             [&](const std::string& file) { return exists(folder.native() + '/' + file); });
+bool is_current(const Record& result, const Attempt& attempt, const fs::path& folder) {
+  return result.hash == attempt.hash && result.name == attempt.job.name && !damaged_file(folder, result.files);
 }
 
 }  // namespace
@@ -73,8 +73,7 @@ std::optional<Attempt> Ledger::next_attempt(Job job) {
   const std::optional<Record> failure = read_record(folder / kFailureFile);
   if (failure && failure->hash == attempt.hash && stands(*failure, attempt.job)) return std::nullopt;
   const std::optional<Record> result = read_record(folder / kJobFile);
-  if (!result || result->hash != attempt.hash || result->name != attempt.job.name || !is_whole(*result, folder))
-    return attempt;
+  if (!result || !is_current(*result, attempt, folder)) return attempt;
   const std::optional<std::string> quality = retry_quality(attempt.job, *result);
   if (!quality) return std::nullopt;
   attempt.quality = *quality;
@@ -84,6 +83,11 @@ std::optional<Attempt> Ledger::next_attempt(Job job) {
 }
 
 bool Ledger::is_done(const Job& job) { return has_folder(out_ / job.name) && !next_attempt(job); }
+
+bool Ledger::is_outdated(const Job& job) {
+  const Record record = latest_record(out_, job.name);
+  return record.status != kStatusPending && !is_current(record, {job, hasher_.hash_of(job)}, out_ / job.name);
+}
 
 void Ledger::drop_outdated_failure(const Job& job) {
   const fs::path file = out_ / job.name / kFailureFile;

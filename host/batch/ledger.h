@@ -26,6 +26,8 @@ class Ledger {
   std::optional<Attempt> next_attempt(Job job);
   // The same answer, but it hashes no inputs of a job that never ran.
   bool is_done(const Job& job);
+  // Whether its latest record is of other settings or inputs, or of a result that is no longer whole.
+  bool is_outdated(const Job& job);
   // Forgets a failure with inputs that have since been put back as the job's result had them.
   void drop_outdated_failure(const Job& job);
 

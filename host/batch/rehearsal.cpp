@@ -4,6 +4,7 @@
 
 #include "host/batch/inputs.h"
 #include "host/batch/layout.h"
+#include "host/drape/figure.h"
 #include "host/drape_output/wardrobe.h"
 #include "host/garment/measurements.h"
 #include "host/io/mesh_file.h"
@@ -54,11 +55,13 @@ void Rehearsal::check_drape(const Job& job) {
   once(fmt::format("resolution {} {}", request.resolution,
                    job.settings.at("garments").dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)),
        [&] { check_resolution(outfit, request.resolution); });
-  if (request.measurements)
-    once("measurements " + *request.measurements, [&] { load_measurements(*request.measurements); });
-  once(fmt::format("body {} {} {} {}", request.body_scale, fmt::join(request.body_rotate, ","),
-                   request.body_group.value_or(""), request.body),
-       [&] { load_body(request, warnings); });
+  once(fmt::format("body {} {} {} {} {}", request.body_scale, fmt::join(request.body_rotate, ","),
+                   request.body_group.value_or(""), request.body, request.measurements.value_or("")),
+       [&] {
+         const auto measurements =
+             request.measurements ? load_measurements(*request.measurements) : std::map<std::string, double>{};
+         measure_figure(load_body(request, warnings), measurements);
+       });
 }
 
 void Rehearsal::check_scene(const Job& job) {

@@ -109,7 +109,7 @@ std::uint64_t hash_of(Digest digest, const SceneDescription& scene) {
 
 Case scene_case(const std::string& name, SceneDescription scene, Digest text) {
   Case made;
-  made.name = name;
+  made.name = printable(name);
   made.hash = hash_of(text, scene);
   made.warnings = scene.warnings;
   made.scene = std::make_shared<const SceneDescription>(std::move(scene));

@@ -10,6 +10,7 @@
 #include "host/io/field.h"
 #include "host/io/json_text.h"
 #include "host/io/text_file.h"
+#include "host/io/words.h"
 #include "sateen/error.h"
 
 namespace sateen::bench {
@@ -43,10 +44,10 @@ Spread read_spread(const Field& field) {
 }
 
 Result read_result(const Field& field, bool fixed_work) {
-  Result result{field["name"].text(),
+  Result result{printable(field["name"].text()),
                 field["simd"].text(),
                 field["device"].text(),
-                field["status"].text(),
+                printable(field["status"].text()),
                 field["hash"].text(),
                 read_spread(field["wall_per_frame"]),
                 field["cpu_per_frame"]["median"].number(kAmount),

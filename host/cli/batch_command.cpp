@@ -56,7 +56,10 @@ class BatchCommand {
   Exit summarise() {
     if (!fs::is_directory(arguments_->out)) throw Error(arguments_->out + ": there is no such folder; name a batch's");
     batch::Folder folder(arguments_->out);
-    return report(batch::write_summary(plan_, {}, {}, folder));
+    for_each_job([&](int index, const batch::Job& job) {
+      if (ledger_.is_outdated(job)) pending_.push_back(index);
+    });
+    return report(batch::write_summary(plan_, {}, pending_, folder));
   }
 
   Exit run() {

@@ -9,7 +9,9 @@
 #include "host/cli/commit.h"
 #include "host/cli/console.h"
 #include "host/cli/progress.h"
+#include "host/io/text_file.h"
 #include "host/output/file.h"
+#include "host/output/safekeeping.h"
 #include "host/simulation/device_choice.h"
 #include "sateen/error.h"
 
@@ -93,8 +95,12 @@ Exit time_cases(const BenchArguments& arguments, const std::vector<EngineOptions
     return chosen;
   };
   // A mistake in the last case should not wait for the others to run. None is kept, as it would add to their memory.
+  const ReadLog inputs;
   for (const std::string& name : names) note_warnings(load(name).warnings);
-  if (arguments.json) require_writable(*arguments.json);
+  if (arguments.json) {
+    require_spared(*arguments.json, inputs.files());
+    require_writable(*arguments.json);
+  }
 
   const bench::Conditions conditions{commit(), bench::describe_machine(gpu), arguments.engine, arguments.overrides};
   answer(conditions_table(conditions));

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cmath>
 
+#include "host/io/words.h"
 #include "host/output/file.h"
 
 namespace sateen::cli {
@@ -24,13 +25,13 @@ void answer(std::string_view line) {
   throw_write_error("standard output", {errno, std::generic_category()});
 }
 
-void note(std::string_view line) { put_line(stderr, "", line); }
+void note(std::string_view line) { put_line(stderr, "", printable(line)); }
 
 void note_warnings(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) put_line(stderr, "warning: ", warning);
+  for (const std::string& warning : warnings) put_line(stderr, "warning: ", printable(warning));
 }
 
-void note_error(std::string_view message) { put_line(stderr, "error: ", message); }
+void note_error(std::string_view message) { put_line(stderr, "error: ", printable(message)); }
 
 std::string duration_in_words(double seconds) {
   if (seconds < 0.9995) return fmt::format("{:.3g} ms", 1000 * seconds);

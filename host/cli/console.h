@@ -6,10 +6,10 @@
 
 namespace sateen::cli {
 
-// A line of the answer, on standard output. Throws if it cannot be written.
+// Lines of the answer, on standard output. Names in them must be printable(). Throws if it cannot be written.
 void answer(std::string_view line);
 
-// A line about the work, on standard error. Losing one is no reason to stop.
+// A line about the work, on standard error, with control characters escaped. Losing one is no reason to stop.
 void note(std::string_view line);
 void note_warnings(const std::vector<std::string>& warnings);
 void note_error(std::string_view message);

@@ -173,7 +173,7 @@ Exit explain(const CLI::App& app, const CLI::ParseError& error) {
   }
   const std::vector<std::string> rest = app.remaining();
   note_error(rest.empty() ? "no command was given" : "\"" + rest.front() + "\" is not a command");
-  note("\n" + app.help());
+  std::fputs(("\n" + app.help()).c_str(), stderr);
   return Exit::kBadInput;
 }
 
@@ -232,6 +232,7 @@ Exit run_guarded(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   sateen::cli::survive_write_signals();
+  sateen::cli::tidy_on_stop_signals();
   if (const std::optional<int> code = sateen::cli::work_for_batch(argc, argv)) return *code;
   return static_cast<int>(sateen::cli::run_guarded(argc, argv));
 }

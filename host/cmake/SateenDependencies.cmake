@@ -49,6 +49,15 @@ if(NOT meshoptimizer_FOUND)
   add_library(meshoptimizer::meshoptimizer ALIAS meshoptimizer)
 endif()
 
+# The target has its namespace only from 0.8 on.
+find_package(yaml-cpp 0.7 CONFIG QUIET)
+if(NOT yaml-cpp_FOUND)
+  set(YAML_CPP_BUILD_TOOLS OFF)
+  sateen_download(yaml-cpp jbeder/yaml-cpp 0.8.0)
+elseif(NOT TARGET yaml-cpp::yaml-cpp)
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
+
 # stb makes no releases, so it is pinned by commit.
 find_path(SATEEN_STB_FOLDER stb_image_write.h PATH_SUFFIXES stb)
 add_library(stb INTERFACE IMPORTED)

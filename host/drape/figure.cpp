@@ -16,6 +16,7 @@ constexpr double kCrotch = 0.45;
 constexpr double kWaist = 0.63;
 constexpr double kArmpit = 0.77;
 constexpr double kShoulder = 0.835;
+constexpr double kHead = 0.153;  // down to the nape, in GarmentCode's mean body
 constexpr double kHand = 0.115;
 constexpr double kHalfTrunk = 0.145;  // no wider than this, even at the hips
 
@@ -100,15 +101,24 @@ Leg leg_of(const std::vector<Vec3d>& points, const Figure& figure, double side) 
   return {{-out, aside - dot(out, shin)}, {out, aside + dot(out, shin)}};
 }
 
-std::optional<double> waist_height(const std::map<std::string, double>& measurements) {
-  if (measurements.contains("_waist_level")) return measurements.at("_waist_level");
-  if (!measurements.contains("height") || !measurements.contains("head_l") || !measurements.contains("waist_line")) {
-    return std::nullopt;
-  }
-  return measurements.at("height") - measurements.at("head_l") - measurements.at("waist_line");
+double waist_height(const std::map<std::string, double>& measurements, double mesh_height) {
+  const auto given = [&](const char* name, double usual) {
+    return measurements.contains(name) ? measurements.at(name) : usual;
+  };
+  if (!measurements.contains("waist_line")) return given("_waist_level", kWaist * mesh_height);
+  const double height = given("height", mesh_height);
+  return given("_waist_level", height - given("head_l", kHead * height) - measurements.at("waist_line"));
 }
 
 }  // namespace
+
+void warn_of_estimates(const std::map<std::string, double>& measurements, std::vector<std::string>& warnings) {
+  if (measurements.contains("_waist_level")) return;
+  for (const char* name : {"height", "head_l", "waist_line"}) {
+    if (measurements.contains(name)) continue;
+    warnings.push_back(fmt::format("the measurements lack {}, which places the waist; it is estimated", name));
+  }
+}
 
 Figure measure_figure(const MeshSource& body, const std::map<std::string, double>& measurements) {
   const std::vector<Vec3d> points = used_points(*body.mesh);
@@ -124,7 +134,7 @@ Figure measure_figure(const MeshSource& body, const std::map<std::string, double
   Figure figure{
       .feet = {(low.x + high.x) / 2, low.y, (low.z + high.z) / 2}, .height = high.y - low.y, .arms = {}, .legs = {}};
   figure.ankle = low.y + kAnkle * figure.height;
-  figure.waist = low.y + waist_height(measurements).value_or(kWaist * figure.height);
+  figure.waist = low.y + waist_height(measurements, figure.height);
   figure.armpit = low.y + kArmpit * figure.height;
   figure.shoulder = low.y + kShoulder * figure.height;
   if (std::abs(figure.waist - low.y - kWaist * figure.height) > 0.15 * figure.height) {

@@ -41,6 +41,9 @@ struct Figure {
   std::array<Leg, 2> legs;
 };
 
+// For each that measure_figure() would use, and that is missing.
+void warn_of_estimates(const std::map<std::string, double>& measurements, std::vector<std::string>& warnings);
+
 // Throws if the mesh is not the size of a person, or does not stand along y.
 Figure measure_figure(const MeshSource& body, const std::map<std::string, double>& measurements);
 

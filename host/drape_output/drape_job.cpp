@@ -1,5 +1,6 @@
 #include "host/drape_output/drape_job.h"
 
+#include "host/drape/figure.h"
 #include "host/drape_output/wardrobe.h"
 #include "host/garment/measurements.h"
 #include "host/io/scene_reader.h"
@@ -16,7 +17,10 @@ DrapeJob::DrapeJob(DrapeRequest request) : request_(std::move(request)) {
   outfit_ = load_outfit({request_.garments.begin(), request_.garments.end()}, warnings_);
   choose_fabrics(outfit_, request_.fabrics, settings.fabrics, warnings_);
   check_resolution(outfit_, request_.resolution);
-  if (request_.measurements) options_.measurements = load_measurements(*request_.measurements);
+  if (request_.measurements) {
+    options_.measurements = load_measurements(*request_.measurements);
+    warn_of_estimates(options_.measurements, warnings_);
+  }
   body_ = load_body(request_, warnings_);
   options_.resolution = request_.resolution;
   options_.solver = settings.solver;

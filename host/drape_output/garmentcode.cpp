@@ -8,13 +8,17 @@
 
 #include "host/check/box_tree.h"
 #include "host/drape_output/ply.h"
+#include "host/io/text_file.h"
 #include "host/output/file.h"
+#include "host/output/safekeeping.h"
 
 namespace sateen {
 namespace {
 
 constexpr double kCentimetres = 100;    // in a metre
 constexpr double kIslandMargin = 0.01;  // m
+constexpr const char* kPatternSuffix = "_specification.json";
+constexpr const char* kMeasurementsSuffix = "_body_measurements.yaml";
 
 // A panel in the plane of the UVs.
 struct Island {
@@ -103,6 +107,11 @@ std::string labels_of(const StoredGarment& garment) {
   return text.empty() ? "{}\n" : text;
 }
 
+// A file of this name may be the drape's own source. One that differs is the only copy of what it holds.
+void require_source_spared(const std::filesystem::path& file, const std::optional<std::string>& text) {
+  if (text && std::filesystem::exists(file) && read_text(file) != *text) require_spared(file, {&file, 1});
+}
+
 }  // namespace
 
 void write_garmentcode(const StoredDrape& drape, std::string_view front, std::string_view back,
@@ -111,7 +120,12 @@ void write_garmentcode(const StoredDrape& drape, std::string_view front, std::st
   std::filesystem::create_directories(folder, error);
   if (error) throw_write_error(folder, error);
   for (const StoredGarment& garment : drape.garments) {
+    require_source_spared(folder / (garment.name + kPatternSuffix), garment.pattern);
+    require_source_spared(folder / (garment.name + kMeasurementsSuffix), drape.measurements);
+  }
+  for (const StoredGarment& garment : drape.garments) {
     const auto write = [&](const char* suffix, std::string_view bytes) {
+      require_spared(folder / (garment.name + suffix));
       replace_file(folder / (garment.name + suffix), bytes);
     };
     Mesh mesh = garment.mesh;
@@ -122,8 +136,9 @@ void write_garmentcode(const StoredDrape& drape, std::string_view front, std::st
     write("_vertex_labels.yaml", labels_of(garment));
     write("_render_front.png", front);
     write("_render_back.png", back);
-    if (garment.pattern) write("_specification.json", *garment.pattern);
-    if (drape.measurements) write("_body_measurements.yaml", *drape.measurements);
+    const auto lacks = [&](const char* suffix) { return !std::filesystem::exists(folder / (garment.name + suffix)); };
+    if (garment.pattern && lacks(kPatternSuffix)) write(kPatternSuffix, *garment.pattern);
+    if (drape.measurements && lacks(kMeasurementsSuffix)) write(kMeasurementsSuffix, *drape.measurements);
   }
 }
 

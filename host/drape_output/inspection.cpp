@@ -20,6 +20,23 @@ constexpr double kMostOverstretched = 0.1;
 constexpr std::array kFaults{kStatusCrossedItself, kStatusCrossedCollider, kStatusTorn,       kStatusOverstretched,
                              kStatusSlidOff,       kStatusOpenSeam,        kStatusDoesNotFit, kStatusMisworn};
 
+// Triangles are wound to face outwards. A panel that the pattern draws from the inside would mirror a texture.
+void turn_uvs_outwards(Mesh& mesh) {
+  std::vector<double> areas(mesh.group_names.size());
+  std::vector<int> panel_of(mesh.uvs.size(), -1);
+  for (std::size_t index = 0; index < mesh.uv_triangles.size(); ++index) {
+    const auto [a, b, c] = mesh.uv_triangles[index];
+    const int panel = panel_of[a] = panel_of[b] = panel_of[c] = mesh.triangle_groups[index];
+    const auto from_a = [&, &origin = mesh.uvs[a]](int uv) {
+      return Vec3d{mesh.uvs[uv][0] - origin[0], mesh.uvs[uv][1] - origin[1], 0};
+    };
+    areas[panel] += cross(from_a(b), from_a(c)).z;
+  }
+  for (std::size_t uv = 0; uv < mesh.uvs.size(); ++uv) {
+    if (panel_of[uv] >= 0 && areas[panel_of[uv]] < 0) mesh.uvs[uv][0] = 0 - mesh.uvs[uv][0];
+  }
+}
+
 // The scene's meshes are at the start, and eased along gathers. These are at the end, and as they were cut.
 SceneDescription as_worn(const Drape& drape) {
   SceneDescription scene = drape.scene;
@@ -29,6 +46,7 @@ SceneDescription as_worn(const Drape& drape) {
     if (is_from_pattern(draped)) {
       mesh.group_names = draped.garment.panel_names;
       mesh.triangle_groups = draped.garment.panel;
+      turn_uvs_outwards(mesh);
     } else if (mesh.group_names.empty()) {
       mesh.group_names = {draped.name};
       mesh.triangle_groups.resize(mesh.triangles.size());

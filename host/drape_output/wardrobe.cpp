@@ -63,6 +63,9 @@ Names panel_names(const std::vector<Wearable>& outfit, std::optional<std::string
 std::string name_for(const fs::path& file, const Names& taken) {
   constexpr std::string_view kSuffix = "_specification";  // GarmentCode's
   std::string stem = file.stem();
+  // GarmentCode names such a pattern for its folder.
+  const std::string folder = fs::absolute(file).lexically_normal().parent_path().filename();
+  if (stem == kSuffix.substr(1) && !folder.empty()) stem = folder;
   if (stem.ends_with(kSuffix) && stem != kSuffix) stem.resize(stem.size() - kSuffix.size());
   std::string name = stem;
   for (int count = 2; has(taken, name); ++count) name = fmt::format("{}_{}", stem, count);

@@ -7,6 +7,7 @@
 
 #include "host/export/formats.h"
 #include "host/output/file.h"
+#include "host/output/safekeeping.h"
 #include "sateen/error.h"
 
 namespace sateen {
@@ -96,7 +97,10 @@ void check_export(const fs::path& target, const ExportOptions& options) { checke
 
 Exported export_to(const fs::path& result, const fs::path& target, const ExportOptions& options) {
   const Format& format = checked_format(target, options);
-  if (format.is_file()) require_writable(target);
+  if (format.is_file()) {
+    require_spared(target);
+    require_writable(target);
+  }
   return format.write({result, target, options});
 }
 

@@ -2,12 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <sstream>
 
 #include "host/export/footage.h"
 #include "host/export/formats.h"
 #include "host/io/obj.h"
+#include "host/output/safekeeping.h"
 
 namespace sateen::formats {
 namespace {
@@ -69,11 +69,11 @@ bool is_exported_frame(const fs::directory_entry& entry) {
   return start == kFirstLine;
 }
 
-// Frames that are left from a longer export would be played as part of this one.
-void remove_others(const fs::path& folder, const std::set<fs::path>& written) {
+// Those of an earlier export would be played as part of this one, if that is shorter or is stopped.
+void remove_frames(const fs::path& folder) {
   if (!fs::is_directory(folder)) return;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (!written.contains(entry.path()) && is_exported_frame(entry)) fs::remove(entry.path());
+    if (is_exported_frame(entry)) fs::remove(entry.path());
   }
 }
 
@@ -89,13 +89,15 @@ Exported to_obj_file(const Request& request) {
 Exported to_obj_frames(const Request& request) {
   Footage footage(request.result, request.options.frame);
   const fs::path colliders = request.target / "colliders";
-  std::set<fs::path> written;
+  if (!request.options.frame) {
+    for (const fs::path& folder : {request.target, colliders}) remove_frames(folder);
+  }
   const auto write = [&](const fs::path& file, const std::string& text) {
     std::error_code error;
     fs::create_directories(file.parent_path(), error);
     if (error) throw_write_error(file.parent_path(), error);
+    require_spared(file);
     replace_file(file, text);
-    written.insert(file);
   };
   const std::size_t digits = std::max(kLeastNameDigits, std::to_string(footage.end_of_result()).size());
   for (int frame = footage.first_frame(); frame <= footage.last_frame(); ++frame) {
@@ -106,9 +108,6 @@ Exported to_obj_frames(const Request& request) {
   }
   const Mesh still = colliders_at(footage, footage.first_frame(), false);
   if (!still.points.empty()) write(colliders / "still.obj", obj_text(still));
-  if (!request.options.frame) {
-    for (const fs::path& folder : {request.target, colliders}) remove_others(folder, written);
-  }
   return {fmt::format("wrote {} in {}", footage.frames_in_words(), request.target.string())};
 }
 

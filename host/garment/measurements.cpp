@@ -1,10 +1,11 @@
 #include "host/garment/measurements.h"
 
 #include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
-#include <sstream>
 #include <string_view>
 
 #include "host/io/scanner.h"
@@ -15,45 +16,46 @@
 namespace sateen {
 namespace {
 
+namespace fs = std::filesystem;
+using Measurements = std::map<std::string, double>;
+
 // In centimetres. The height shows which unit a file is in.
 constexpr double kLeastHeight = 30;
 constexpr double kMostHeight = 300;
+// GarmentCode's sampler stores the body's name among its numbers.
+constexpr std::string_view kNameKey = "body_sample";
 
-// Without the blanks and quotes around it.
-std::string_view bare(std::string_view text) {
-  constexpr std::string_view kWrapping = " \t\"'";
-  const std::size_t first = text.find_first_not_of(kWrapping);
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(kWrapping) + 1 - first);
-}
-
-// Text that was copied from a web page has no-break spaces.
+// YAML indents with spaces alone, but people type tabs, and text from a web page has no-break spaces.
 std::string with_plain_spaces(std::string text) {
-  constexpr std::string_view kNoBreak = "\xC2\xA0";
-  for (std::size_t at = text.find(kNoBreak); at != std::string::npos; at = text.find(kNoBreak, at)) {
-    text.replace(at, kNoBreak.size(), "  ");
+  for (const std::string_view blank : {"\xC2\xA0", "\t"}) {
+    for (std::size_t at = 0; (at = text.find(blank, at)) != std::string::npos;) text.replace(at, blank.size(), " ");
   }
   return text;
 }
 
-std::optional<double> number_in(std::string_view text) {
+std::optional<double> number_in(const YAML::Node& node) {
   double value = 0;
-  return parse_whole(text, value) && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  return node.IsScalar() && parse_whole(node.Scalar(), value) && std::isfinite(value) ? std::optional(value)
+                                                                                      : std::nullopt;
 }
 
 bool is_angle(std::string_view name) {
   return name.ends_with("_angle") || name.ends_with("_incl") || name.ends_with("_inclination");
 }
 
-void add_measurement(std::map<std::string, double>& body, std::string_view line, const std::string& place) {
-  const std::size_t colon = line.find(':');
-  const std::string name(bare(line.substr(0, colon)));
-  const std::optional<double> value =
-      colon == std::string_view::npos ? std::nullopt : number_in(bare(line.substr(colon + 1)));
+std::string place_of(const fs::path& file, const YAML::Mark& mark) {
+  return fmt::format("{}:{}", file.string(), mark.line + 1);
+}
+
+void add_measurement(Measurements& body, const YAML::Node& key, const YAML::Node& given, const fs::path& file) {
+  const std::string name = lower_case(key.Scalar());
+  if (name == kNameKey) return;
+  const std::string place = place_of(file, key.Mark());
+  const std::optional<double> value = number_in(given);
   if (!value || name.empty()) {
-    throw Error(
-        fmt::format("{}: `{}` is not a measurement; write a name and a number of centimetres, as in "
-                    "`height: 171.5`",
-                    place, excerpt(bare(line))));
+    throw Error(fmt::format(
+        "{}: `{}: {}` is not a measurement; write a name and a number of centimetres, as in `height: 171.5`", place,
+        excerpt(name), excerpt(given.Scalar())));
   }
   if (name == "height" && (*value < kLeastHeight || *value > kMostHeight)) {
     throw Error(fmt::format("{}: the height is {}; write every length in centimetres, and a height from {} to {}",
@@ -64,25 +66,29 @@ void add_measurement(std::map<std::string, double>& body, std::string_view line,
   }
 }
 
+Measurements measurements_in(const YAML::Node& document, const fs::path& file) {
+  Measurements body;
+  if (!document.IsMap()) return body;
+  for (const auto& entry : document) {
+    if (lower_case(entry.first.Scalar()) == "body" && entry.second.IsMap()) {
+      for (const auto& own : entry.second) add_measurement(body, own.first, own.second, file);
+    } else if (!body.empty() && number_in(entry.second)) {
+      throw Error(fmt::format("{}: `{}` is outside `body:`; indent it like the lines above",
+                              place_of(file, entry.first.Mark()), excerpt(entry.first.Scalar())));
+    }
+  }
+  return body;
+}
+
 }  // namespace
 
-std::map<std::string, double> load_measurements(const std::filesystem::path& file) {
-  std::map<std::string, double> body;
-  std::istringstream lines(read_text(file));
-  bool in_body = false;
-  std::string line;
-  for (int number = 1; std::getline(lines, line); ++number) {
-    line = with_plain_spaces(line.substr(0, line.find('#')));
-    if (bare(line).empty()) continue;
-    if (line[0] != ' ' && line[0] != '\t') {
-      if (in_body && number_in(bare(line.substr(line.find(':') + 1)))) {
-        throw Error(fmt::format("{}:{}: `{}` is outside `body:`; indent it like the lines above", file.string(), number,
-                                excerpt(line)));
-      }
-      in_body = bare(line.substr(0, line.rfind(':'))) == "body";
-    } else if (in_body) {
-      add_measurement(body, line, fmt::format("{}:{}", file.string(), number));
-    }
+Measurements load_measurements(const fs::path& file) {
+  Measurements body;
+  try {
+    body = measurements_in(YAML::Load(with_plain_spaces(read_text(file))), file);
+  } catch (const YAML::Exception& error) {
+    throw Error(fmt::format("{}: {}; write `body:`, then lines such as `height: 171.5`, all indented alike",
+                            place_of(file, error.mark), error.msg));
   }
   if (body.empty()) {
     throw Error(

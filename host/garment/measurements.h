@@ -6,7 +6,7 @@
 
 namespace sateen {
 
-// Reads a body's measurements from GarmentCode's YAML: `body:`, then an indented `name: number` on each line. The
+// Reads a body's measurements from GarmentCode's YAML, a mapping under `body:`. Names are put in lower case. The
 // file's centimetres become metres. Angles (arm_pose_angle, hip_inclination, shoulder_incl) stay in degrees.
 std::map<std::string, double> load_measurements(const std::filesystem::path& file);
 

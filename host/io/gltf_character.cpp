@@ -37,7 +37,7 @@ struct GltfCharacter::Rig {
 
   GltfFile file;
   Mesh bind_pose;
-  std::vector<Vec3d> stored;  // as the file has them
+  std::vector<Vec3d> stored;  // as the file has them, with its morph targets at their default weights
   std::vector<Joint> joints;
   std::vector<Influence> influences;
   std::vector<Part> parts;  // one for each primitive
@@ -50,20 +50,22 @@ using Rig = GltfCharacter::Rig;
 // Skinned vertices go along arcs. A joint that turns by 10 rad/s leaves these chords within 0.4% of its limb's length.
 constexpr double kPosesPerSecond = 60;
 
+std::vector<Vec3d> skinned(const Rig& rig, const std::vector<Affine>& nodes) {
+  std::vector<Affine> joints(rig.joints.size());
+  std::ranges::transform(rig.joints, joints.begin(),
+                         [&](const Rig::Joint& joint) { return nodes[joint.node] * joint.inverse_bind; });
+  std::vector<Vec3d> points(rig.stored.size());
+  for (const auto& [vertex, joint, weight] : rig.influences)
+    points[vertex] += weight * (joints[joint] * rig.stored[vertex]);
+  return points;
+}
+
 class SkinnedClip final : public Animation {
  public:
   SkinnedClip(std::shared_ptr<const Rig> rig, GltfClip clip) : rig_(std::move(rig)), clip_(std::move(clip)) {}
 
   [[nodiscard]] std::vector<Vec3d> points_at(double time) const override {
-    const std::vector<Affine> nodes = clip_.nodes_at(time);
-    std::vector<Affine> joints(rig_->joints.size());
-    std::ranges::transform(rig_->joints, joints.begin(),
-                           [&](const Rig::Joint& joint) { return nodes[joint.node] * joint.inverse_bind; });
-    std::vector<Vec3d> points(rig_->stored.size());
-    for (const auto& [vertex, joint, weight] : rig_->influences) {
-      points[vertex] += weight * (joints[joint] * rig_->stored[vertex]);
-    }
-    return points;
+    return skinned(*rig_, clip_.nodes_at(time));
   }
   [[nodiscard]] double duration() const override { return clip_.duration(); }
   [[nodiscard]] double rate() const override { return kPosesPerSecond; }
@@ -98,7 +100,7 @@ std::size_t index_below(const GltfFile& file, double value, std::size_t count, s
 }
 
 // The primitive's vertices are the rig's last, from `first` on.
-void add_triangles(Rig& rig, const tinygltf::Primitive& primitive, std::size_t first) {
+void add_triangles(Rig& rig, const tinygltf::Primitive& primitive, std::size_t first, bool mirrored) {
   std::vector<double> indices(rig.stored.size() - first);
   std::iota(indices.begin(), indices.end(), 0);
   if (primitive.indices >= 0) indices = rig.file.values(primitive.indices, 1);
@@ -107,7 +109,7 @@ void add_triangles(Rig& rig, const tinygltf::Primitive& primitive, std::size_t f
   };
   for (std::size_t i = 0; i + 2 < indices.size(); i += primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
     Triangle triangle{corner(primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i), corner(i + 1), corner(i + 2)};
-    if (primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1) std::swap(triangle[1], triangle[2]);
+    if ((primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1) != mirrored) std::swap(triangle[1], triangle[2]);
     rig.bind_pose.triangles.push_back(triangle);
   }
 }
@@ -128,10 +130,10 @@ void add_skin(Rig& rig, const tinygltf::Skin& skin) {
 // Its joints are the rig's last, from `first_joint` on. Weights are scaled to sum to 1, and a vertex with none follows
 // the first joint.
 void add_influences(Rig& rig, const tinygltf::Primitive& primitive, std::size_t first, std::size_t first_joint,
-                    bool skinned) {
+                    bool has_skin) {
   const std::size_t first_influence = rig.influences.size();
   std::vector<double> totals(rig.stored.size() - first);
-  for (int set = 0; skinned; ++set) {
+  for (int set = 0; has_skin; ++set) {
     const auto joint_set = primitive.attributes.find(fmt::format("JOINTS_{}", set));
     const auto weight_set = primitive.attributes.find(fmt::format("WEIGHTS_{}", set));
     if (joint_set == primitive.attributes.end() || weight_set == primitive.attributes.end()) break;
@@ -155,13 +157,19 @@ void add_influences(Rig& rig, const tinygltf::Primitive& primitive, std::size_t 
   }
 }
 
-double scale_of(const Affine& a) { return std::cbrt(std::abs(dot(a.linear.x, cross(a.linear.y, a.linear.z)))); }
+bool is_mirroring(const Affine& a) { return dot(a.linear.x, cross(a.linear.y, a.linear.z)) < 0; }
 
-// The mesh's node says which way is up. Skinning ignores that node, so the size must be the joints'.
-Affine bind_placement(Affine node, const Affine& joint) {
-  const double ratio = scale_of(joint) / scale_of(node);
-  if (!std::isnormal(ratio) || std::abs(ratio - 1) < 1e-3) return node;
-  return node * Affine{{{ratio, 0, 0}, {0, ratio, 0}, {0, 0, ratio}}, {}};
+std::vector<double> morphed(const GltfFile& file, const tinygltf::Primitive& primitive,
+                            const std::vector<double>& weights) {
+  std::vector<double> positions = file.values(primitive.attributes.at("POSITION"), 3);
+  for (std::size_t target = 0; target < std::min(weights.size(), primitive.targets.size()); ++target) {
+    const auto shifts = primitive.targets[target].find("POSITION");
+    if (weights[target] == 0 || shifts == primitive.targets[target].end()) continue;
+    const std::vector<double> values = file.values(shifts->second, 3);
+    if (values.size() != positions.size()) file.fail("a morph target needs an entry for each vertex; export it again");
+    for (std::size_t i = 0; i < values.size(); ++i) positions[i] += weights[target] * values[i];
+  }
+  return positions;
 }
 
 void add_node(Rig& rig, int index, const std::vector<Affine>& nodes) {
@@ -174,16 +182,17 @@ void add_node(Rig& rig, int index, const std::vector<Affine>& nodes) {
     rig.joints.push_back({index, {}});
   }
   const Rig::Joint& root = rig.joints[first_joint];
-  const Affine placement = bind_placement(nodes[index], nodes[root.node] * root.inverse_bind);
-  for (const tinygltf::Primitive& primitive : rig.file.at(model.meshes, node.mesh, "mesh").primitives) {
+  const bool mirrored = is_mirroring(nodes[root.node] * root.inverse_bind);
+  const tinygltf::Mesh& mesh = rig.file.at(model.meshes, node.mesh, "mesh");
+  for (const tinygltf::Primitive& primitive : mesh.primitives) {
     if (!has_triangles(primitive)) continue;
     const std::size_t first = rig.stored.size();
-    const std::vector<double> positions = rig.file.values(primitive.attributes.at("POSITION"), 3);
+    const std::vector<double> positions =
+        morphed(rig.file, primitive, node.weights.empty() ? mesh.weights : node.weights);
     for (std::size_t i = 0; i < positions.size(); i += 3) {
       rig.stored.push_back({positions[i], positions[i + 1], positions[i + 2]});
-      rig.bind_pose.points.push_back(placement * rig.stored.back());
     }
-    add_triangles(rig, primitive, first);
+    add_triangles(rig, primitive, first, mirrored);
     add_influences(rig, primitive, first, first_joint, node.skin >= 0);
     const auto uvs = primitive.attributes.find("TEXCOORD_0");
     rig.parts.push_back({index, uvs == primitive.attributes.end() ? -1 : uvs->second, positions.size() / 3,
@@ -247,6 +256,7 @@ GltfCharacter::GltfCharacter(const std::filesystem::path& file) {
   }
   check_totals(rig->file, with_meshes);
   for (const int index : with_meshes) add_node(*rig, index, nodes);
+  rig->bind_pose.points = skinned(*rig, nodes);
   check_points(*rig);
   if (rig->bind_pose.triangles.empty())
     rig->file.fail("its scene has no triangles; export the character with its mesh");
@@ -282,7 +292,8 @@ std::vector<std::string> GltfCharacter::clip_names() const {
 std::shared_ptr<const Animation> GltfCharacter::clip(int index, std::vector<std::string>& warnings) const {
   GltfClip clip(rig_->file, index);
   if (clip.moves_morph_targets()) {
-    warnings.emplace_back("the clip's morph targets are left out; to keep them, export its vertices as a sequence");
+    warnings.emplace_back(
+        "the clip's morph targets keep their default weights; to keep them, export its vertices as a sequence");
   }
   return std::make_shared<const SkinnedClip>(rig_, std::move(clip));
 }

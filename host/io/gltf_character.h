@@ -18,7 +18,7 @@ class GltfCharacter {
  public:
   explicit GltfCharacter(const std::filesystem::path& file);
 
-  // Vertices follow the file: node by node, and primitive by primitive.
+  // As the file's nodes have it without any clip. Vertices follow the file: node by node, and primitive by primitive.
   [[nodiscard]] const Mesh& bind_pose() const;
   // The bind pose with its first UVs, if every primitive has them, and a group for each node.
   [[nodiscard]] Mesh surface(std::vector<std::string>& warnings) const;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -71,27 +72,66 @@ bool skip_image(tinygltf::Image* /*image*/, int /*index*/, std::string* /*error*
   return true;
 }
 
-// Empty unless the geometry is stored in a way that needs a decoder.
-std::string compression_of(const nlohmann::json& document) {
-  for (const nlohmann::json& name : document.value("extensionsRequired", nlohmann::json::array())) {
-    if (name.is_string() && name.get<std::string>().ends_with("_compression")) return name;
+// Those that only say how a surface looks leave its shape as it is.
+bool is_understood(std::string_view extension) {
+  constexpr auto kStarts =
+      std::to_array<std::string_view>({"KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "EXT_lights_",
+                                       "KHR_xmp", "KHR_mesh_quantization"});
+  return std::ranges::any_of(kStarts, [&](std::string_view start) { return extension.starts_with(start); });
+}
+
+// Empty unless the file's shape depends on one that is not. Instances need not be required, but add meshes.
+std::string missing_extension(const nlohmann::json& document) {
+  for (const char* list : {"extensionsRequired", "extensionsUsed"}) {
+    for (const nlohmann::json& name : document.value(list, nlohmann::json::array())) {
+      const bool matters = list == std::string_view("extensionsRequired") || name == "EXT_mesh_gpu_instancing";
+      if (name.is_string() && matters && !is_understood(name.get<std::string>())) return name;
+    }
   }
   return {};
+}
+
+// tinygltf takes a plus in a path for a space, as in a web form. Returns whether there was any.
+bool escape_pluses(nlohmann::json& document) {
+  if (!document.value("buffers", nlohmann::json()).is_array()) return false;
+  bool found = false;
+  for (nlohmann::json& buffer : document["buffers"]) {
+    if (!buffer.contains("uri") || !buffer["uri"].is_string()) continue;
+    auto& uri = buffer["uri"].get_ref<std::string&>();
+    for (std::size_t at = 0; !uri.starts_with("data:") && (at = uri.find('+', at)) != std::string::npos; found = true) {
+      uri.replace(at, 1, "%2B");
+    }
+  }
+  return found;
+}
+
+// A GLB file with other JSON.
+std::string with_json(std::string glb, std::string json) {
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  glb.replace(kGlbHeader, load<std::uint32_t>(&glb[12]), json);
+  const std::array lengths{static_cast<std::uint32_t>(glb.size()), static_cast<std::uint32_t>(json.size())};
+  std::memcpy(&glb[8], lengths.data(), sizeof lengths);
+  return glb;
 }
 
 }  // namespace
 
 GltfFile::GltfFile(std::filesystem::path path) : path_(std::move(path)) {
-  const std::string bytes = read_bytes(path_);
+  std::string bytes = read_bytes(path_);
   const bool binary = bytes.starts_with("glTF");
   if (binary && (bytes.size() < kGlbHeader || load<std::uint32_t>(&bytes[8]) > bytes.size())) {
     fail("cut off: it is shorter than its header says; export or copy it again");
   }
   json_ = binary ? bytes.substr(kGlbHeader, load<std::uint32_t>(&bytes[12])) : decode_text(bytes, path_.string());
-  const nlohmann::json document = parse_json(json_, path_.string());
+  nlohmann::json document = parse_json(json_, path_.string());
   if (!document.is_object()) fail(fmt::format("it holds no valid JSON; {}", kExportAgain));
-  if (const std::string name = compression_of(document); !name.empty()) {
-    fail(fmt::format("its meshes need {}; export it again without compression", excerpt(name)));
+  if (const std::string name = missing_extension(document); !name.empty()) {
+    fail(fmt::format("its meshes need {}; export it again without {}", excerpt(name),
+                     name.ends_with("_compression") ? "compression" : "that extension"));
+  }
+  if (escape_pluses(document)) {
+    json_ = document.dump();
+    if (binary) bytes = with_json(std::move(bytes), json_);
   }
   try {
     load_model(bytes, binary);

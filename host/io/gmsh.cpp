@@ -53,8 +53,8 @@ class GmshReader {
     if (!section.starts_with('$')) return;  // text between sections is a comment
     const std::string end = fmt::format("$End{}", section.substr(1));
     in_.rest_of_line();
-    if (section == "$Nodes") {
-      in_blocks_ ? read_blocks(&GmshReader::read_node_block) : read_node_list();
+    if (section == "$Nodes" || section == "$ParametricNodes") {
+      in_blocks_ ? read_blocks(&GmshReader::read_node_block) : read_node_list(section != "$Nodes");
       in_.expect(end);
     } else if (section == "$Elements") {
       in_blocks_ ? read_blocks(&GmshReader::read_element_block) : read_element_list();
@@ -83,12 +83,17 @@ class GmshReader {
     in_.fail(fmt::format("node {} is given twice; export the file again", tag));
   }
 
-  void read_node_list() {
+  void read_node_list(bool parametric) {
     const std::uint64_t count = list_length();
     check_nodes(count);
     for (std::uint64_t node = 0; node < count; ++node) {
       add_tag(size());
       mesh_.positions.push_back(in_.point<double>());
+      if (!parametric) continue;
+      const auto dimension = in_.value<std::int32_t>();
+      in_.value<std::int32_t>();  // the entity
+      // In this format, a node inside a volume has no parameters.
+      for (int k = 0; dimension < 3 && k < dimension; ++k) in_.value<double>();
     }
   }
 

@@ -28,6 +28,7 @@ constexpr std::string_view kBlanks = " \t\f\v";
 constexpr int kNoUv = -1;
 constexpr const char* kUnnamedGroup = "default";
 constexpr std::size_t kMaxSkippedKinds = 4;
+constexpr std::size_t kFewFaces = 20;  // or vertices: too few to tell what is usual in a file
 // Records about shading, which a simulation does not miss.
 constexpr auto kCosmeticRecords =
     std::to_array<std::string_view>({"vn", "vc", "s", "mg", "usemtl", "mtllib", "usemap", "maplib"});
@@ -91,6 +92,7 @@ class ObjReader {
   ObjReader(std::string name, std::vector<std::string>& warnings) : name_(std::move(name)), warnings_(&warnings) {}
 
   Mesh read(std::string_view text) && {
+    const bool ends_in_a_line = !text.ends_with('\n');
     Words words;
     for (int lines_read = 0; !text.empty(); words.clear()) {
       line_ = ++lines_read;
@@ -99,8 +101,11 @@ class ObjReader {
     }
     if (mesh_.points.empty()) throw Error(name_ + ": the file has no vertices (\"v x y z\"); export the mesh as OBJ");
     // Faces wait until now because they may name vertices that come after them.
+    const int last_line = line_;
     const bool with_uvs = keep_uvs();
     for (const Face& face : faces_) add_triangles(face, with_uvs);
+    line_ = last_line;
+    check_whole(ends_in_a_line);
     if (!with_uvs) mesh_.uvs.clear();
     if (!has_groups_) {
       mesh_.group_names.clear();
@@ -221,6 +226,38 @@ class ObjReader {
     line_ = bare->line;
     warn("this face has no UVs, so the mesh is read without any; unwrap every face to keep them");
     return false;
+  }
+
+  [[nodiscard]] double longest_side(const Face& face) const {
+    const std::span<const Corner> corners = corners_of(face);
+    double longest = 0;
+    for (std::size_t from = 0, to = corners.size() - 1; from < corners.size(); to = from++) {
+      longest = std::max(longest, norm(mesh_.points[corners[to].point] - mesh_.points[corners[from].point]));
+    }
+    return longest;
+  }
+
+  // A face that has lost the end of its last corner lacks a UV there, or reaches across the mesh.
+  [[nodiscard]] bool is_last_face_broken() const {
+    if (faces_.size() < 2 || faces_.back().line != line_) return false;
+    if (corners_.back().uv == kNoUv && corners_[corners_.size() - 2].uv != kNoUv) return true;
+    double longest = 0;
+    for (const Face& face : std::span(faces_).first(faces_.size() - 1)) longest = std::max(longest, longest_side(face));
+    return faces_.size() > kFewFaces && longest_side(faces_.back()) > 3 * longest;
+  }
+
+  // OBJ has no end mark. Programs end their last line, but people who type a file may not.
+  void check_whole(bool ends_in_a_line) {
+    std::vector<bool> used(mesh_.points.size());
+    for (const Corner& corner : corners_) used[corner.point] = true;
+    const auto unused = static_cast<std::size_t>(std::ranges::count(used, false));
+    const bool lacks_faces = !faces_.empty() && used.size() > kFewFaces && 2 * unused > used.size();
+    const std::string lack = fmt::format("{} of its {} vertices are in no face", unused, used.size());
+    if (ends_in_a_line && (lacks_faces || is_last_face_broken())) {
+      fail(fmt::format("cut off: it ends within a line, and {}; export or copy the file again",
+                       lacks_faces ? lack : "that face is broken"));
+    }
+    if (lacks_faces) warn(lack + "; if the file was cut short, export or copy it again");
   }
 
   void check_index(int index, std::size_t count, std::string_view kind) const {

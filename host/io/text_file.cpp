@@ -16,6 +16,8 @@
 namespace sateen {
 namespace {
 
+thread_local std::vector<std::filesystem::path>* logged_files = nullptr;
+
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 void append_utf8(std::string& text, std::uint32_t code) {
@@ -79,6 +81,7 @@ std::string read_up_to(const std::filesystem::path& file, std::size_t limit) {
     check_size(file, size, limit);
     bytes.reserve(size);
   }
+  if (logged_files != nullptr) logged_files->push_back(file);
   std::ifstream in(file, std::ios::binary);
   std::array<char, 65536> block{};
   while (in) {
@@ -108,6 +111,10 @@ bool is_encoded_text(std::string_view bytes) {
   return bytes.starts_with(kByteOrderMark) || bytes.starts_with("\xFE\xFF") || bytes.starts_with("\xFF\xFE") ||
          bytes.substr(0, 2).find('\0') != std::string_view::npos;
 }
+
+ReadLog::ReadLog() : files_(std::make_unique<std::vector<std::filesystem::path>>()) { logged_files = files_.get(); }
+
+ReadLog::~ReadLog() { logged_files = nullptr; }
 
 std::string read_bytes(const std::filesystem::path& file) { return read_up_to(file, kMaxFileBytes); }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sateen {
 
@@ -18,6 +20,20 @@ std::string read_bytes(const std::filesystem::path& file);
 
 // The decoded contents of a file such as a scene, whose limit on size is lower.
 std::string read_text(const std::filesystem::path& file);
+
+// While it lives, it lists the files that its thread reads through those two.
+class ReadLog {
+ public:
+  ReadLog();
+  ReadLog(const ReadLog&) = delete;
+  ReadLog& operator=(const ReadLog&) = delete;
+  ~ReadLog();
+
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return *files_; }
+
+ private:
+  std::unique_ptr<std::vector<std::filesystem::path>> files_;
+};
 
 // Creates the file's folder if need be. A failed write leaves an earlier file as it was.
 void write_text(const std::filesystem::path& file, std::string_view text);

@@ -10,6 +10,10 @@ namespace sateen {
 // ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
 
+// With each control character as an escape, such as \x1b, so that a terminal or a log takes it all for one line of
+// text.
+std::string printable(std::string_view text);
+
 // The start of a text, short enough to quote, with control characters made visible.
 std::string excerpt(std::string_view text);
 

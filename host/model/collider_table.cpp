@@ -63,7 +63,8 @@ TableMesh ColliderTable::add(const Collider& collider, int track, int rigid) {
                      static_cast<float>(collider.friction),
                      static_cast<float>(collider.restitution),
                      track,
-                     rigid});
+                     rigid,
+                     collider.surface});
   return facets;
 }
 

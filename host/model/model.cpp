@@ -1,5 +1,7 @@
 #include "host/model/model.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -40,8 +42,28 @@ std::vector<int> lone_vertices(const Surface& surface) {
   return lone;
 }
 
+// Such cloth would touch all of itself at once, and take any amount of memory.
+void check_thickness(const SceneDescription& scene, const Surface& surface) {
+  constexpr double kThickestFabric = 0.04;  // m
+  constexpr double kMostEdges = 2;
+  std::vector<int> thick;
+  const Fabric* fabric = nullptr;
+  for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
+    if (surface.triangle_fabric[index]->thickness <= kThickestFabric) continue;
+    if (fabric == nullptr) fabric = surface.triangle_fabric[index];
+    if (fabric == surface.triangle_fabric[index]) thick.push_back(surface.triangles[index][0]);
+  }
+  if (fabric == nullptr) return;
+  const double edge = median_edge(surface, thick);
+  if (fabric->thickness <= kMostEdges * edge) return;
+  throw Error(fmt::format(
+      "{}a fabric's thickness is {:g} m, on edges of {:.2g} m. The unit is metres; for {:g} millimetres, write {:g}",
+      place_of(scene), fabric->thickness, edge, fabric->thickness, fabric->thickness / 1000));
+}
+
 WorldParts parts_of(const SceneDescription& scene, Model& model) {
   Surface surface = make_surface(scene, model.facts.back().warnings);
+  check_thickness(scene, surface);
   Start start = start_of(scene, surface, model.facts.back().warnings);
   Layout layout = make_layout(surface);
   std::vector<RestPlate> plates = rest_plates(surface);
@@ -199,6 +221,10 @@ void note_facts(WorldFacts& facts, const WorldParts& parts) {
   }
   facts.colours = size_of(parts.layout.colours);
   facts.mass = std::accumulate(surface.mass.begin(), surface.mass.end(), 0.0);
+  for (int vertex = 0; vertex < surface.size(); ++vertex) {
+    facts.margin = std::max(facts.margin, surface.fabric(vertex).thickness / 2);
+  }
+  for (const auto& [vertex, sphere] : spheres_of(parts.scene)) facts.margin = std::max(facts.margin, sphere.radius);
   facts.edge = kUnlimited;
   for (int piece = 0; piece < parts.pieces.size(); ++piece) {
     facts.size = std::max(facts.size, size_of_piece(surface, parts.pieces[piece]));

@@ -125,6 +125,7 @@ struct WorldFacts {
   double mass = 0;        // kg
   double size = 0;        // m: the longest side of the box around the largest piece
   double edge = 0;        // m: the median of the finest cloth
+  double margin = 0;      // m: the most by which the cloth, or a sphere, reaches beyond its vertices
   double wave_speed = 0;  // m/s: of stretch, in the fabric where it is highest
   double first_free = 0;  // s: when the first piece has no pin left
   double last_free = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 
 #include "host/output/write_error.h"
@@ -11,6 +12,9 @@ namespace sateen {
 namespace {
 
 namespace fs = std::filesystem;
+
+// The program writes one at a time.
+std::atomic<const char*> partial_file{nullptr};
 
 const char* fix_for(std::error_code cause) {
   switch (cause.value()) {
@@ -97,14 +101,21 @@ void replace_file(const fs::path& path, const std::function<void(OutputFile&)>& 
     return;
   }
   const fs::path partial = fmt::format("{}.partial-{}", path.string(), getpid());
+  partial_file = partial.c_str();
   try {
     write_to(partial);
     fs::rename(partial, path, error);
     if (error) throw_write_error(path, error);
   } catch (...) {
+    partial_file = nullptr;
     fs::remove(partial, error);
     throw;
   }
+  partial_file = nullptr;
+}
+
+void remove_partial_file() {
+  if (const char* path = partial_file.load()) unlink(path);
 }
 
 }  // namespace sateen

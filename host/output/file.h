@@ -51,4 +51,7 @@ void replace_file(const std::filesystem::path& path, std::string_view bytes);
 // The same, for bytes that come a few at a time.
 void replace_file(const std::filesystem::path& path, const std::function<void(OutputFile&)>& fill);
 
+// Removes what replace_file is now writing. A signal handler may call it.
+void remove_partial_file();
+
 }  // namespace sateen

@@ -18,6 +18,9 @@ inline constexpr const char* kCheckpointFile = "checkpoint.bin";
 
 inline constexpr int kPoseSize = 7;  // position, then the quaternion's w, x, y, z
 
+// Not in a report, but said of one that was cut short.
+inline constexpr const char* kStatusDamaged = "damaged";
+
 // The two statuses of a report that are no failure.
 inline constexpr const char* kStatusOk = "ok";
 inline constexpr const char* kStatusInterrupted = "interrupted";

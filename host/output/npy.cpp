@@ -79,6 +79,17 @@ bool fits(const NpyShape& shape, std::size_t values) {
 
 }  // namespace
 
+bool is_whole_npy(const fs::path& path) {
+  try {
+    std::ifstream file(path, std::ios::binary);
+    const std::string header = read_header(file, path);
+    const std::size_t width = header.find("8'") == std::string::npos ? sizeof(float) : sizeof(double);
+    return !shape_in(header).empty() && fits(shape_in(header), (fs::file_size(path) - file.tellg()) / width);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 template <class T>
 NpyWriter<T>::NpyWriter(const fs::path& path, const NpyShape& row_shape, std::size_t kept_rows)
     : file_(kept_rows > 0 ? OutputFile::reopen(path) : OutputFile(path)), shape_(row_shape.size() + 1, kept_rows) {

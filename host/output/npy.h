@@ -50,4 +50,7 @@ class NpyReader {
   std::size_t data_start_ = 0;
 };
 
+// Whether it is as long as its header says, for values of 4 or 8 bytes.
+bool is_whole_npy(const std::filesystem::path& path);
+
 }  // namespace sateen

@@ -1,9 +1,12 @@
 #include "host/output/report.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <regex>
 
 #include "host/io/scene_format.h"
 
@@ -83,6 +86,33 @@ bool stays_inside(const fs::path& file) {
   return !file.empty() && file.is_relative() && std::ranges::count(file, fs::path("..")) == 0;
 }
 
+// Whether what is left of it is how a report starts, and it lies beside a last frame.
+bool is_cut_report(const fs::path& folder) {
+  const std::string start = fmt::format("{{\n  \"version\": {},\n  \"sateen\"", kResultVersion);
+  std::string text(start.size(), '\0');
+  std::ifstream stream(folder / kReportFile, std::ios::binary);
+  text.resize(stream.read(text.data(), std::ssize(text)).gcount());
+  return start.starts_with(text) && fs::exists(folder / kFinalFile);
+}
+
+// Those in a folder that have the names of a run's or a drape's.
+std::vector<std::string> usual_files(const fs::path& folder) {
+  static const std::regex kNames(
+      R"((frames|final|triangles|segments|radii|colliders|box|panel|strain|body_distance)\.npy|final\.obj|)"
+      R"((report|scene|garments)\.json|checkpoint\.bin|(front|back)\.png|meshes/(cloth|collider)_\d+[^/]*|inputs/[^/]+)");
+  std::vector<std::string> files;
+  const bool is_drape = fs::exists(folder / "garments.json");
+  for (const char* below : {"", "meshes", "inputs"}) {
+    if (below == std::string_view("inputs") && !is_drape) continue;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder / below, ignored)) {
+      const std::string name = (below / entry.path().filename()).generic_string();
+      if (std::regex_match(name, kNames) && (is_drape || !name.ends_with(".png"))) files.push_back(name);
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 std::string report_json(const SceneDescription& scene, const RunLog& log, const Report& report) {
@@ -122,7 +152,8 @@ std::optional<ReportSummary> read_report(const fs::path& folder) {
     }
     return summary;
   } catch (const Json::exception&) {
-    return std::nullopt;
+    return is_cut_report(folder) ? std::optional(ReportSummary{kResultVersion, kStatusDamaged, usual_files(folder)})
+                                 : std::nullopt;
   }
 }
 

@@ -54,7 +54,8 @@ struct ReportSummary {
   std::vector<std::string> files;  // those that lie inside the folder
 };
 
-// Empty unless the folder has a report that Sateen wrote.
+// Empty unless the folder has a report that Sateen wrote. Of one that was cut short, the files are those with
+// the usual names.
 std::optional<ReportSummary> read_report(const std::filesystem::path& folder);
 
 }  // namespace sateen

@@ -22,6 +22,10 @@ ReportSummary require_report(const fs::path& folder) {
     throw Error(fmt::format("{} holds no result: it has no valid {}; name the folder that run or drape wrote",
                             folder.string(), kReportFile));
   }
+  if (report->status == kStatusDamaged) {
+    throw Error(
+        fmt::format("{} is cut short; make the result again with --overwrite", (folder / kReportFile).string()));
+  }
   if (report->version > kResultVersion) {
     throw Error(fmt::format("{}: the result has version {}, and this release reads up to {}; use a newer Sateen",
                             (folder / kReportFile).string(), report->version, kResultVersion));

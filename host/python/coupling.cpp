@@ -36,6 +36,19 @@ nb::object impulses_of(const BoundEngine& core) {
   return to_numpy(std::move(values), {count, 6});
 }
 
+// A row is the collider, the position, the normal and the force.
+nb::object contact_points(const BoundEngine& core) {
+  std::vector<double> values;
+  for (const ContactPoint& point : core.locked([](const Engine& engine) { return engine.contact_points(); })) {
+    values.push_back(point.collider);
+    append(values, point.position);
+    append(values, point.normal);
+    values.push_back(point.force);
+  }
+  const std::size_t count = values.size() / 8;
+  return to_numpy(std::move(values), {count, 8});
+}
+
 }  // namespace
 
 void bind_coupling(nb::module_& module) {
@@ -43,6 +56,7 @@ void bind_coupling(nb::module_& module) {
   module.def("record_impulses", [](const BoundEngine& core, int parts) {
     core.locked([&](Engine& engine) { engine.record_impulses(parts); });
   });
+  module.def("contact_points", &contact_points);
   module.def("impulses", &impulses_of);
 }
 

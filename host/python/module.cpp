@@ -1,3 +1,4 @@
+#include "host/cpu/thread_count.h"
 #include "host/python/bindings.h"
 #include "sateen/error.h"
 
@@ -8,6 +9,7 @@ NB_MODULE(_native, module) {
   error.attr("__module__") = "sateen";
   error.attr("__doc__") = "A scene, value or device that Sateen cannot use. The message says what to do about it.";
   module.attr("version") = SATEEN_VERSION;
+  module.def("usable_cores", [] { return sateen::thread_count(0); });
   bind_scenes(module);
   bind_engine(module);
   bind_materials(module);

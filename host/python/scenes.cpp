@@ -47,19 +47,26 @@ BoundScene parse(const std::string& text, const BoundMeshes& meshes) {
   return {std::make_shared<SceneDescription>(parse_scene(text, {}))};
 }
 
-std::vector<Collider> parse_colliders(const Field& list, Axis up, const std::vector<std::pair<int, int>>& modes) {
+// A row for each collider: its first mode, their number, its rule of friction, and its surface's velocity and spin.
+using Links = Input<double, -1, 9>;
+
+std::vector<Collider> parse_colliders(const Field& list, Axis up, const Links& links) {
   std::vector<std::string> warnings;
   MeshLibrary library({}, warnings);
   std::vector<Collider> colliders = read_colliders(list, up, library);
-  if (modes.size() != colliders.size()) throw Error("modes: give one pair for each collider");
+  if (links.shape(0) != colliders.size()) throw Error("links: give one row for each collider");
   for (std::size_t k = 0; k < colliders.size(); ++k) {
-    std::tie(colliders[k].first_mode, colliders[k].mode_count) = modes[k];
+    colliders[k].first_mode = static_cast<int>(links(k, 0));
+    colliders[k].mode_count = static_cast<int>(links(k, 1));
+    colliders[k].surface = {static_cast<FrictionRule>(static_cast<int>(links(k, 2))),
+                            vec_cast<float>(vector_at(&links(k, 3))), vec_cast<float>(vector_at(&links(k, 6)))};
   }
   return colliders;
 }
 
-void add_colliders(const BoundEngine& core, const std::string& text, const BoundMeshes& meshes,
-                   const std::vector<std::pair<int, int>>& modes) {
+// In each world they take the places from its entry of `firsts` on, which may be new ones at the end.
+void put_colliders(const BoundEngine& core, const std::string& text, const BoundMeshes& meshes, const Links& links,
+                   const IndexInput& firsts) {
   const LentMeshes lent = lend(meshes);
   const nlohmann::json document = parse_json(text, "colliders");
   const Field list(document, "colliders");
@@ -69,10 +76,11 @@ void add_colliders(const BoundEngine& core, const std::string& text, const Bound
     std::vector<std::shared_ptr<const SceneDescription>> scenes;
     for (int world = 0; world + 1 < std::ssize(engine.offsets()); ++world) {
       const SceneDescription& old = *engine.scene(world);
-      if (!by_up.contains(old.up)) by_up[old.up] = parse_colliders(list, old.up, modes);
+      if (!by_up.contains(old.up)) by_up[old.up] = parse_colliders(list, old.up, links);
       if (!grown.contains(&old)) {
         const auto scene = std::make_shared<SceneDescription>(old);
-        scene->colliders.insert(scene->colliders.end(), by_up[old.up].begin(), by_up[old.up].end());
+        scene->colliders.resize(std::max(old.colliders.size(), firsts(world) + links.shape(0)));
+        std::ranges::copy(by_up[old.up], scene->colliders.begin() + firsts(world));
         grown[&old] = scene;
       }
       scenes.push_back(grown[&old]);
@@ -144,7 +152,7 @@ void bind_scenes(nb::module_& module) {
       .def("segments", [](Scene scene) { return table_of(segments_of(*scene.description)); })
       .def("radii", [](Scene scene) { return to_numpy(radii_of(*scene.description)); })
       .def("pinned", &pinned_at);
-  module.def("add_colliders", &add_colliders);
+  module.def("put_colliders", &put_colliders);
 }
 
 }  // namespace sateen::python

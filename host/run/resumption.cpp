@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/io/digest.h"
+#include "host/output/safekeeping.h"
 #include "host/run/scene_files.h"
 #include "sateen/error.h"
 
@@ -97,9 +98,14 @@ void stage(const Source& source, ResultFolder& folder) {
 Resumption find_resumption(const ResultFolder& folder, const RunJob& job, const std::optional<Source>& source) {
   const std::optional<ReportSummary> report = read_report(folder.path());
   if (report && report->status != kStatusInterrupted) {
-    const std::string change = change_since({folder.path(), report->files}, folder, job);
-    if (change.empty()) return {report, {}, {}};
-    if (!source) refuse_to_resume(folder.path(), "it holds the result of another scene: " + change);
+    const std::optional<std::string> damaged =
+        report->status == kStatusDamaged ? kReportFile : damaged_file(folder.path(), report->files);
+    const std::string change = damaged ? "" : change_since({folder.path(), report->files}, folder, job);
+    if (!damaged && change.empty()) return {report, {}, {}};
+    if (!source) {
+      refuse_to_resume(folder.path(), damaged ? "its " + *damaged + " is missing or cut short"
+                                              : "it holds the result of another scene: " + change);
+    }
   }
   if (!source) return {};
   return {{}, checked_checkpoint(*source, folder, job), source->checkpoint};

@@ -12,6 +12,7 @@
 #include "host/scene/animation.h"
 #include "host/scene/matter.h"
 #include "host/scene/mesh.h"
+#include "kernels/foreign_surface.h"
 #include "kernels/geometry/track.h"
 
 namespace sateen {
@@ -201,6 +202,7 @@ struct Collider {
   // With modes, it stands in for a body of another engine; see Course. Scene files have none.
   int first_mode = 0;
   int mode_count = 0;
+  ForeignSurface surface{};
 };
 
 enum class Axis : std::uint8_t { kY, kZ };

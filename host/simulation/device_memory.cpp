@@ -302,8 +302,9 @@ void DeviceMemory::add_particles(const Model& model) {
 void DeviceMemory::add_colliders(const Model& model) {
   if (model.colliders.records.empty()) return;
   const ColliderTable& table = model.colliders;
-  view_.colliders = {size_of(table.records), upload(table.records), upload(table.nodes),     upload(table.faces),
-                     upload(table.points),   upload(table.normals), upload(table.neighbours)};
+  view_.colliders = {size_of(table.records), upload(table.records),   scratch<int>(table.records.size()),
+                     upload(table.nodes),    upload(table.faces),     upload(table.points),
+                     upload(table.normals),  upload(table.neighbours)};
   const std::size_t vertices = view_.vertices.count;
   const std::size_t runs = model.faces.size() + 1;
   ContactView& contact = view_.contact;

@@ -123,8 +123,8 @@ class Engine {
   void set_forces(Indices worlds, std::span<const float> values);
   // Each scene is a copy of the world's, with other fabrics, or other friction and restitution of colliders.
   void set_materials(Indices worlds, Scenes scenes);
-  // One scene per world: a copy of its own with any more colliders at the end, or other wind. The state stays, and so
-  // do all arrays.
+  // One scene per world: a copy of its own with any more colliders at the end, other shapes, or other wind. The state
+  // stays, and so do all arrays.
   void add_colliders(Scenes scenes);
 
   // Each of these calls builds the worlds that it changes anew, and carries their state over. A reset undoes them.
@@ -162,6 +162,9 @@ class Engine {
   void record_impulses(int parts);
   // Of the last frame: parts + 1 for each collider, in N s and N m s.
   [[nodiscard]] std::vector<Wrench> impulses() const;
+
+  // Of the last substep, if nothing was changed since. Colliders count through all worlds.
+  [[nodiscard]] std::vector<ContactPoint> contact_points() const;
 
   // For kernels that read the arrays: an executor of its own on the same device, with all threads.
   [[nodiscard]] std::unique_ptr<Executor> make_executor() const;

@@ -153,4 +153,16 @@ std::vector<Wrench> Engine::impulses() const {
   return all;
 }
 
+std::vector<ContactPoint> Engine::contact_points() const {
+  std::vector<ContactPoint> all;
+  int world = 0;
+  for (const auto& group : impl_->groups) {
+    for (const std::vector<ContactPoint>& points : group->contact_points()) {
+      for (const ContactPoint& point : points) all.emplace_back(point).collider += collider_offsets()[world];
+      ++world;
+    }
+  }
+  return all;
+}
+
 }  // namespace sateen

@@ -26,6 +26,9 @@ constexpr double kThicknessesPerSubstep = 0.25;
 // Soft springs leave all of a load to their limit, which gives way with the square of the substep. A higher penalty
 // instead does not converge, and one that follows the load feeds a bouncing weight.
 constexpr double kLimitedSpringsFactor = 2;
+// Cloth that goes farther in a frame than its speed and its size times these allow must take that frame again.
+constexpr double kSpeedReserve = 2;
+constexpr double kSizeReserve = 0.1;
 constexpr double kMostSubstepsPerSecond = 30'000;
 
 int whole_substeps(double per_second, const SceneDescription& scene) {
@@ -84,10 +87,9 @@ double collider_spin(const Outlook& outlook, int index) {
 }
 
 // At most the distance between a collider and the cloth.
-double distance_to_cloth(const Outlook& outlook, int index) {
+double distance_to_cloth(const Outlook& outlook, int index, const Box& cloth) {
   const Collider& collider = outlook.scene.colliders[index];
   const Box& own = outlook.facts.collider_boxes[index];
-  const Box& cloth = outlook.last.box;
   const Pose pose = outlook.movers.state(outlook.scene, index, outlook.time).pose;
   const Mat3<double> rotation = to_matrix(pose.rotation);
   Box local = empty_box();
@@ -134,9 +136,15 @@ double least_thickness(const SceneDescription& scene) {
 
 bool gives_way(const Collider& collider) { return collider.mass > 0 || collider.mode_count > 0; }
 
-bool is_in_table(const Collider& collider) { return collider.solid && !collider.deformation; }
-
 }  // namespace
+
+std::vector<int> table_colliders(const SceneDescription& scene) {
+  std::vector<int> indices;
+  for (int index = 0; index < std::ssize(scene.colliders); ++index) {
+    if (is_in_table(scene.colliders[index])) indices.push_back(index);
+  }
+  return indices;
+}
 
 double pacing_gravity(const SceneDescription& scene) { return std::max<double>(norm(scene.gravity), kEarthGravity); }
 
@@ -172,7 +180,7 @@ int substeps_for_impact(const Outlook& outlook) {
     if (!is_in_table(scene.colliders[index])) continue;
     spin = std::max(spin, collider_spin(outlook, index));
     const double speed = cloth_speed + collider_speed(outlook, index);
-    if (distance_to_cloth(outlook, index) >= speed * duration + facts.edge) continue;
+    if (distance_to_cloth(outlook, index, last.box) >= speed * duration + facts.edge) continue;
     closing = std::max(closing, speed);
     if (gives_way(scene.colliders[index])) crushing = std::max(crushing, movers.rates(scene, index).speed);
   }
@@ -188,6 +196,27 @@ double driving_speed(const Outlook& outlook) {
     if (is_in_table(outlook.scene.colliders[index])) speed = std::max(speed, collider_speed(outlook, index));
   }
   return speed;
+}
+
+Box range_of_cloth(const Outlook& outlook) {
+  const double duration = 1 / outlook.scene.time.fps;
+  const double speed = outlook.last.top_speed + norm(outlook.scene.gravity) * duration + binding_speed(outlook);
+  const auto way = static_cast<float>(kSpeedReserve * speed * duration + kSizeReserve * outlook.facts.size);
+  return {outlook.last.box.low - Vec3f{way, way, way}, outlook.last.box.high + Vec3f{way, way, way}};
+}
+
+// One that gives way may be thrown at any speed.
+std::vector<int> colliders_near(const Outlook& outlook, const Box& range) {
+  std::vector<int> near;
+  for (int index = 0, record = 0; index < outlook.movers.size(); ++index) {
+    const Collider& collider = outlook.scene.colliders[index];
+    if (!is_in_table(collider)) continue;
+    const double way = kSpeedReserve * collider_speed(outlook, index) / outlook.scene.time.fps;
+    if (gives_way(collider) || !(distance_to_cloth(outlook, index, range) > way + 2 * outlook.facts.margin))
+      near.push_back(record);
+    ++record;
+  }
+  return near;
 }
 
 double last_event(const SceneDescription& scene) {

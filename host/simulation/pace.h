@@ -12,6 +12,12 @@ struct Pace {
   float firmness = 0;  // as in Clock
 };
 
+// Whether the kernels' table of colliders has it.
+inline bool is_in_table(const Collider& collider) { return collider.solid && !collider.deformation; }
+
+// Those that it has, in its order.
+std::vector<int> table_colliders(const SceneDescription& scene);
+
 // m/s^2: the scene's, or the Earth's if that is more.
 double pacing_gravity(const SceneDescription& scene);
 // s: the substep that resolves a fall through the world's size, at the default quality.
@@ -37,6 +43,11 @@ int substeps_for_impact(const Outlook& outlook);
 
 // m/s: the fastest that any collider, pin or target moves near the cloth in it.
 double driving_speed(const Outlook& outlook);
+
+// Where the cloth is expected to stay in it.
+Box range_of_cloth(const Outlook& outlook);
+// Those of the table that may touch cloth in that range, counted among the world's.
+std::vector<int> colliders_near(const Outlook& outlook, const Box& range);
 
 // s: when the last motion or release is over.
 double last_event(const SceneDescription& scene);

@@ -36,6 +36,14 @@ struct Course {
   std::vector<double> damping{};  // 1/s, of each mode; without any, none
 };
 
+// Where cloth presses on a collider.
+struct ContactPoint {
+  int collider = 0;
+  Vec3d position{};  // on the collider's side of the cloth
+  Vec3d normal{};    // away from the collider
+  double force = 0;  // N, along that
+};
+
 // Arrays of x, y, z per vertex, in file order.
 enum class Output : std::uint8_t { kPositions, kVelocities, kContactForces, kPinForces, kCount };
 

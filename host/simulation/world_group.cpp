@@ -86,10 +86,28 @@ Plan WorldGroup::plan_frame() {
       plan.stiff_bending[level] |= bends_stiffly(member.world, level, clock.h, memory_.view().tuning);
     }
   }
+  wake_colliders(clocks);
   upload_at(*executor_, memory_.view().clocks, 0, clocks);
   movers_.clear();
   if (plan.movers) upload_movers(clocks);
   return plan;
+}
+
+void WorldGroup::wake_colliders(std::span<Clock> clocks) {
+  std::vector<int> table(memory_.view().colliders.count);
+  bool changed = false;
+  for (std::size_t world = 0; world < members_.size(); ++world) {
+    Member& member = members_[world];
+    if (!member.progress.is_idle()) {
+      std::vector<int> awake = member.progress.awake();
+      clocks[world].woken = static_cast<int>(awake != member.awake);
+      member.awake = std::move(awake);
+    }
+    changed |= clocks[world].woken != 0;
+    clocks[world].awake = static_cast<int>(member.awake.size());
+    std::ranges::copy(member.awake, table.begin() + member.world.colliders.first);
+  }
+  if (changed) upload_at(*executor_, memory_.view().colliders.awake, 0, table);
 }
 
 void WorldGroup::upload_movers(std::span<const Clock> clocks) {

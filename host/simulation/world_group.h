@@ -61,6 +61,8 @@ class WorldGroup {
   void hold(int world, std::vector<int> holders, Indices anew);
   void record_impulses(int parts) { memory_.reserve_impulses(parts); }
   [[nodiscard]] std::vector<Screw> impulses() const;
+  // One list for each world.
+  [[nodiscard]] std::vector<std::vector<ContactPoint>> contact_points() const;
 
   [[nodiscard]] const WorldReport& report(int world) const { return members_[world].progress.report(); }
   [[nodiscard]] std::uint64_t shape(int world) const { return members_[world].place.shape; }
@@ -75,6 +77,7 @@ class WorldGroup {
     DeviceState first;
     std::vector<Piece> pieces;  // with the scene's own pins
     std::vector<int> holders;
+    std::vector<int> awake{};  // as the device has them
   };
 
   WorldGroup(Scenes scenes, Model model, std::unique_ptr<Executor> executor, const EngineOptions& options);
@@ -82,6 +85,7 @@ class WorldGroup {
   void upload_knots();
   // Uploads the clocks and the movers.
   Plan plan_frame();
+  void wake_colliders(std::span<Clock> clocks);
   void upload_movers(std::span<const Clock> clocks);
   // Whether the frame stands. If not, the state is back at its start.
   bool attempt_frame();

@@ -7,15 +7,6 @@
 namespace sateen {
 namespace {
 
-// The scene's colliders that the table has, in its order.
-std::vector<int> in_table(const SceneDescription& scene) {
-  std::vector<int> indices;
-  for (int index = 0; index < std::ssize(scene.colliders); ++index) {
-    if (scene.colliders[index].solid && !scene.colliders[index].deformation) indices.push_back(index);
-  }
-  return indices;
-}
-
 bool has_pins_on_a_body(const SceneDescription& scene) {
   return std::ranges::any_of(scene.cloths, [](const Cloth& cloth) {
     return std::ranges::any_of(cloth.pins, [](const Pin& pin) { return pin.mount.has_value(); });
@@ -37,7 +28,7 @@ std::vector<CrossingCount> WorldGroup::count_crossings(Indices worlds) {
     // Only a step shows the kernels which vertices are pinned.
     own[world].wears_pins = static_cast<int>(!progress.is_placed() && has_pins_on_a_body(progress.scene()));
     int record = members_[world].world.colliders.first;
-    for (const int index : in_table(progress.scene())) colliders[record++].pose = collider(world, index).pose;
+    for (const int index : table_colliders(progress.scene())) colliders[record++].pose = collider(world, index).pose;
   }
   upload_at(*executor_, view.inspection.worlds, 0, own);
   upload_at(*executor_, view.inspection.colliders, 0, colliders);
@@ -49,7 +40,7 @@ std::vector<CrossingCount> WorldGroup::count_crossings(Indices worlds) {
     const SceneDescription& scene = members_[world].progress.scene();
     counts[world] = {own[world], std::vector<Crossed>(scene.colliders.size())};
     int record = members_[world].world.colliders.first;
-    for (const int index : in_table(scene)) counts[world].colliders[index] = colliders[record++].crossed;
+    for (const int index : table_colliders(scene)) counts[world].colliders[index] = colliders[record++].crossed;
   }
   return counts;
 }

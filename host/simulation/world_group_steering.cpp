@@ -73,6 +73,29 @@ std::vector<Screw> WorldGroup::impulses() const {
   return downloaded(*executor_, rigid.impulses, {0, rigid.count * (rigid.impulse_parts + 1)});
 }
 
+std::vector<std::vector<ContactPoint>> WorldGroup::contact_points() const {
+  const View& view = memory_.view();
+  std::vector<std::vector<ContactPoint>> points(members_.size());
+  if (view.colliders.count == 0) return points;
+  const RowView& rows = view.rows[kContactRows];
+  const Range used{0, downloaded(*executor_, rows.count, {0, 1}).front()};
+  const std::vector<Contact> contacts = downloaded(*executor_, view.contact.contacts, used);
+  const std::vector<Int4> vertices = downloaded(*executor_, rows.vertices, used);
+  const std::vector<Float4> weights = downloaded(*executor_, rows.weights, used);
+  const std::vector<Float4> positions = downloaded(*executor_, view.vertices.position, {0, view.vertices.count});
+  std::vector<std::vector<int>> tables;
+  for (const Member& member : members_) tables.push_back(table_colliders(member.progress.scene()));
+  for (int row = 0; row < used.count; ++row) {
+    const auto& [state, key, world, rebound] = contacts[row];
+    if (state.multiplier.w == 0 || members_[world].progress.is_idle()) continue;
+    Vec3f point = -state.law.w * xyz(state.normal);
+    for (int k = 0; k < 3; ++k) point += part(weights[row], k) * xyz(positions[vertices[row].at[k]]);
+    points[world].push_back({tables[world][key.collider], vec_cast<double>(point), vec_cast<double>(xyz(state.normal)),
+                             state.multiplier.w});
+  }
+  return points;
+}
+
 // Colliders that deform have vertices, body after body, and cloth presses on those.
 void WorldGroup::sum_body_wrenches(Member& member) {
   const View& view = memory_.view();

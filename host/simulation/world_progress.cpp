@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "host/scene/deformation.h"
 
@@ -61,6 +62,7 @@ void WorldProgress::restore(const History& history) {
   history_.watch.placed |= history_.movers.size() < std::ssize(scene_->colliders);
   history_.movers.extend(*scene_);
   attempt_ = 0;
+  all_awake_ = false;
   retry_ = {};
   sweep_ = facts_.guides.sweep(report().frames);
 }
@@ -130,6 +132,21 @@ Clock WorldProgress::clock() const {
   return clock;
 }
 
+std::vector<int> WorldProgress::awake() const {
+  if (!all_awake_) return colliders_near(outlook(), range_of_cloth(outlook()));
+  std::vector<int> all(std::ranges::count_if(scene_->colliders, is_in_table));
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+// Whether the cloth has come near a collider that was left out.
+bool WorldProgress::has_strayed(const Tally& tally) const {
+  const Box range = range_of_cloth(outlook());
+  const Box reached = merged(range, tally.box);
+  if (all_awake_ || (reached.low == range.low && reached.high == range.high)) return false;
+  return colliders_near(outlook(), reached) != awake();
+}
+
 bool WorldProgress::has_free_piece() const { return facts_.first_free <= time() + 1 / scene_->time.fps; }
 
 bool WorldProgress::has_jumped(const Tally& tally) const {
@@ -157,6 +174,10 @@ void WorldProgress::ask_for_more(const Tally& tally) {
 bool WorldProgress::judge(const Tally& tally, std::span<const Mover> movers) {
   if (is_idle()) return true;
   const bool finite = std::isfinite(tally.energy) && std::isfinite(top_speed(movers));
+  if (finite && has_strayed(tally)) {
+    all_awake_ = true;
+    return false;
+  }
   // A jump that stays the same with half the step is real, as when stretched cloth is let go.
   const bool confirmed = attempt_ > 0 && tally.energy < 4 * doubted_energy_ && doubted_energy_ < 4 * tally.energy;
   if (finite && !fixed_work_ && !convergence().accepts(tally, history_.last)) {
@@ -206,6 +227,7 @@ void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> move
   history_.untouched = false;
   history_.movers.read(*scene_, movers);
   attempt_ = 0;
+  all_awake_ = false;
   retry_ = {};
 }
 

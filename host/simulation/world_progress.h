@@ -46,6 +46,8 @@ class WorldProgress {
   [[nodiscard]] const Sweep& sweep() const { return sweep_; }
   // For the next attempt at the frame. A world that has stopped, or waits, has no substeps.
   [[nodiscard]] Clock clock() const;
+  // The colliders that take part in that attempt, as of colliders_near().
+  [[nodiscard]] std::vector<int> awake() const;
   [[nodiscard]] bool has_free_piece() const;
   [[nodiscard]] bool has_pinned_piece() const { return time() < facts_.last_free || movers().hold_cloth(); }
 
@@ -79,6 +81,7 @@ class WorldProgress {
   [[nodiscard]] Outlook outlook() const { return {*scene_, facts_, history_.last, sweep_, movers(), track_time()}; }
   [[nodiscard]] Pace pace() const;
   [[nodiscard]] bool is_crowded() const;
+  [[nodiscard]] bool has_strayed(const Tally& tally) const;
   [[nodiscard]] bool has_jumped(const Tally& tally) const;
   [[nodiscard]] Convergence convergence() const { return {*scene_, facts_}; }
   void ask_for_more(const Tally& tally);
@@ -94,6 +97,7 @@ class WorldProgress {
   History history_;
   Sweep sweep_;
   bool waiting_ = false;
+  bool all_awake_ = false;         // an attempt has left its range
   int attempt_ = 0;                // repeats for a jump, or a value that is not finite
   Pace retry_;                     // the least that the attempts so far ask for
   float doubted_overstretch_ = 0;  // of the attempt before, if that did not converge

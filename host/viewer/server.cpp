@@ -18,8 +18,11 @@ namespace {
 
 constexpr const char* kPacketType = "application/octet-stream";
 constexpr std::size_t kLongestRequest = 4096;  // bytes
+constexpr const char* kLivePath = "/live";
 constexpr int kBadRequest = 400;
 constexpr int kForbidden = 403;
+constexpr int kNotFound = 404;
+constexpr int kTooLarge = 413;
 constexpr int kServerError = 500;
 
 void configure(httplib::Server& http) {
@@ -33,6 +36,14 @@ void configure(httplib::Server& http) {
   http.set_keep_alive_max_count(1);
   http.set_keep_alive_timeout(1);
   http.set_payload_max_length(kLongestRequest);
+  // The library reads a body of any length that comes in chunks, or is compressed. So only the live route takes one.
+  http.set_pre_routing_handler([](const httplib::Request& request, httplib::Response& response) {
+    const bool is_live = request.method == "POST" && request.path == kLivePath && !request.is_multipart_form_data();
+    if (is_live || request.method == "GET" || request.method == "HEAD")
+      return httplib::Server::HandlerResponse::Unhandled;
+    response.status = kNotFound;
+    return httplib::Server::HandlerResponse::Handled;
+  });
   http.set_default_headers({{"Cache-Control", "no-store"},
                             {"X-Content-Type-Options", "nosniff"},
                             {"Content-Security-Policy", "frame-ancestors 'none'"},
@@ -95,6 +106,22 @@ struct Server::Impl {
     };
   }
 
+  // `handler` sees the request with its body.
+  void post(httplib::Server::Handler handler) {
+    http.Post(kLivePath, [handler = std::move(handler)](const httplib::Request& head, httplib::Response& response,
+                                                        const httplib::ContentReader& read) {
+      httplib::Request request = head;
+      const bool fits = read([&](const char* bytes, std::size_t count) {
+        return request.body.append(bytes, count).size() <= kLongestRequest;
+      });
+      if (fits) {
+        handler(request, response);
+      } else {
+        refuse(response, kTooLarge, fmt::format("a request must be whole, and at most {} bytes long", kLongestRequest));
+      }
+    });
+  }
+
   std::string address;
   int port = 0;
   Guard guard;
@@ -115,6 +142,7 @@ Server::~Server() = default;
 
 void Server::show(Playback& playback) {
   impl_->http.Get("/mesh", impl_->guarded([&playback](const auto&) { return playback.mesh(); }));
+  impl_->post([](const httplib::Request&, httplib::Response& response) { response.status = kNotFound; });
   impl_->http.Get(R"(/frame/(\d{1,9}))", impl_->guarded([&playback](const httplib::Request& request) {
     return playback.frame(std::stoi(request.matches[1]), request.has_param("crossings"));
   }));
@@ -122,9 +150,8 @@ void Server::show(Playback& playback) {
 
 void Server::show(Live& live) {
   impl_->http.Get("/mesh", impl_->guarded([&live](const auto&) { return live.mesh(); }));
-  impl_->http.Post("/live", impl_->guarded([&live](const httplib::Request& request) {
-    return live.answer(parse_request(request.body));
-  }));
+  impl_->post(
+      impl_->guarded([&live](const httplib::Request& request) { return live.answer(parse_request(request.body)); }));
 }
 
 std::string Server::url() const {

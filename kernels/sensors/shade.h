@@ -11,7 +11,7 @@ inline constexpr float kTallStep = 0.015F;
 struct Patch {
   Vec3f normal;  // unit, on the camera's side
   Vec3f colour;
-  float rounding = 0;  // how far smoothing turned the normal, in radians
+  float rounding = 0;  // the most that smoothing turns the normal on its triangle, in radians
 };
 
 // A corner's normal is of no use at a crease, and faces the wrong way where the cloth folds back sharply.
@@ -27,12 +27,16 @@ SATEEN_FN Patch triangle_patch(const SensorView& sensors, const Facet& facet, co
   const Vec3f flat = normalized(cross(b - a, c - a));
   const float shares[3] = {dot(cross(b, c), flat), dot(cross(c, a), flat), dot(cross(a, b), flat)};
   Vec3f sum{};
+  float rounding = 0;
   SATEEN_UNROLL
-  for (int k = 0; k < 3; ++k)
-    sum += magnitude(shares[k]) * corner_normal(sensors.normals[vertex_at(sensors, facet, k)], flat);
+  for (int k = 0; k < 3; ++k) {
+    const Vec3f corner = corner_normal(sensors.normals[vertex_at(sensors, facet, k)], flat);
+    sum += magnitude(shares[k]) * corner;
+    rounding = greater(rounding, norm(corner - flat));
+  }
   const bool front = dot(flat, vec_cast<float>(point)) < 0;
   const Vec3f normal = normalized(sum);
-  return {front ? normal : -normal, front ? facet.object.front : facet.object.back, norm(normal - flat)};
+  return {front ? normal : -normal, front ? facet.object.front : facet.object.back, rounding};
 }
 
 SATEEN_FN Patch patch_at(const SensorView& sensors, const Facet& facet, const Vec3d& point) {

@@ -93,7 +93,7 @@ SATEEN_FN void search_mesh(const View& view, Range nodes, Search& search) {
 SATEEN_FN int search_colliders(const View& view, const Face& face, Candidate* out, int room) {
   const World& world = view.worlds[face.world];
   int found = 0;
-  for (int collider = 0; collider < world.colliders.count; ++collider) {
+  for (const int collider : awake_in(view, world)) {
     Float4 balls[3];
     SATEEN_UNROLL
     for (int k = 0; k < 3; ++k) {
@@ -152,7 +152,7 @@ SATEEN_FN void fill_candidates(const View& view, Pass /*pass*/, int index) {
 SATEEN_FN void accept_candidates(const View& view, Pass /*pass*/, int vertex) {
   if (!is_stale(view, vertex)) return;
   const World& world = view.worlds[world_of_vertex(view, vertex)];
-  for (int collider = 0; collider < world.colliders.count; ++collider) {
+  for (const int collider : awake_in(view, world)) {
     Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
     vicinity.reference = next_reference(view, vicinity, vertex);
   }

@@ -13,7 +13,7 @@ namespace sateen {
 SATEEN_FN bool is_within_reach(const View& view, const World& world, int vertex, const Vec3f& offset,
                                bool predicted = false) {
   bool inside = true;
-  for (int collider = 0; collider < world.colliders.count; ++collider) {
+  for (const int collider : awake_in(view, world)) {
     const Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
     const Vec3f way = (predicted ? less_yield(view, world, collider, vertex, offset) : offset) - xyz(vicinity.base);
     const float reach = vicinity.from.w + 0.5F * margin_of(view, vertex);
@@ -130,7 +130,7 @@ SATEEN_FN Vec3f truncated(const Planes& planes, const Vec3f& from, const Vec3f& 
 // Where colliders move, the anchor is a different point for each. This finds one that suits them all, if any does.
 SATEEN_FN bool find_refuge(const View& view, const World& world, const Planes& planes, Vec3f& refuge) {
   const float rounding = 1e-4F * margin_of(view, planes.vertex);
-  for (int collider = 0; collider < world.colliders.count; ++collider) {
+  for (const int collider : awake_in(view, world)) {
     refuge = xyz(vicinity_of(view, world, collider, planes.vertex).base);
     if (worst_breach(planes, refuge).depth <= rounding && is_within_reach(view, world, planes.vertex, refuge)) {
       return true;

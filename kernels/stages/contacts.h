@@ -41,6 +41,25 @@ SATEEN_FN float area_share(const View& view, const World& world, PairKey key, in
   return share * lesser(area, view.colliders.points[point].w);
 }
 
+SATEEN_FN float friction_between(float cloth, const ColliderRecord& record) {
+  const FrictionRule rule = record.surface.rule;
+  if (rule == FrictionRule::kGeometricMean) return root(cloth * record.friction);
+  if (rule == FrictionRule::kLarger) return greater(cloth, record.friction);
+  return rule == FrictionRule::kOfCloth ? cloth : record.friction;
+}
+
+// How far a surface that runs along itself carries a row's point in a substep.
+SATEEN_FN Vec3f conveyed(const View& view, const Face& face, const Pair& pair, PairKey key, const Vec3f& normal) {
+  const World& world = view.worlds[face.world];
+  const ForeignSurface& surface = collider_of(view, world, key.collider).surface;
+  if (surface.velocity == Vec3f{} && surface.spin == Vec3f{}) return {};
+  const Vec3<int> corners = corners_of(face, key.cloth_feature);
+  const AnchorPoints points{view, world, key.collider};
+  const Vec3f point = point_at({points(corners.x), points(corners.y), points(corners.z), 3}, xyz(pair.row_weights));
+  const Vec3f velocity = to_world(frame_of(view, world, key.collider), surface.velocity + cross(surface.spin, point));
+  return view.clocks[face.world].h * (velocity - dot(velocity, normal) * normal);
+}
+
 SATEEN_FN void make_contact(const View& view, const Face& face, const Pair& pair, int row) {
   const RowView& rows = view.rows[kContactRows];
   const World& world = view.worlds[face.world];
@@ -61,8 +80,8 @@ SATEEN_FN void make_contact(const View& view, const Face& face, const Pair& pair
   const Float4& surface = surface_of(view, corners.x, key.cloth_feature < kFirstEdge);
   const float margin = surface.x;
   const float stiffness = surface.z * area_share(view, world, key, corners.x) / margin;
-  view.contact.contacts[row] = {{pack(normal, root(surface.y * collider_of(view, world, key.collider).friction)),
-                                 pack(origin, margin - pair.row_normal.w),
+  view.contact.contacts[row] = {{pack(normal, friction_between(surface.y, collider_of(view, world, key.collider))),
+                                 pack(origin + conveyed(view, face, pair, key, normal), margin - pair.row_normal.w),
                                  {},
                                  {stiffness, 0, 0, (1 - view.tuning.wall) * margin}},
                                 key,

@@ -38,12 +38,17 @@ SATEEN_FN void set_body_modes(const Rigid& body, const Quaternion& rotation, Scr
   columns[5] = {{}, (1 / root(body.moments.z)) * rotated(rotation, body.axes.z)};
 }
 
+SATEEN_FN bool is_fixed(const View& view, const Rigid& rigid, const Mover& mover) {
+  return mover.drive == Drive::kKeyed && view.tracks[rigid.track].keys.count == 0;
+}
+
 // The predicted way includes the acceleration, so the modes' inertia aims at no yield.
 SATEEN_FN void pose_movers(const View& view, Pass /*pass*/, int index) {
   const Rigid& rigid = view.rigid.rigids[index];
   const Clock& clock = view.clocks[rigid.world];
   if (!is_opening(clock)) return;
   const Mover& mover = view.rigid.movers[index];
+  if (clock.substep > 0 && is_fixed(view, rigid, mover)) return;
   Frame& frame = view.frames[rigid.track];
   Screw way = clock.step * (mover.velocity + clock.step * mover.acceleration);
   if (mover.drive == Drive::kFree) {
@@ -78,7 +83,7 @@ SATEEN_FN void feel_movers(const View& view, Pass /*pass*/, int vertex) {
   if (world.modes.count == 0 || view.vertices.piece[vertex] < 0) return;
   const float near = view.vertices.span[vertex] + kPressedMargins * margin_of(view, vertex);
   float mass = 0;
-  for (int collider = 0; collider < world.colliders.count; ++collider) {
+  for (const int collider : awake_in(view, world)) {
     const Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
     const ColliderRecord& record = collider_of(view, world, collider);
     // A rigid sphere that bounces does so by its own rows.
@@ -104,6 +109,7 @@ SATEEN_FN void commit_mover(const View& view, const Clock& clock, int index, con
   const Rigid& rigid = view.rigid.rigids[index];
   const Stride& stride = view.rigid.strides[index];
   Mover& mover = view.rigid.movers[index];
+  if (is_fixed(view, rigid, mover) && stride.wrench.linear == Vec3d{} && stride.wrench.angular == Vec3d{}) return;
   const Pose& end = view.frames[rigid.track].end;
   const Screw gain = (1 / clock.step) * stride.yield + motion_by_modes(view, rigid, kicks);
   Screw velocity = velocity_after(view, index, clock.step, kicks);

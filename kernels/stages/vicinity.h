@@ -24,6 +24,18 @@ SATEEN_FN const ColliderRecord& collider_of(const View& view, const World& world
 SATEEN_FN const Frame& frame_of(const View& view, const World& world, int collider) {
   return view.frames[collider_of(view, world, collider).track];
 }
+// The colliders of a world that are awake. The others have no vicinities and no candidates.
+struct Awake {
+  const int* first;
+  int count;
+
+  [[nodiscard]] SATEEN_FN const int* begin() const { return first; }
+  [[nodiscard]] SATEEN_FN const int* end() const { return first + count; }
+};
+SATEEN_FN Awake awake_in(const View& view, const World& world) {
+  return {view.colliders.awake + world.colliders.first, view.clocks[&world - view.worlds].awake};
+}
+
 SATEEN_FN float margin_of(const View& view, int vertex) { return view.vertices.as_point[vertex].x; }
 // The widest of its corners', which differ between panels.
 SATEEN_FN float margin_of(const View& view, const Face& face) {
@@ -91,7 +103,8 @@ SATEEN_FN void survey_motion(const View& view, Pass /*pass*/, int first) {
   const Vec3<Real> position = Lane<Real>::load(vertices.position + first).xyz;
   const Vec3<Real> residue = Lane<Real>::load(vertices.residue + first).xyz;
   const Vec3<Real> trial = Lane<Real>::load(vertices.trial + first).xyz;
-  for (int collider = 0; collider < world.colliders.count; ++collider) {
+  if (view.clocks[index].woken != 0 && view.clocks[index].substep == 0) mark_stale(view, first, cloth, {cloth, 0});
+  for (const int collider : awake_in(view, world)) {
     const Frame& frame = frame_of(view, world, collider);
     Vicinity& vicinity = vicinity_of(view, world, collider, first);
     const Vec3<Real> apart =
@@ -111,7 +124,7 @@ SATEEN_FN void survey_motion(const View& view, Pass /*pass*/, int first) {
 // How far from its trial a collider might push a vertex that has not moved yet.
 SATEEN_FN float shove_of(const View& view, const World& world, int vertex) {
   float shove = 0;
-  for (int collider = 0; collider < world.colliders.count; ++collider) {
+  for (const int collider : awake_in(view, world)) {
     const Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
     const float way = norm(xyz(view.vertices.trial[vertex] - vicinity.base));
     const float near = way + 2 * (view.vertices.span[vertex] + margin_of(view, vertex));
@@ -134,7 +147,7 @@ SATEEN_FN void survey_anchors(const View& view, Pass pass, int vertex) {
     if (world.clusters.count > 0) view.layers.locks[vertex] = {};
   }
   const float shove = anchor.w == kCarried && view.clocks[index].crowded ? shove_of(view, world, vertex) : 0;
-  for (int collider = 0; collider < world.colliders.count; ++collider) {
+  for (const int collider : awake_in(view, world)) {
     const Frame& frame = frame_of(view, world, collider);
     Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
     const Vec3f carried = carried_offset(frame, xyz(vicinity.start), xyz(vertices.residue[vertex]));

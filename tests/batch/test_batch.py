@@ -170,6 +170,39 @@ def test_only_what_changed_is_done_again(tmp_path, out):
     assert redone(write_jobs(tmp_path, entries), out) == {"a"}
 
 
+def test_a_result_that_was_cut_short_is_done_again(tmp_path, out):
+    jobs = write_jobs(tmp_path, [product(2)])
+    batch(jobs, out)
+    whole = (out / "job1/final.npy").read_bytes()
+    (out / "job1/final.npy").write_bytes(whole[:-4])
+    assert batch(jobs, out).returncode == 0
+    assert (out / "job1/final.npy").read_bytes() == whole
+
+
+def test_a_summary_counts_no_result_of_a_job_that_has_changed(tmp_path, out):
+    same = {"name": "same", "scene": "scene.json"}
+    batch(write_jobs(tmp_path, [same, {**same, "name": "other"}]), out)
+    batch(write_jobs(tmp_path, [same, {**same, "name": "other", "set": {"time.frames": 2}}]), out, "--summary")
+    assert statuses(out) == {"same": "ok", "other": "pending"}
+
+
+def test_a_dry_run_refuses_a_body_as_the_run_does(tmp_path, out):
+    outcome = batch(write_jobs(tmp_path, [{"name": "a", **SKIRT, "body": "square.obj"}]), out, "--dry-run")
+    assert outcome.returncode == 2
+    assert "square.obj" in outcome.stderr
+
+
+def test_another_machines_work_in_progress_stays_though_its_lock_is_not_seen(tmp_path, out):
+    jobs = write_jobs(tmp_path, [product(1)])
+    batch(jobs, out)
+    recent, old = (out / ".sateen-batch" / f"0123456789abcdef-{pid}-00000000" for pid in (4194303, 4194302))
+    recent.mkdir()
+    old.mkdir()
+    os.utime(old, (0, 0))
+    batch(jobs, out)
+    assert (recent.exists(), old.exists()) == (True, False)
+
+
 def test_a_characters_buffer_is_an_input(tmp_path, out):
     (tmp_path / "body.gltf").write_text(json.dumps({"buffers": [{"uri": "a%20b.bin"}]}))
     jobs = write_jobs(tmp_path, [{"name": "a", "scene": "scene.json", "set": {"colliders": [{"mesh": "body.gltf"}]}}])

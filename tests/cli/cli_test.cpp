@@ -200,5 +200,17 @@ TEST_F(Command, ExportNamesBadInput) {
   expect_refusal({"export", "out", "a.png"}, "cut off");
 }
 
+TEST_F(Command, NamesReachTheTerminalAsText) {
+  const Outcome outcome = sateen({"run", "a\x1b[2J\nerror: b\xC2\x9B.json", "-o", "out"});
+  EXPECT_THAT(outcome.err, HasSubstr(R"(a\x1b[2J\x0aerror: b\x9b.json)"));
+  EXPECT_EQ(outcome.err.find('\x1b'), std::string::npos);
+}
+
+TEST_F(Command, AThicknessInMillimetresIsRefusedWithItsUnit) {
+  const Outcome outcome = sateen(run_words({"--set", "fabrics.own.thickness=1", "--set", "cloths.0.fabric=own"}));
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("for 1 millimetres, write 0.001"));
+}
+
 }  // namespace
 }  // namespace sateen::testing

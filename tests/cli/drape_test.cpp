@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "host/io/mesh_file.h"
 #include "host/output/report.h"
 #include "tests/cli/program.h"
 #include "tests/output/scratch_folder.h"
@@ -79,6 +80,25 @@ TEST_F(DrapeCommand, ItsResultIsDrawnExportedContinuedAndWornAgain) {
   expect_same("out/final.npy", "next/final.npy");
   succeed({"drape", "out/final.obj", "--body", "mannequin", "-o", "worn", "--resolution", "0.03"});
   expect_same("out/triangles.npy", "worn/triangles.npy");
+}
+
+TEST_F(DrapeCommand, TakesGarmentCodesFilesAsTheyAreAndSparesThem) {
+  fs::create_directory(scratch / "wrap");
+  fs::rename(scratch / "skirt_specification.json", scratch / "wrap/specification.json");
+  const Outcome outcome = sateen({"drape", "wrap/specification.json", "--body", "mannequin", "-o", "out",
+                                  "--resolution", "0.04", "--measurements", "body.yaml"});
+  EXPECT_THAT(outcome.err, HasSubstr("the measurements lack head_l"));
+  put_text(scratch / "wrap/wrap_specification.json", "edited since");
+  expect_refusal({"export", "out", "wrap", "--format", "garmentcode"}, "would be lost");
+
+  // The skirt's two panels face opposite ways, and a texture must read from the left on both.
+  std::vector<std::string> warnings;
+  const Mesh mesh = read_mesh(scratch / "out/final.obj", warnings);
+  ASSERT_FALSE(mesh.uv_triangles.empty());
+  for (const auto& [a, b, c] : mesh.uv_triangles) {
+    const auto side = [&, &from = mesh.uvs[a]](int to, int axis) { return mesh.uvs[to][axis] - from[axis]; };
+    ASSERT_GT(side(b, 0) * side(c, 1), side(b, 1) * side(c, 0));
+  }
 }
 
 TEST_F(DrapeCommand, ASkirtTooWideForItsBodyFailsAndIsKept) {

@@ -37,6 +37,7 @@ TEST(Figure, FollowsTheBodyWhereverItStands) {
 
 TEST(Figure, TakesItsWaistFromMeasurements) {
   EXPECT_NEAR(measure_figure(body_at(), {{"height", 1.72}, {"head_l", 0.25}, {"waist_line", 0.42}}).waist, 1.05, 0.01);
+  EXPECT_NEAR(measure_figure(body_at(), {{"height", 1.72}, {"waist_line", 0.52}}).waist, 1.72 - 0.263 - 0.52, 0.01);
 }
 
 TEST(Figure, RefusesABodyInOtherUnitsOrLyingDown) {

@@ -123,5 +123,15 @@ TEST(Measurements, ErrorsNameTheLine) {
   EXPECT_THAT(error("height: 171\n"), HasSubstr("write `body:`"));
 }
 
+TEST(Measurements, ReadTheSameInAnyStyleOfYaml) {
+  Scratch scratch;
+  for (const char* text : {"body: {height: 175, hips: 100}", R"({"body": {"height": 175, "hips": 1e2}})",
+                           "Body:\n\tHeight: 175\n\thips: '100'\n",
+                           "body:\n  body_sample: 00012_apart\n  height: !!float 175\n  hips: &same 100\n"}) {
+    EXPECT_THAT(load_measurements(scratch.write("b.yaml", text)), ElementsAre(Pair("height", 1.75), Pair("hips", 1)))
+        << text;
+  }
+}
+
 }  // namespace
 }  // namespace sateen

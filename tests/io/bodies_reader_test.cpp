@@ -168,6 +168,35 @@ TEST_F(BodyFiles, PrimitivesAndUnskinnedNodesFormOneMesh) {
   expect_at(deformed_points(body, 2)[10], {1, 1, 0.5});
 }
 
+TEST_F(BodyFiles, ASkinFollowsItsJointsAndNotItsNode) {
+  json file = rising_rig();
+  file["nodes"][0].update({{"translation", {5, 0, 0}}, {"rotation", {1, 0, 0, 0}}, {"scale", {3, 3, 3}}});
+  file["nodes"][1]["translation"] = {0, 2, 0};
+  expect_at(load(use(file)).colliders[0].source.mesh->points[2], {0, 2, 1});
+}
+
+TEST_F(BodyFiles, AMirrorTurnsTheWindingOver) {
+  json file = rising_rig();
+  file["nodes"][0] = {{"mesh", 0}, {"scale", {-1, 1, 1}}};
+  EXPECT_EQ(load(use(file)).colliders[0].source.mesh->triangles[0], (Triangle{0, 2, 1}));
+}
+
+TEST_F(BodyFiles, MorphTargetsHaveTheirNodesWeightsOrElseTheirMeshes) {
+  json file = rising_rig();
+  file["meshes"][0]["primitives"][0]["targets"] = json::array({{{"POSITION", 0}}});
+  file["meshes"][0]["weights"] = {0.5};
+  expect_at(corner(2, use(file)), {0, 1, 1.5});
+  file["nodes"][0]["weights"] = {0.25};
+  expect_at(corner(2, use(file)), {0, 1, 1.25});
+}
+
+TEST_F(BodyFiles, APlusInAUriIsAPlus) {
+  json file = rising_rig();
+  std::filesystem::rename(scratch.folder() / "rig.bin", scratch.folder() / "a+b c.bin");
+  file["buffers"][0]["uri"] = "a+b%20c.bin";
+  expect_at(corner(2, use(file)), {0, 1, 1});
+}
+
 TEST_F(BodyFiles, BadCharacterIsNamed) {
   EXPECT_THAT(refusal(use(rising_rig(), R"({"clip": "wave"})")), AllOf(HasSubstr("animation.clip"), HasSubstr("Wave")));
   EXPECT_THAT(refusal({"colliders.0.sequence=null", "colliders.0.animation={}"}), HasSubstr(".glb"));
@@ -182,6 +211,8 @@ TEST_F(BodyFiles, BadCharacterIsNamed) {
   EXPECT_THAT(refusal_with("/nodes/2/children", {1}), HasSubstr("own ancestor"));
   EXPECT_THAT(refusal_with("/buffers/0/uri", "gone.bin"), HasSubstr("gone.bin"));
   EXPECT_THAT(refusal_with("/extensionsRequired", {"KHR_draco_mesh_compression"}), HasSubstr("without compression"));
+  EXPECT_THAT(refusal_with("/extensionsRequired", {"KHR_materials_sheen", "ACME_bumps"}), HasSubstr("ACME_bumps"));
+  EXPECT_THAT(refusal_with("/extensionsUsed", {"EXT_mesh_gpu_instancing"}), HasSubstr("instancing"));
 }
 
 TEST_F(BodyFiles, BadMountIsNamed) {

@@ -146,5 +146,15 @@ TEST(Gmsh, KeepsTheCornersOfASecondOrderTetrahedronOnce) {
   EXPECT_THAT(parse_gmsh(text, "solid.msh").tetrahedra, ElementsAre(ElementsAre(9, 8, 7, 6)));
 }
 
+TEST(Gmsh, SkipsTheParametersOfNodes) {
+  const TetMesh mesh = parse_gmsh(
+      "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$ParametricNodes\n4\n1 0 0 0 0 1\n2 1 0 0 1 1 0.5\n3 0 2 0 2 1 0.5 0.5\n"
+      "4 0 0 3 3 1\n$EndParametricNodes\n$Elements\n1\n1 4 2 1 1 1 2 3 4\n$EndElements\n",
+      "solid.msh");
+  ASSERT_EQ(mesh.positions.size(), 4U);
+  EXPECT_EQ(xyz(mesh.positions[2]), (Xyz{0, 2, 0}));
+  EXPECT_EQ(xyz(mesh.positions[3]), (Xyz{0, 0, 3}));
+}
+
 }  // namespace
 }  // namespace sateen

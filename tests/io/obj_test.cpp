@@ -149,6 +149,21 @@ TEST_F(Obj, NamesTheLineAndValueOfAFault) {
   }
 }
 
+TEST_F(Obj, NoticesWhereItShowsThatAFileWasCutShort) {
+  std::string strip;
+  for (int k = 0; k < 60; ++k) strip += "v " + std::to_string(k / 2) + " " + std::to_string(k % 2) + " 0\n";
+  for (int k = 1; k <= 58; ++k) {
+    strip += "f " + std::to_string(k) + " " + std::to_string(k + 1) + " " + std::to_string(k + 2) + "\n";
+  }
+  const auto up_to = [&](const std::string& end) { return strip.substr(0, strip.find(end) + end.size()); };
+  EXPECT_EQ(read(up_to("f 58 59 60")).triangles.size(), 58U);
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  EXPECT_THAT(error_of([&] { read(up_to("f 58 59 6")); }), HasSubstr("mesh.obj:118: cut off"));
+  EXPECT_THAT(error_of([&] { read(up_to("f 8 9 10")); }), HasSubstr("50 of its 60 vertices are in no face"));
+  read(up_to("f 8 9 10\n"));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("cut short")));
+}
+
 TEST_F(Obj, SaysWhyAFileCannotBeRead) {
   const auto error_for = [&](const std::filesystem::path& file) {
     return error_of([&] { read_mesh(file, warnings); });

@@ -121,7 +121,9 @@ def test_added_colliders_go_to_every_world():
     sim = simulate(patch(0.002, [picker("hand", [0, 0, 1])]), patch(0.002, [picker("hand", [0, 0, 2])]))
     pickers, view = sateen.Pickers(sim, "hand"), sim.positions
     corners = np.array([[x, y, z] for x in (-0.1, 0.1) for y in (-0.1, 0.1) for z in (-0.1, 0)])
-    sim._add_colliders([{"name": "block", "shape": "hull", "mesh": corners}], [(0, 0)])
+    sim._put_colliders(
+        [{"name": "block", "shape": "hull", "mesh": corners}], np.zeros((1, 9)), np.diff(sim.collider_offsets)
+    )
     sim.step(10)
     assert sim.collider_names == ["hand", "block"] * 2
     assert pickers.positions[:, 2].tolist() == [1, 2]

@@ -186,7 +186,7 @@ def test_linked_fingers_hold_coarse_cloth_with_a_steady_force(newtons, damping):
         assert sim.collider_wrenches[:, 1] == pytest.approx([-newtons, newtons], rel=0.02)
         assert 0.2 * 0.003 < 0.02 - data.qpos.sum() < 0.003
     assert sim.status[0] == "ok"
-    assert np.abs(sim.velocities).max() < 0.02
+    assert np.abs(data.qvel).max() < 2e-4
 
 
 def test_applied_forces_count_and_stay():

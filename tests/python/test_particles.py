@@ -68,14 +68,14 @@ def pad(stretch=0.9029, poisson=0.3):
     return {"fabrics": {"slick": {"friction": 0, "damping": 0.015}}, "cloths": [cloth]}
 
 
-PLATE = '<body pos="0 0 0.013"><freejoint/><geom type="box" size="0.03 0.03 0.002" mass="0.515"/></body>'
+PLATE = '<body pos="0 0 0.013"><freejoint/><geom type="box" size="0.03 0.03 0.002" mass="0.515" friction="0"/></body>'
 
 
 def test_a_pad_sinks_under_a_mujoco_plate_as_its_energy_says():
     """With no friction a pad shoots out from under its load like soap, so the middle of its underside is pinned."""
     scene = pad()
     scene["cloths"][0]["pins"] = [{"vertices": [448]}]
-    sim, data, coupling = coupled(scene, '<geom type="plane" size="1 1 1"/>' + PLATE)
+    sim, data, coupling = coupled(scene, '<geom type="plane" size="1 1 1" friction="0"/>' + PLATE)
     coupling.step(22)
     heights = sim.positions[:, 2].reshape(225, 4)
     assert (heights[:, 3] - heights[:, 0]).mean() / 0.01 == pytest.approx(0.9029, abs=6e-4)

@@ -54,6 +54,22 @@ def test_the_layout_is_robomimics_and_an_episode_replays_from_it(towel, tmp_path
             before = after
 
 
+def test_a_demo_has_states_and_a_depth_between_0_and_1(towel, tmp_path):
+    record(make(towel, observe=["depth"], image_size=(16, 12)), overreach, tmp_path / "demos.hdf5", 1)
+    with h5py.File(tmp_path / "demos.hdf5") as file:
+        demo = file["data/demo_0"]
+        assert len(demo["states"]) == 2
+        assert demo["obs/scaled_depth"][:] == pytest.approx(demo["obs/depth"][:] / (20 * 0.3))
+
+
+def test_actions_are_clipped_to_their_own_space(towel, tmp_path):
+    env = gymnasium.make("Sateen/Fold-v0", max_episode_steps=2, **towel)
+    wider = gymnasium.wrappers.RescaleAction(env, np.float32(-5), np.float32(5))
+    record(wider, lambda _: [3, 9, -9, 0, 0, 0, 0, 0], tmp_path / "demos.hdf5", 1)
+    with h5py.File(tmp_path / "demos.hdf5") as file:
+        assert file["data/demo_0/actions"][0, :3].tolist() == [3, 5, -5]
+
+
 def test_ctrl_c_while_writing_loses_no_episode_and_a_single_environment_resumes(towel, tmp_path, monkeypatch):
     path, add = tmp_path / "demos.hdf5", Dataset.add
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

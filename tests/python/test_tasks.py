@@ -43,6 +43,33 @@ def test_a_seed_sets_fabric_pose_and_colours(towel):
     assert start(fixed, 1) == start(fixed, 2)
 
 
+def test_ranges_for_the_fabric_are_kept(towel):
+    env = make("Fold", towel, randomise={"fabric": {"density": (0.5, 0.6)}})
+    fabrics = [(env.reset(seed=seed), env.unwrapped.sim.fabric())[1] for seed in range(4)]
+    assert len({fabric["density"] for fabric in fabrics}) == 4
+    assert all(0.5 <= fabric["density"] <= 0.6 for fabric in fabrics)
+    assert len({fabric["friction"] for fabric in fabrics}) == 1
+    with pytest.raises(sateen.Error, match="pose"):
+        make("Fold", towel, randomise={"pose": (0, 0.1)})
+
+
+def test_a_partial_reset_marks_its_own_worlds_and_minus_one_is_no_limit(towel):
+    envs = gymnasium.make_vec("Sateen/Fold-v0", 2, max_episode_steps=-1, **towel)
+    envs.reset(seed=0)
+    assert not any(envs.step(np.zeros((2, 8)))[3].any() for _ in range(61))
+    assert envs.reset(options={"reset_mask": np.array([False, True])})[1]["_progress"].tolist() == [False, True]
+
+
+def test_a_goal_must_hold_anew_after_a_restore(towel):
+    env = make("Flatten", towel, start="flat")
+    env.reset(seed=0)
+    state = env.unwrapped.sim.save()
+    assert not idle(env, 1)[1]
+    env.unwrapped.sim.restore(state)
+    assert not idle(env, 1)[1]
+    assert idle(env, 1)[1]
+
+
 def test_a_vector_equals_single_environments_through_its_resets(towel):
     settings = towel | SEEING | {"max_episode_steps": 2}
     together = gymnasium.make_vec("Sateen/Flatten-v0", 2, **settings)

@@ -60,8 +60,9 @@ def test_a_picker_stops_before_it_pulls_the_cloth_into_the_rail(towel):
 
 
 def test_an_episode_whose_cloth_is_driven_through_the_table_is_marked(towel, tmp_path, monkeypatch):
-    monkeypatch.setattr(Hands, "_above_table", lambda _, start, end, held: end - [0, 0, 0.01])
-
+    monkeypatch.setattr(
+        Hands, "_above_table", lambda _, start, end, held: end - held.any(axis=2)[..., None] * [0, 0, 0.02]
+    )
     monkeypatch.setattr(Hands, "_slip", lambda _: None)
 
     def press(observation):

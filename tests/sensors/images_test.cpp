@@ -263,5 +263,19 @@ TEST(MeshStore, HoldsEqualMeshesOnce) {
   EXPECT_EQ(corners(1, sensing::MeshUse::kMoving), corners(2, sensing::MeshUse::kMoving));
 }
 
+TEST_P(Images, DoNotDrawTheEdgesOfASmoothMeshFromCloseBy) {
+  Mesh bowl = grid_mesh({21, 21, 0.02});
+  for (Vec3d& point : bowl.points) {
+    point -= Vec3d{0.2, 0, 0.2};
+    point.y = 4 * dot(point, point);
+  }
+  const Picture picture = studio_of({scene_of({cloth_of(bowl)})}).render(camera_at({0, 0.1, 0}, 90, 96, 96, 96));
+  for (int pixel = 0; pixel < 96 * 96; ++pixel) {
+    if (pixel % 96 > 0) {
+      ASSERT_NEAR(colour_at(picture, pixel)[0], colour_at(picture, pixel - 1)[0], 2) << pixel;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace sateen::test

@@ -179,5 +179,23 @@ TEST_P(LandingSheet, StaysAboveTheFloorAndStopsFrom3MetresASecond) { expect_soft
 
 TEST_P(LandingSheet, StaysAboveTheFloorAndStopsFrom8MetresASecond) { expect_soft_landing(landing(8, setup)); }
 
+SATEEN_SUITE(FarColliders);
+
+TEST_P(FarColliders, ChangeNoBit) {
+  SceneDescription scene = scene_of({square(5, 0.05, 0.02)}, {floor()});
+  const std::vector<Vec3d> alone = Run(scene, setup).step(8).points();
+  for (int k = 0; k < 20; ++k) scene.colliders.push_back(box({0.1, 0.1, 0.1}, {3.0 + k, 0, 0}));
+  EXPECT_EQ(Run(scene, setup).step(8).points(), alone);
+}
+
+TEST_P(FarColliders, StopClothThatIsFlungAtThemWithinAFrame) {
+  SceneDescription scene = scene_of({square(3, 0.05, 0)}, {ceiling(0.4, 0)});
+  Collider& bat = scene.colliders.emplace_back(box({2, 0.1, 2}, {0, -0.06, 0}));
+  bat.motion = slide({0, 0.3, 0}, 0, 0.01);
+  Run run(scene, setup);
+  for (int frame = 0; frame < 4; ++frame) EXPECT_LT(run.step().highest(), 0.4);
+  EXPECT_GT(run.lowest(), 0.3);
+}
+
 }  // namespace
 }  // namespace sateen::test

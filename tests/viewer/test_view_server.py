@@ -1,5 +1,7 @@
 """What the server sends and refuses, without a browser."""
 
+import contextlib
+import http.client
 import json
 
 import numpy as np
@@ -89,6 +91,18 @@ def test_bad_requests_leave_the_scene_running(serve, scene_file):
         assert viewer.request("/live", body)[0] == 400, body
     assert np.isfinite(viewer.step(2, drag={"vertex": 5000, "target": [0, 0, 0]})).all()
     assert np.isfinite(viewer.step(2, drag={"vertex": 5, "target": [1e300, -1e300, 0]})).all()
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_long_request_is_refused_however_it_is_sent(serve, scene_file, chunked):
+    viewer = serve(scene_file())
+    for spaces, status in ((100, 200), (5000, 413)):
+        body = b"{}" + b" " * spaces
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", viewer.port)) as connection:
+            # In one piece, as the server may answer and close before a second.
+            sent = b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body) if chunked else body
+            connection.request("POST", "/live", sent, {"Transfer-Encoding": "chunked"} if chunked else {})
+            assert connection.getresponse().status == status
 
 
 def test_a_port_in_use_is_named(serve, result, command):

@@ -20,7 +20,9 @@ SPEED = 0.5  # m/s
 
 def hand_on_a_lift(file: str) -> mujoco.MjModel:
     spec = mujoco.MjSpec.from_file(file)
-    spec.worldbody.add_geom(name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[1, 1, 1], friction=[0.1, 0, 0])
+    spec.worldbody.add_geom(
+        name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[1, 1, 1], friction=[0.3, 0, 0], priority=1
+    )
     hand = spec.body("hand")
     hand.pos, hand.quat = [0, 0, FINGERTIPS + 0.01], [0, 1, 0, 0]
     hand.add_joint(name="lift", type=mujoco.mjtJoint.mjJNT_SLIDE, axis=[0, 0, -1], range=[-1, 1])

@@ -17,6 +17,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sateen import _native
+
 __all__ = ["main"]
 
 _SHARDS_PER_SLOT = 8  # so that the last ones leave the cluster idle only briefly
@@ -80,7 +82,13 @@ def _connected(address: str | None) -> Iterator[Any]:
             raise ConnectionError("Ray is not installed; run pip install 'sateen[ray]'") from None
         stack.callback(ray.shutdown)
         if address is None:
-            ray.init("local", include_dashboard=False, object_store_memory=_OBJECT_STORE, _node_ip_address="127.0.0.1")
+            ray.init(
+                "local",
+                num_cpus=_native.usable_cores(),
+                include_dashboard=False,
+                object_store_memory=_OBJECT_STORE,
+                _node_ip_address="127.0.0.1",
+            )
         else:
             ray.init(address)
         yield ray

@@ -98,6 +98,8 @@ class Simulation:
         self._core = _native.Engine(read_scenes(scenes), device, threads)
         self._known = _Topology(self._core)
         self._fps: Reals = np.array([scene.fps for scene in self._core.scenes()])
+        # Per world: how often its cloth was put somewhere else at once.
+        self._jumps = np.zeros(len(self), dtype=np.int64)
 
     def __len__(self) -> int:
         return len(self._fps)
@@ -165,11 +167,14 @@ class Simulation:
             raise Error(f"worlds names {len(chosen)}, but state holds {len(state)}: name one for each")
         with naming("state"):
             self._core.restore(chosen, state._saved * len(chosen) if len(state) == 1 else state._saved)
+        self._jumps[chosen] += 1
 
     def reset(self, worlds: Values | None = None, *, stream: Stream = None) -> None:
         """Makes them equal to fresh worlds with their present materials, bit for bit."""
         wait_for(stream)
-        self._core.reset(selection("worlds", worlds, len(self)))
+        chosen = selection("worlds", worlds, len(self))
+        self._core.reset(chosen)
+        self._jumps[chosen] += 1
 
     # Vertices
 
@@ -231,6 +236,7 @@ class Simulation:
         values = rows("positions", positions, count, 3, one_for_all=False)
         with naming("positions"):
             self._core.set_positions(chosen, values.astype(np.float32))
+        self._jumps[chosen] += 1
 
     def set_velocities(self, velocities: Values, worlds: Values | None = None, *, stream: Stream = None) -> None:
         """One for each vertex of the worlds, or one for all."""
@@ -396,10 +402,10 @@ class Simulation:
         whole[:, 3:] /= np.where(np.abs(lengths - 1) < 1e-14, 1, lengths)[:, None]
         return whole
 
-    def _add_colliders(self, colliders: Sequence[Mapping[str, Any]], modes: Sequence[tuple[int, int]]) -> None:
-        """Appends them to every world. `modes` has the first mode and the number of modes of each."""
+    def _put_colliders(self, colliders: Sequence[Mapping[str, Any]], links: Reals, firsts: Indices) -> None:
+        """Into every world, from its entry of `firsts` on. host/python/scenes.cpp describes `links`."""
         text, meshes = Encoder().encode("colliders", list(colliders))
-        _native.add_colliders(self._core, text, meshes, [(int(first), int(count)) for first, count in modes])
+        _native.put_colliders(self._core, text, meshes, np.ascontiguousarray(links), firsts.astype(np.int32))
 
 
 def _cloth_index(scene: _native.Scene, cloth: int | str, world: int) -> int:

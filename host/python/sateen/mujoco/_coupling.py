@@ -1,5 +1,6 @@
 """A simulation and one MjData for each of its worlds, stepped as one."""
 
+import copy
 import signal
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,10 +14,14 @@ import numpy as np
 from sateen import _native
 from sateen._arguments import Indices, Reals, Values, numbers, selection, to_numpy, whole_number
 from sateen._native import Error
-from sateen.mujoco._exchange import STATE, Exchange, state_of
+from sateen.mujoco._exchange import Exchange, state_of
 from sateen.mujoco._linkage import Linkage
-from sateen.mujoco._shapes import chosen_geoms, geom_index, name_of, shape_of
+from sateen.mujoco._senses import Senses, after_forward
+from sateen.mujoco._shapes import chosen_geoms, geom_index, shape_of
+from sateen.mujoco._surfaces import frictions_of, name_of, shapes_in, surfaces_of, warn_of_flexes
 from sateen.simulation import Simulation, State
+
+_NO_POINTS = np.empty((0, 8))
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +29,10 @@ class CoupledState:
     """What Coupling.save() took from some worlds, in both engines. It never changes."""
 
     _cloth: State
-    _bodies: tuple[Reals, ...] = field(repr=False)
+    # Whole, as what sleeps, and where, is no part of mj_getState.
+    _bodies: tuple[mujoco.MjData, ...] = field(repr=False)
+    _points: tuple[Reals, ...] = field(repr=False)
+    _frictions: Reals = field(repr=False)
     _expected: Reals = field(repr=False)
 
 
@@ -50,12 +58,18 @@ class Coupling:
         self._linkage = Linkage(model, chosen_geoms(model, geoms))
         self._exchange = Exchange(self._linkage, self._steps)
         self._reach = _longest_edges(sim)
-        self._first = [state_of(model, data) for data in self._datas]
+        self._senses = Senses(self._linkage)
+        self._first = [copy.copy(data) for data in self._datas]
+        self._points = [_NO_POINTS] * len(sim)
         self._own_counts = np.diff(sim.collider_offsets)
-        self._add_colliders(_restitutions(model, restitution))
+        self._restitutions = _restitutions(model, restitution)
+        warn_of_flexes(model)
+        self._put_colliders()
         self._expected = np.zeros((len(sim), len(self._linkage.geoms), 6))
         self._left = [self._where(data) for data in self._datas]
         self._place(range(len(sim)))
+        if len(self._senses.entries):
+            after_forward(self._sense_in)
 
     @property
     def geoms(self) -> Indices:
@@ -69,7 +83,7 @@ class Coupling:
         return np.asarray(first[:, None] + np.arange(len(self._linkage.geoms)), dtype=np.int32)
 
     def step(self, frames: int = 1) -> None:
-        """Advances both engines by whole frames. A world whose cloth has failed stands still in both."""
+        """Advances both engines by whole frames. A world whose cloth has stopped stands still in both."""
         frames = whole_number("frames", frames, 0)
         if _steps_per_frame(self._sim, self._model) != self._steps:
             raise Error("the model's timestep has changed: set it back, or make a new Simulation and Coupling")
@@ -81,24 +95,30 @@ class Coupling:
         """With MuJoCo's controls and applied forces."""
         self._follow_edits()
         cloth = self._sim.save(worlds)
-        bodies = tuple(state_of(self._model, self._datas[world]) for world in cloth.worlds)
-        return CoupledState(cloth, bodies, self._expected[list(cloth.worlds)])
+        bodies = tuple(copy.copy(self._datas[world]) for world in cloth.worlds)
+        points = tuple(self._points[world] for world in cloth.worlds)
+        return CoupledState(cloth, bodies, points, self._frictions, self._expected[list(cloth.worlds)])
 
     def restore(self, state: CoupledState, worlds: Values | None = None) -> None:
         """As Simulation.restore()."""
         if not isinstance(state, CoupledState):
             raise TypeError(f"state is a {type(state).__name__}: give what Coupling.save() returned")
-        if any(body.shape != self._first[0].shape for body in state._bodies):
+        if any(_sizes(body) != _sizes(self._first[0]) for body in state._bodies):
             raise Error("state was saved with another model: restore it into a coupling with the same")
         chosen = selection("worlds", state._cloth.worlds if worlds is None else worlds, len(self._sim))
+        self._follow_model()
         self._sim.restore(state._cloth, chosen)
+        if not np.array_equal(state._frictions, self._frictions):
+            self._set_frictions(chosen)
         self._expected[chosen] = state._expected
         for place, world in enumerate(chosen):
             self._set(world, state._bodies[place % len(state._bodies)])
+            self._points[world] = state._points[place % len(state._points)]
 
     def reset(self, worlds: Values | None = None) -> None:
         """Resets the cloth, and puts MuJoCo back as it was when it was coupled. Applied forces stay as they are."""
         chosen = selection("worlds", worlds, len(self._sim))
+        self._follow_model()
         self._sim.reset(chosen)
         self._expected[chosen] = 0
         for world in chosen:
@@ -106,22 +126,31 @@ class Coupling:
             applied = data.xfrc_applied.copy(), data.qfrc_applied.copy()
             self._set(world, self._first[world])
             data.xfrc_applied[:], data.qfrc_applied[:] = applied
+            self._points[world] = _NO_POINTS
         self._place(chosen.tolist())
 
-    def _add_colliders(self, restitutions: Reals) -> None:
+    def _put_colliders(self) -> None:
         model, linkage = self._model, self._linkage
+        linkage.read_shapes()
+        frictions, poses = frictions_of(model, linkage.geoms), self._exchange.poses(self._datas[0])
         colliders = [
             {
                 "name": name_of(model, geom),
-                "friction": model.geom_friction[geom, 0],
-                "restitution": restitutions[geom],
+                "friction": friction,
+                "restitution": self._restitutions[geom],
                 "translate": pose[:3],
                 "rotate": _rotation_vector(pose[3:]),
-                **shape_of(model, geom),
+                **shape_of(model, geom, margin),
             }
-            for geom, pose in zip(linkage.geoms.tolist(), self._exchange.poses(self._datas[0]), strict=True)
+            for geom, pose, friction, margin in zip(
+                linkage.geoms.tolist(), poses, frictions, linkage.margins, strict=True
+            )
         ]
-        self._sim._add_colliders(colliders, list(zip(linkage.first_modes, linkage.mode_counts, strict=True)))
+        links = np.column_stack(
+            [linkage.first_modes, linkage.mode_counts, surfaces_of(model, linkage.geoms, linkage.axes)]
+        )
+        self._sim._put_colliders(colliders, links, self._own_counts)
+        self._shapes, self._frictions = shapes_in(model, linkage.geoms), frictions
         _native.record_impulses(self._sim._core, self._steps)
 
     def _step(self) -> None:
@@ -150,20 +179,55 @@ class Coupling:
         for world in np.flatnonzero(~sim.stopped):
             self._exchange.advance(self._datas[world], expected[world], impulses[world])
             self._left[world] = self._where(self._datas[world])
+        if len(self._senses.touches):
+            self._note_points(worlds)
+        self._sense(worlds)
+
+    def _note_points(self, worlds: Values) -> None:
+        points = _native.contact_points(self._sim._core)
+        for world in worlds:
+            places = points[:, 0].astype(int) - self.colliders[world, 0]
+            own = (places >= 0) & (places < len(self.geoms))
+            self._points[world] = np.column_stack([self.geoms[places[own]], points[own, 1:]])
+
+    def _sense(self, worlds: Values) -> None:
+        if len(self._senses.entries) and len(worlds):
+            wrenches = self._sim.collider_wrenches[self.colliders]
+            for world in worlds:
+                self._senses.read(self._datas[world], wrenches[world], self._points[world])
+
+    def _sense_in(self, data: mujoco.MjData) -> None:
+        self._sense([world for world, own in enumerate(self._datas) if own is data])
 
     def _is_near_cloth(self, world: int, points: Reals) -> bool:
         cloth = to_numpy(self._sim.positions)[self._sim.offsets[world] : self._sim.offsets[world + 1]]
         return any((np.linalg.norm(cloth - point, axis=1) < self._reach[world]).any() for point in points)
 
-    @staticmethod
-    def _where(data: mujoco.MjData) -> bytes:
-        return bytes(data.qpos.tobytes())
+    def _where(self, data: mujoco.MjData) -> bytes:
+        model = self._model
+        return b"".join(
+            each.tobytes() for each in (data.qpos, model.body_pos, model.body_quat, model.geom_pos, model.geom_quat)
+        )
+
+    def _follow_model(self) -> None:
+        """New shapes build the worlds anew, which keep their state."""
+        geoms = self._linkage.geoms
+        if shapes_in(self._model, geoms) != self._shapes:
+            self._put_colliders()
+            self._place(range(len(self._sim)))
+        elif not np.array_equal(frictions := frictions_of(self._model, geoms), self._frictions):
+            self._frictions = frictions
+            self._set_frictions(np.arange(len(self._sim)))
+
+    def _set_frictions(self, worlds: Values) -> None:
+        self._sim.set_friction(np.tile(self._frictions, len(worlds)), self.colliders[worlds].ravel())
 
     def _follow_edits(self) -> None:
-        """Where the user has set qpos, the colliders jump there too."""
+        """Where the user has set qpos, or moved a body or a geom in the model, the colliders jump there too."""
         for world, data in enumerate(self._datas):
             if not np.isfinite(state_of(self._model, data)).all():
                 raise Error(f"datas[{world}] holds a value that is not finite: mend it, or reset that world")
+        self._follow_model()
         self._place([world for world, data in enumerate(self._datas) if self._where(data) != self._left[world]])
 
     def _place(self, worlds: Sequence[int]) -> None:
@@ -174,13 +238,13 @@ class Coupling:
         for world in worlds:
             self._left[world] = self._where(self._datas[world])
 
-    def _set(self, world: int, state: Reals) -> None:
-        data = self._datas[world]
-        mujoco.mj_setState(self._model, data, state, STATE)
-        mujoco.mj_forward(self._model, data)
-        # mj_forward normalises quaternions and starts its solver anew, either of which would change the bits to come.
-        mujoco.mj_setState(self._model, data, state, STATE)
-        self._left[world] = self._where(data)
+    def _set(self, world: int, saved: mujoco.MjData) -> None:
+        mujoco.mj_copyData(self._datas[world], self._model, saved)
+        self._left[world] = self._where(saved)
+
+
+def _sizes(data: mujoco.MjData) -> tuple[int, ...]:
+    return data.nbuffer, data.narena, len(data.qpos), len(data.geom_xpos)
 
 
 def _checked_datas(

@@ -15,12 +15,12 @@ from sateen._arguments import Reals
 from sateen.mujoco._linkage import Linkage
 from sateen.mujoco._restraint import restraint_of
 
-STATE = mujoco.mjtState.mjSTATE_INTEGRATION
+_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 
 
 def state_of(model: mujoco.MjModel, data: mujoco.MjData) -> Reals:
-    state = np.empty(mujoco.mj_stateSize(model, STATE))
-    mujoco.mj_getState(model, data, state, STATE)
+    state = np.empty(mujoco.mj_stateSize(model, _STATE))
+    mujoco.mj_getState(model, data, state, _STATE)
     return state
 
 
@@ -68,7 +68,7 @@ class Exchange:
             data.qvel += self._linkage.kick(scratch, restraint_of(self._model, scratch, self._frame), impulses[:, -1])
 
     def _copy_of(self, data: mujoco.MjData) -> mujoco.MjData:
-        mujoco.mj_setState(self._model, self._scratch, state_of(self._model, data), STATE)
+        mujoco.mj_copyData(self._scratch, self._model, data)
         mujoco.mj_fwdPosition(self._model, self._scratch)
         return self._scratch
 

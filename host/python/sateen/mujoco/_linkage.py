@@ -6,6 +6,7 @@ import numpy as np
 from sateen._arguments import Indices, Reals
 from sateen.mujoco._restraint import SPAN, Restraint
 from sateen.mujoco._shapes import own_axes
+from sateen.mujoco._surfaces import margins_of
 
 
 def _joints_moving(model: mujoco.MjModel, body: int) -> Reals:
@@ -24,7 +25,7 @@ class Linkage:
         self.model = model
         self.geoms = geoms
         self._bodies = model.geom_bodyid[geoms]
-        self._axes = own_axes(model, geoms)
+        self.read_shapes()
         self._moving = np.array([_joints_moving(model, body) for body in self._bodies])
         trees = model.body_treeid[self._bodies]
         # A tree's degrees of freedom become the modes that all its geoms share.
@@ -38,11 +39,16 @@ class Linkage:
             self.first_modes[members], self.mode_counts[members] = first, len(joints)
             first += len(joints)
 
+    def read_shapes(self) -> None:
+        self.axes = own_axes(self.model, self.geoms)
+        self.margins = margins_of(self.model, self.geoms)
+        self._lifts = self.margins * (self.model.geom_type[self.geoms] == int(mujoco.mjtGeom.mjGEOM_PLANE))
+
     def poses(self, data: mujoco.MjData) -> Reals:
         """(geoms, 7), as colliders."""
         poses = np.empty((len(self.geoms), 7))
-        poses[:, :3] = data.geom_xpos[self.geoms]
-        for pose, rotation in zip(poses, data.geom_xmat[self.geoms].reshape(-1, 3, 3) @ self._axes, strict=True):
+        poses[:, :3] = data.geom_xpos[self.geoms] + self._lifts[:, None] * data.geom_xmat[self.geoms, 2::3]
+        for pose, rotation in zip(poses, data.geom_xmat[self.geoms].reshape(-1, 3, 3) @ self.axes, strict=True):
             mujoco.mju_mat2Quat(pose[3:], rotation.ravel())
         return poses
 

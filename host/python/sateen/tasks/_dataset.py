@@ -63,6 +63,8 @@ class Dataset:
             {"num_samples": steps, "seed": episode.seed, "success": episode.success, "failed": episode.failed}
         )
         demo["actions"] = np.array(episode.actions)
+        # robomimic reads these, which only its own simulators have.
+        demo["states"] = np.zeros((steps, 0))
         demo["rewards"] = np.array(episode.rewards)
         demo["dones"] = (np.arange(steps) == steps - 1).astype(np.int64)
         for name in episode.observations[0]:

@@ -36,6 +36,12 @@ def _info(outcome: Outcome) -> dict[str, NDArray[Any]]:
     return {"progress": outcome.progress.copy(), "is_success": outcome.success.copy(), "failed": outcome.failed.copy()}
 
 
+def _masked(info: Info, worlds: Flags) -> Info:
+    """Gymnasium marks the worlds for which each entry is there, and has zeros for the others."""
+    entries = {name: np.where(worlds, values, np.zeros_like(values)) for name, values in info.items()}
+    return entries | {f"_{name}": worlds.copy() for name in info}
+
+
 class _Front:
     """What the two environments share."""
 
@@ -95,7 +101,9 @@ class ClothVectorEnv(_Front, VectorEnv[Observation, Any, NDArray[Any]]):
         **settings: Any,
     ) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1)
-        self._limit = np.inf if max_episode_steps is None else whole_number("max_episode_steps", max_episode_steps, 1)
+        self._limit = (
+            np.inf if max_episode_steps in (None, -1) else whole_number("max_episode_steps", max_episode_steps, 1)
+        )
         self._open(task, self.num_envs, render_mode, settings)
         self.render_mode = render_mode
         self.single_observation_space = self._episodes.observer.space
@@ -118,7 +126,7 @@ class ClothVectorEnv(_Front, VectorEnv[Observation, Any, NDArray[Any]]):
         super().reset(seed=seeds[0])
         self._begin(worlds)
         outcome = self._episodes.outcome(np.zeros(self.num_envs, dtype=bool))
-        return outcome.observation, self._masked(_info(outcome))
+        return outcome.observation, _masked(_info(outcome), np.isin(np.arange(self.num_envs), worlds))
 
     def step(self, actions: Values) -> tuple[Observation, Reals, Flags, Flags, Info]:
         if len(self._generators) < self.num_envs:
@@ -131,7 +139,13 @@ class ClothVectorEnv(_Front, VectorEnv[Observation, Any, NDArray[Any]]):
         truncated = outcome.failed | (self._steps >= self._limit)
         self._ended = outcome.success | truncated
         rewards = np.where(acted, outcome.progress - 1, 0)
-        return outcome.observation, rewards, outcome.success, truncated, self._masked(_info(outcome))
+        return (
+            outcome.observation,
+            rewards,
+            outcome.success,
+            truncated,
+            _masked(_info(outcome), np.ones(self.num_envs, dtype=bool)),
+        )
 
     def render(self) -> Any:
         return tuple(self._episodes.observer.picture()) if self.render_mode else None
@@ -148,7 +162,3 @@ class ClothVectorEnv(_Front, VectorEnv[Observation, Any, NDArray[Any]]):
         self._episodes.begin({world: self._generators[world] for world in worlds})
         self._steps[worlds] = 0
         self._ended[worlds] = False
-
-    def _masked(self, info: Info) -> Info:
-        """Gymnasium marks the worlds for which each entry is there."""
-        return info | {f"_{name}": np.ones(self.num_envs, dtype=bool) for name in info}

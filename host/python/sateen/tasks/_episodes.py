@@ -11,12 +11,10 @@ from sateen.cameras import Sensors
 from sateen.tasks._goals import GOALS, on_plane
 from sateen.tasks._hands import Hands
 from sateen.tasks._observer import Observation, Observer
-from sateen.tasks._settings import Settings, check_choice
+from sateen.tasks._settings import FABRIC_SPREADS, Settings, check_choice
 from sateen.tasks._starts import crumpled_starts, flat_start
 from sateen.tasks._table import Table, cloth_points
 
-# Each is multiplied by a factor between 1/spread and spread. Thickness stays, so that the starts remain valid.
-_FABRIC_SPREADS = {"density": 1.4, "stretch": 1.4, "shear": 1.4, "bending": 2, "friction": 1.4}
 _MOST_SHIFT = 0.1  # of the cloth's size
 _CLOTH_COLOUR, _TABLE_COLOUR, _OTHER_COLOUR = (0.2, 0.4, 0.8), (0.8, 0.78, 0.74), (0.15, 0.15, 0.15)
 
@@ -46,30 +44,31 @@ class Episodes:
         self._collider_colours = np.tile(_OTHER_COLOUR, (worlds, self.sim.collider_offsets[1], 1))
         self._collider_colours[:, 0] = _TABLE_COLOUR
         self._streaks = np.zeros(worlds, dtype=int)
+        self._jumps = self.sim._jumps.copy()
 
     def begin(self, generators: Mapping[int, np.random.Generator]) -> None:
         """Starts an episode in each of these worlds, which depends on its generator alone."""
         if not generators:
             return
-        worlds, randomised = list(generators), self.table.settings.randomise
+        worlds, randomised = list(generators), self.table.settings.randomises
         # All is drawn even if it is not used, so that one choice does not change the others.
         fabrics = [self._draw_fabric(generator) for generator in generators.values()]
-        starts = [self._draw_start(generator, "pose" in randomised) for generator in generators.values()]
+        starts = [self._draw_start(generator, randomised("pose")) for generator in generators.values()]
         colours = np.array([generator.random((2, 3)) for generator in generators.values()])
-        self.sim.set_fabric(fabrics if "fabric" in randomised else self._fabric, worlds)
+        self.sim.set_fabric(fabrics if randomised("fabric") else self._fabric, worlds)
         self.sim.reset(worlds)
         self.sim.set_positions(np.array(starts), worlds)
-        if "colours" in randomised:
+        if randomised("colours"):
             self._cloth_colours[worlds] = 0.05 + 0.75 * colours[:, 0]
             self._collider_colours[worlds, 0] = 0.7 + 0.25 * colours[:, 1]
         self._sensors.set_colours(cloths=self._cloth_colours, colliders=self._collider_colours.reshape(-1, 3))
-        self._streaks[worlds] = 0
 
     def _draw_fabric(self, generator: np.random.Generator) -> dict[str, Any]:
-        return {
-            key: np.multiply(self._fabric[key], spread ** generator.uniform(-1, 1))
-            for key, spread in _FABRIC_SPREADS.items()
-        }
+        draws = {key: generator.uniform(-1, 1) for key in FABRIC_SPREADS}
+        ranges = self.table.settings.fabric_ranges()
+        if ranges is None:
+            return {key: np.multiply(self._fabric[key], FABRIC_SPREADS[key] ** draw) for key, draw in draws.items()}
+        return {key: low * (high / low) ** ((1 + draws[key]) / 2) for key, (low, high) in ranges.items()}
 
     def _draw_start(self, generator: np.random.Generator, posed: bool) -> Reals:
         start: Reals = self._starts[generator.integers(len(self._starts))]
@@ -89,5 +88,8 @@ class Episodes:
         observation = self.observer.observe(points)
         failed = self.sim.status != "ok"
         met &= ~observation["holding"].any(axis=1) & ~failed
+        # Steps before a reset or a restore are not those that led here.
+        self._streaks[self.sim._jumps != self._jumps] = 0
+        self._jumps = self.sim._jumps.copy()
         self._streaks[acted] = np.where(met, self._streaks + 1, 0)[acted]
         return Outcome(observation, progress, self._streaks >= self._goal.dwell, failed)

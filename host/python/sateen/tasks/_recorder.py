@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 import numpy as np
+from gymnasium.spaces import Box
 from gymnasium.vector import AutoresetMode, VectorEnv
 from numpy.typing import NDArray
 
@@ -68,10 +69,15 @@ class _Worlds:
         if not self._single and env.metadata.get("autoreset_mode") != AutoresetMode.NEXT_STEP:
             raise Error("env must have the autoreset mode NEXT_STEP")
         self.count = 1 if self._single else env.num_envs
+        self._action_space = env.action_space if self._single else env.single_action_space
+        seen = env.observation_space if self._single else env.single_observation_space
+        self._farthest = float(np.max(seen["depth"].high)) if "depth" in seen.spaces else np.inf
         self._observation: Observation = {}
 
     def seen_by(self, world: int) -> Observation:
-        return {name: np.array(part if self._single else part[world]) for name, part in self._observation.items()}
+        seen = {name: np.array(part if self._single else part[world]) for name, part in self._observation.items()}
+        # robomimic cuts depth off at 1.
+        return seen | {"scaled_depth": seen["depth"] / self._farthest} if np.isfinite(self._farthest) else seen
 
     def reset(self, seeds: dict[int, int]) -> None:
         if self._single:
@@ -83,7 +89,10 @@ class _Worlds:
 
     def step(self, policy: Policy) -> list[NDArray[Any]]:
         """Per world: the action, the reward, whether the episode has ended, in success, and in failure."""
-        actions = np.clip(numbers("the policy's action", policy(self._observation)), -1, 1).astype(np.float32)
+        actions, space = numbers("the policy's action", policy(self._observation)), self._action_space
+        if isinstance(space, Box) and actions.shape[-1:] == space.shape[-1:]:
+            actions = np.clip(actions, space.low, space.high)
+        actions = actions.astype(space.dtype)
         self._observation, rewards, terminated, truncated, info = self._env.step(actions)
         results = [
             actions,
@@ -121,7 +130,7 @@ def record(
 ) -> list[bool]:
     """Records episodes with the seeds seed, seed + 1, ... as HDF5, and returns whether each succeeded.
 
-    `env` is single or vector, and `policy` takes its observation and returns its action, which is clipped to [-1, 1].
+    `env` is single or vector, and `policy` takes its observation and returns its action, which is clipped to its space.
     Each episode is written as it ends. With `resume`, the seeds that the file already has are left out.
     """
     if not callable(policy):
