@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "cuda/parallel_for.cuh"
-#include "kernels/stages/all.h"
+#include "kernels/all.h"
 
 namespace sateen::inline SATEEN_CUDA_NAMESPACE {
 
@@ -25,8 +25,8 @@ namespace entry {
     const unsigned item = thread_item();                                              \
     if (item < items_in(extent)) __VA_ARGS__(view, pass, static_cast<int>(item));     \
   }
-#define SATEEN_WIDE_ENTRY(name) SATEEN_ENTRY(name, ::sateen::name<float>)
-#define SATEEN_NARROW_ENTRY(name) SATEEN_ENTRY(name, ::sateen::name)
+#define SATEEN_WIDE_ENTRY(name, ...) SATEEN_ENTRY(name, ::sateen::name<float>)
+#define SATEEN_NARROW_ENTRY(name, ...) SATEEN_ENTRY(name, ::sateen::name)
 SATEEN_KERNELS(SATEEN_WIDE_ENTRY, SATEEN_NARROW_ENTRY)  // NOLINT(misc-use-internal-linkage): keeps profiles legible
 
 }  // namespace entry
@@ -38,7 +38,7 @@ struct NamedEntry {
   decltype(&entry::tick_clocks) function;  // all have one type
 };
 
-#define SATEEN_NAMED_ENTRY(name) {#name, entry::name},
+#define SATEEN_NAMED_ENTRY(name, ...) {#name, entry::name},
 const NamedEntry kEntries[] = {SATEEN_KERNELS(SATEEN_NAMED_ENTRY, SATEEN_NAMED_ENTRY)};
 
 }  // namespace

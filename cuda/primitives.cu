@@ -29,7 +29,7 @@ __global__ void mask_keys(Grouping grouping, unsigned* masked) {
   const auto left_out = static_cast<unsigned>(grouping.key_count);
   if (index >= static_cast<unsigned>(grouping.extent.capacity) * per_item) return;
   const bool in_use = index < items_in(grouping.extent) * per_item;
-  masked[index] = in_use ? lesser(static_cast<unsigned>(grouping.keys[index]), left_out) : left_out;
+  masked[index] = in_use ? min(static_cast<unsigned>(grouping.keys[index]), left_out) : left_out;
 }
 
 // A binary search per key, which costs the same however many keys in a row have no items.

@@ -6,8 +6,8 @@
 #include <functional>
 #include <string>
 
+#include "kernels/data/view.h"
 #include "kernels/kernel_list.h"
-#include "kernels/view.h"
 
 namespace sateen {
 

@@ -13,7 +13,6 @@ namespace sateen {
 struct Outline {
   std::vector<Range> colours;  // in View::colour_blocks
   int levels = 0;
-  bool has_limits = false;
 };
 
 // The most that any world asks for in this frame.
@@ -27,19 +26,6 @@ struct Plan {
   bool movers = false;  // some collider is steered, free or watched
   std::array<bool, kMaxLevels> stiff_bending{};
 };
-
-// A new kind of point row is one more entry here, and its kernels.
-struct RowKernels {
-  Kernel evaluate;
-  Kernel update_duals;  // kCount without multipliers
-};
-inline constexpr std::array<RowKernels, kRowKindCount> kRowKernels = {{
-    {Kernel::evaluate_ties, Kernel::update_tie_duals},
-    {Kernel::evaluate_contacts, Kernel::update_contact_duals},
-    {Kernel::evaluate_particle_pairs, Kernel::kCount},
-    {Kernel::evaluate_layer_contacts, Kernel::update_layer_duals},
-    {Kernel::evaluate_solids, Kernel::kCount},
-}};
 
 inline bool is_full(const Status& status) {
   return std::ranges::any_of(status.needed, [](int needed) { return needed != 0; });
@@ -73,7 +59,7 @@ class Step {
 
   void tally() {
     launch(Kernel::tally_chunks, view_.pieces.chunk_count);
-    launch(Kernel::tally_bodies, view_.bodies.chunk_count);
+    launch(Kernel::tally_avatars, view_.avatars.chunk_count);
     launch(Kernel::tally_worlds, view_.world_count);
     launch(Kernel::tally_stretch, view_.triangles.count);
     launch(Kernel::write_positions, view_.vertices.count);
@@ -84,11 +70,11 @@ class Step {
   void count_crossings() {
     stage(Stage::kCommit, [&] {
       if (has_colliders()) launch(Kernel::cross_colliders, view_.contact.face_count);
-      if (!has_layers()) return;
-      launch(Kernel::bound_clusters, view_.layers.cluster_count);
-      fit_nodes(kBetweenFrames);
-      if (view_.bodies.count > 0) launch(Kernel::find_pinches, view_.layers.cluster_count);
-      launch(Kernel::cross_clusters, view_.layers.cluster_count);
+      if (!has_self_contact()) return;
+      launch(Kernel::bound_clusters, view_.self.cluster_count);
+      fit_nodes(true);
+      if (view_.avatars.count > 0) launch(Kernel::find_pinches, view_.self.cluster_count);
+      launch(Kernel::cross_clusters, view_.self.cluster_count);
     });
   }
 
@@ -100,39 +86,31 @@ class Step {
     });
     stage(Stage::kPredict, [&] {
       launch(Kernel::predict_vertices, view_.vertices.count);
-      if (view_.wind.airs != nullptr) blow();
-      if (is_pushed()) launch(Kernel::push_vertices, view_.vertices.count);
-      launch(Kernel::pose_bodies, view_.bodies.count);
+      run_terms(Moment::kPush);
+      launch(Kernel::pose_avatars, view_.avatars.count);
       launch(Kernel::hold_pins, view_.pin_count);
       if (has_grips()) launch(Kernel::hold_grips, view_.vertices.count);
-      launch(Kernel::predict_ties, rows(kTieRows));
-      launch(Kernel::predict_triangles, view_.triangles.count);
+      run_terms(Moment::kPredict);
       if (has_colliders()) launch(Kernel::survey_motion, view_.vertices.count);
       if (is_pressed()) launch(Kernel::feel_movers, view_.vertices.count);
     });
-  }
-
-  void blow() {
-    launch(Kernel::advance_gusts, view_.world_count);
-    launch(Kernel::blow_on_triangles, view_.triangles.count);
-    launch(Kernel::blow_on_vertices, view_.vertices.count);
   }
 
   void detect() {
     stage(Stage::kDetect, [&] {
       launch(Kernel::begin_solving, view_.world_count);
       if (view_.particles.bucket_count > 0) find_particle_pairs();
-      if (has_layers()) {
-        find_layer_pairs({0, kBeforeDescent});
-        make_layer_contacts();
+      if (has_self_contact()) {
+        find_self_pairs({.detection = Detection::kBeforeDescent});
+        make_self_contacts();
         if (view_.spheres.has_balls) launch(Kernel::feel_balls, view_.vertices.count);
       }
       if (has_colliders()) {
-        find_pairs({0, kBeforeDescent});
+        find_pairs({.detection = Detection::kBeforeDescent});
         make_contacts();
       }
-      if (has_seats()) launch(Kernel::find_supports, view_.rigid.count);
-      roll_spheres({0, kBeforeDescent});
+      if (has_manifolds()) launch(Kernel::find_manifolds, view_.rigid.count);
+      roll_spheres({.detection = Detection::kBeforeDescent});
       launch(Kernel::aim_vertices, view_.vertices.count);
     });
   }
@@ -144,12 +122,9 @@ class Step {
   void relax() {
     for (int iteration = 0; iteration < plan_.iterations; ++iteration) {
       if (iteration > 0) stage(Stage::kDuals, [&] { update_duals(iteration); });
-      if (iteration > 0 && view_.tuning.fresh_normals) {
-        stage(Stage::kDetect, [&] { launch(Kernel::turn_layer_contacts, rows(kLayerRows), {iteration}); });
-      }
       stage(Stage::kPatches, [&] {
-        if (has_modes() || (plan_.free_pieces && iteration == 0)) update_pieces({iteration, kFreePieces});
-        evaluate_bending({iteration, kBeforeSweep});
+        if (has_modes() || (plan_.free_pieces && iteration == 0)) update_pieces({iteration});
+        run_terms(Moment::kSweep, {.iteration = iteration, .occasion = Occasion::kBeforeSweep});
         if (iteration > 0 || plan_.single_iterations) cycle_patches(iteration);
       });
       stage(Stage::kVertices, [&] { update_vertices(iteration); });
@@ -164,9 +139,9 @@ class Step {
   // Opening the next substep here lets one look at the status serve both.
   void close_substep() {
     stage(Stage::kCommit, [&] {
-      launch(Kernel::note_dents, view_.bodies.count);
+      launch(Kernel::note_dents, view_.avatars.count);
       if (plan_.movers) launch(Kernel::commit_movers, view_.world_count);
-      if (has_layers()) launch(Kernel::weigh_rebounds, view_.spheres.count);
+      if (has_self_contact()) launch(Kernel::weigh_rebounds, view_.spheres.count);
       launch(Kernel::commit_spheres, view_.spheres.count);
       launch(Kernel::commit_vertices, view_.vertices.count);
       if (view_.spheres.has_balls) launch(Kernel::bounce_balls, view_.vertices.count);
@@ -176,20 +151,19 @@ class Step {
   }
 
   void balance_pieces() {
-    if (plan_.pinned_pieces && plan_.stiff_bending[0]) evaluate_bending({0, kForPins});
+    if (plan_.pinned_pieces && plan_.stiff_bending[0]) run_terms(Moment::kSweep, {.occasion = Occasion::kForPins});
     launch(Kernel::find_strides, view_.vertices.count);
-    launch(Kernel::evaluate_work, view_.triangles.count);
-    launch(Kernel::sum_work, view_.vertices.count);
-    update_pieces({0, kAllPieces});
+    run_terms(Moment::kWork);
+    update_pieces({.all_pieces = true});
     launch(Kernel::note_leads, view_.vertices.count);
   }
 
   void update_pieces(Pass pass) {
-    evaluate_rows(pass.iteration);
+    run_terms(Moment::kRows, {pass.iteration});
     launch(Kernel::sum_pieces, view_.pieces.chunk_count, pass);
     launch(Kernel::solve_pieces, view_.pieces.count, pass);
     if (view_.pieces.count > view_.world_count) launch(Kernel::join_pieces, view_.world_count, pass);
-    if (has_modes() || (is_observed() && plan_.movers && pass.index == kAllPieces)) update_movers(pass);
+    if (has_modes() || (is_observed() && plan_.movers && pass.all_pieces)) update_movers(pass);
     launch(Kernel::move_pieces, view_.vertices.count, pass);
   }
 
@@ -202,59 +176,55 @@ class Step {
   }
 
   void cycle_patches(int iteration) {
-    for (int level = 0; iteration > 0 && level < outline_.levels - 1; ++level) update_patches({iteration, level, true});
-    for (int level = outline_.levels - 1; level >= 0; --level) update_patches({iteration, level});
+    for (int level = 0; iteration > 0 && level < outline_.levels - 1; ++level)
+      update_patches({.iteration = iteration, .level = level, .rising = true});
+    for (int level = outline_.levels - 1; level >= 0; --level) update_patches({.iteration = iteration, .level = level});
   }
 
   void update_patches(Pass pass) {
-    const LevelView& level = view_.levels[pass.index];
-    evaluate_rows(pass.iteration);
-    launch(Kernel::evaluate_membrane, view_.triangles.count, pass);
+    const LevelView& level = view_.levels[pass.level];
+    run_terms(Moment::kRows, {pass.iteration});
+    run_terms(Moment::kLevel, pass);
     launch(Kernel::sum_loads, view_.vertices.count, pass);
     launch(Kernel::sum_patches, level.chunk_count, pass);
     launch(Kernel::solve_patches, level.patch_count, pass);
     launch(Kernel::move_patches, view_.vertices.count, pass);
-    if (plan_.stiff_bending[pass.index]) evaluate_bending(pass);
+    if (plan_.stiff_bending[pass.level]) run_terms(Moment::kSweep, pass);
   }
 
   void update_vertices(int iteration) {
-    if (view_.strands.count > 0) {
-      evaluate_rows(iteration);
-      launch(Kernel::update_strands, view_.strands.count, {iteration});
+    if (view_.distances.strand_count > 0) {
+      run_terms(Moment::kRows, {iteration});
+      launch(Kernel::update_strands, view_.distances.strand_count, {iteration});
     }
-    evaluate_rows(iteration);
-    launch(Kernel::yield_bodies, view_.bodies.count, {iteration});
+    run_terms(Moment::kRows, {iteration});
+    launch(Kernel::yield_avatars, view_.avatars.count, {iteration});
     const std::size_t colours = outline_.colours.size();
     for (std::size_t i = 0; i < colours; ++i) {
       const Range colour = outline_.colours[iteration % 2 == 0 ? i : colours - 1 - i];
-      launch(Kernel::update_vertices, colour.count * kBlock, {iteration, colour.first});
+      launch(Kernel::update_vertices, colour.count * kBlock, {.iteration = iteration, .first_block = colour.first});
     }
   }
 
   void update_duals(int iteration) {
-    for (int kind = 0; kind < kRowKindCount; ++kind) {
-      const Kernel kernel = kRowKernels[kind].update_duals;
-      if (kernel != Kernel::kCount) launch(kernel, rows(kind), {iteration});
-    }
-    if (has_seats()) launch(Kernel::update_support_duals, view_.rigid.count, {iteration});
-    if (outline_.has_limits) launch(Kernel::update_limit_duals, view_.triangles.count, {iteration});
-    roll_spheres({iteration, kAfterDescent});
+    run_terms(Moment::kDuals, {iteration});
+    if (has_manifolds()) launch(Kernel::update_manifold_duals, view_.rigid.count, {iteration});
+    roll_spheres({.iteration = iteration, .detection = Detection::kAfterDescent});
   }
 
   void roll_spheres(Pass pass) {
     if (view_.spheres.count == 0) return;
     launch(Kernel::turn_spheres, view_.spheres.count, pass);
     launch(Kernel::roll_contacts, rows(kContactRows), pass);
-    launch(Kernel::roll_layer_contacts, rows(kLayerRows), pass);
+    launch(Kernel::roll_self_contacts, rows(kSelfContactRows), pass);
   }
 
-  void evaluate_rows(int iteration) {
-    for (int kind = 0; kind < kRowKindCount; ++kind) launch(kRowKernels[kind].evaluate, rows(kind), {iteration});
-  }
-
-  void evaluate_bending(Pass pass) {
-    launch(Kernel::evaluate_bending, view_.triangles.count, pass);
-    launch(Kernel::sum_bending, view_.vertices.count, pass);
+  void run_terms(Moment moment, Pass pass = {}) {
+    const View& view = view_;
+#define SATEEN_LAUNCH(name, when, extent) \
+  if (moment == Moment::when) launch(Kernel::name, extent, pass);
+    SATEEN_TERMS(SATEEN_KERNELS_OF, SATEEN_KERNELS_OF, SATEEN_LAUNCH, SATEEN_LAUNCH)
+#undef SATEEN_LAUNCH
   }
 
   void find_particle_pairs() {
@@ -297,54 +267,53 @@ class Step {
     if (is_pressed()) launch(Kernel::share_areas, rows(kContactRows));
   }
 
-  // The kernels decide for themselves whether the meetings are stale, so the host need not look.
-  void find_meetings(Pass pass) {
-    const LayerView& layers = view_.layers;
-    device_.zero(layers.stale, sizeof(int));
-    device_.zero(layers.searched, sizeof(int));
-    launch(Kernel::note_ways, view_.vertices.count, pass);
-    launch(Kernel::survey_clusters, layers.cluster_count, pass);
-    launch(Kernel::widen_clusters, layers.cluster_count);
-    fit_nodes(0);
-    build_list(kMeetingList, Kernel::count_meetings, Kernel::fill_meetings, layers.cluster_count,
-               layers.next_meetings.first);
-    launch(Kernel::accept_meetings, layers.cluster_count);
+  // The kernels decide for themselves whether the cluster pairs are stale, so the host need not look.
+  void find_cluster_pairs(Pass pass) {
+    const SelfContactView& self = view_.self;
+    device_.zero(self.stale, sizeof(int));
+    device_.zero(self.searched, sizeof(int));
+    launch(Kernel::note_displacements, view_.vertices.count, pass);
+    launch(Kernel::survey_clusters, self.cluster_count, pass);
+    launch(Kernel::widen_clusters, self.cluster_count);
+    fit_nodes(false);
+    build_list(kClusterPairList, Kernel::count_cluster_pairs, Kernel::fill_cluster_pairs, self.cluster_count,
+               self.next_cluster_pairs.first);
+    launch(Kernel::accept_cluster_pairs, self.cluster_count);
   }
 
-  void fit_nodes(int iteration) {
-    for (int tier = 0; tier == 0 || (view_.layers.most_clusters - 1) >> (kNodeFanBits * tier) != 0; ++tier) {
-      launch(Kernel::fit_nodes, view_.layers.node_count, {iteration, tier});
+  void fit_nodes(bool between_frames) {
+    for (int tier = 0; tier == 0 || (view_.self.most_clusters - 1) >> (kNodeFanBits * tier) != 0; ++tier) {
+      launch(Kernel::fit_nodes, view_.self.node_count, {.tier = tier, .between_frames = between_frames});
     }
   }
 
-  void find_layer_pairs(Pass pass) {
-    const LayerView& layers = view_.layers;
-    find_meetings(pass);
-    launch(Kernel::review_meetings, Extent{layers.meetings.capacity, layers.meetings.count}, pass);
-    build_list(kLayerPairList, Kernel::count_layer_pairs, Kernel::fill_layer_pairs, layers.cluster_count,
-               layers.pairs.first, pass);
+  void find_self_pairs(Pass pass) {
+    const SelfContactView& self = view_.self;
+    find_cluster_pairs(pass);
+    launch(Kernel::review_cluster_pairs, Extent{self.cluster_pairs.capacity, self.cluster_pairs.count}, pass);
+    build_list(kSelfPairList, Kernel::count_self_pairs, Kernel::fill_self_pairs, self.cluster_count, self.pairs.first,
+               pass);
   }
 
-  void make_layer_contacts() {
-    const LayerView& layers = view_.layers;
+  void make_self_contacts() {
+    const SelfContactView& self = view_.self;
     const int vertices = view_.vertices.count;
-    launch(Kernel::find_touches, layer_pairs());
-    device_.group({layers.owners, layer_pairs(), 1, vertices, layers.touches_by_owner});
-    launch(Kernel::remember_layer_contacts, rows(kLayerRows));
-    device_.copy(layers.last_first_contact, layers.first_contact, (vertices + 1) * sizeof(int));
-    build_list(kLayerContactList, Kernel::count_layer_contacts, Kernel::fill_layer_contacts, vertices,
-               layers.first_contact);
-    group_by_vertex(view_.rows[kLayerRows].keys, rows(kLayerRows), view_.rows[kLayerRows].by_vertex);
+    launch(Kernel::find_touches, self_pairs());
+    device_.group({self.owners, self_pairs(), 1, vertices, self.touches_by_owner});
+    launch(Kernel::remember_self_contacts, rows(kSelfContactRows));
+    device_.copy(self.last_first_contact, self.first_contact, (vertices + 1) * sizeof(int));
+    build_list(kSelfContactList, Kernel::count_self_contacts, Kernel::fill_self_contacts, vertices, self.first_contact);
+    group_by_vertex(view_.rows[kSelfContactRows].keys, rows(kSelfContactRows), view_.rows[kSelfContactRows].by_vertex);
   }
 
   void release_anchors() {
     if (!is_certified()) return;
     launch(Kernel::check_planes, pairs());
     launch(Kernel::release_anchors, view_.vertices.count);
-    if (!has_layers()) return;
-    find_layer_pairs({0, kAfterDescent});
-    launch(Kernel::find_strikes, layer_pairs(), {0, kAfterDescent});
-    launch(Kernel::hold_struck_worlds, view_.world_count);
+    if (!has_self_contact()) return;
+    find_self_pairs({.detection = Detection::kAfterDescent});
+    launch(Kernel::find_impacts, self_pairs(), {.detection = Detection::kAfterDescent});
+    launch(Kernel::hold_impacted_worlds, view_.world_count);
   }
 
   // Rounds of the certificate, each with a detection of its own, until every anchor has arrived or stopped gaining,
@@ -352,14 +321,14 @@ class Step {
   Status finish_held_worlds(Status status) {
     stage(Stage::kCertify, [&] {
       for (int round = 1; status.held != 0 && !is_full(status); ++round) {
-        const Pass pass{round < plan_.rounds ? 0 : kLastRounds, kInRound};
+        const Pass pass{.detection = Detection::kInRound, .last_rounds = round >= plan_.rounds};
         if (has_colliders()) {
           launch(Kernel::survey_anchors, view_.vertices.count, pass);
           if ((status.stale | poll().stale) != 0) refresh_candidates();
         }
-        device_.replay("certify", pass.iteration, [&] {
+        device_.replay("certify", static_cast<int>(pass.last_rounds), [&] {
           if (has_colliders()) advance_anchors(pass);
-          if (has_layers()) part_layers(pass);
+          if (has_self_contact()) part_layers(pass);
           launch(Kernel::end_round, view_.world_count, pass);
         });
         status = poll();
@@ -377,10 +346,10 @@ class Step {
   }
 
   void part_layers(Pass pass) {
-    find_layer_pairs(pass);
-    launch(Kernel::find_strikes, layer_pairs(), pass);
-    group_by_vertex(view_.layers.strikes, layer_pairs(), view_.layers.strikes_by_vertex);
-    launch(Kernel::weigh_strikes, view_.vertices.count);
+    find_self_pairs(pass);
+    launch(Kernel::find_impacts, self_pairs(), pass);
+    group_by_vertex(view_.self.impacts, self_pairs(), view_.self.impacts_by_vertex);
+    launch(Kernel::weigh_impacts, view_.vertices.count);
     launch(Kernel::part_layers, view_.vertices.count, pass);
   }
 
@@ -388,7 +357,7 @@ class Step {
   void build_list(List list, Kernel count, Kernel fill, int owners, int* first, Pass pass = {}) {
     launch(count, owners, pass);
     device_.scan(view_.counts, first, owners + 1);
-    launch(Kernel::admit_list, 1, {0, list});
+    launch(Kernel::admit_list, 1, {.list = list});
     launch(fill, owners, pass);
   }
 
@@ -426,16 +395,15 @@ class Step {
   void launch(Kernel kernel, int count, Pass pass = {}) { launch(kernel, Extent{count}, pass); }
   [[nodiscard]] Extent rows(int kind) const { return {view_.rows[kind].capacity, view_.rows[kind].count}; }
   [[nodiscard]] Extent pairs() const { return {view_.contact.pair_capacity, view_.contact.pair_count}; }
-  [[nodiscard]] Extent layer_pairs() const { return {view_.layers.pairs.capacity, view_.layers.pairs.count}; }
+  [[nodiscard]] Extent self_pairs() const { return {view_.self.pairs.capacity, view_.self.pairs.count}; }
   [[nodiscard]] bool has_colliders() const { return view_.colliders.count > 0; }
-  [[nodiscard]] bool has_layers() const { return view_.layers.cluster_count > 0; }
+  [[nodiscard]] bool has_self_contact() const { return view_.self.cluster_count > 0; }
   [[nodiscard]] bool has_modes() const { return view_.rigid.mode_count > 0; }
   [[nodiscard]] bool is_pressed() const { return view_.rigid.pressing != nullptr; }
-  [[nodiscard]] bool has_seats() const { return view_.rigid.seat_count > 0; }
+  [[nodiscard]] bool has_manifolds() const { return view_.rigid.manifold_count > 0; }
   [[nodiscard]] bool has_grips() const { return view_.rigid.grips != nullptr; }
-  [[nodiscard]] bool is_pushed() const { return view_.pushes.fields != nullptr || view_.pushes.forces != nullptr; }
   [[nodiscard]] bool is_observed() const { return view_.forces.outputs != nullptr; }
-  [[nodiscard]] bool is_certified() const { return has_colliders() || has_layers(); }
+  [[nodiscard]] bool is_certified() const { return has_colliders() || has_self_contact(); }
 
   Device& device_;
   Memory& memory_;

@@ -1,6 +1,6 @@
 """Runs the example scenes with seeded jitters of mesh and placement, and has ipctk look for crossings in every frame.
 
-The exit code is 1 if a run fails or crosses. A figure outside its limits is marked, and does not change the code.
+The exit code is 1 if a run fails, crosses or has a figure outside its limits.
 """
 
 import argparse
@@ -93,7 +93,7 @@ def main() -> int:
             failed += outcome.failed
             missed += outcome.missed
     print(f"{len(cases)} runs: {failed} failed or crossed, {missed} missed a figure")
-    return 1 if failed else 0
+    return 1 if failed or missed else 0
 
 
 if __name__ == "__main__":

@@ -112,11 +112,19 @@ void set(Setup& setup, const std::string& name, double value) {
       {"layer_friction_penalty", &Tuning::layer_friction_penalty},
       {"layer_dual_step", &Tuning::layer_dual_step},
       {"edge_margin", &Tuning::edge_margin},
-      {"smoothing", &Tuning::smoothing},
-      {"meeting_skin", &Tuning::meeting_skin},
-      {"meeting_lookout", &Tuning::meeting_lookout},
+      {"cluster_pair_skin", &Tuning::cluster_pair_skin},
+      {"cluster_pair_lookout", &Tuning::cluster_pair_lookout},
       {"wall", &Tuning::wall},
       {"cone", &Tuning::cone},
+      {"pair_skin", &Tuning::pair_skin},
+      {"contact_parting", &Tuning::contact_parting},
+      {"flesh_pressure", &Tuning::flesh_pressure},
+      {"flesh_density", &Tuning::flesh_density},
+      {"flesh_return", &Tuning::flesh_return},
+      {"firm_depth", &Tuning::firm_depth},
+      {"firm_damping", &Tuning::firm_damping},
+      {"support_penalty", &Tuning::support_penalty},
+      {"least_impact", &Tuning::least_impact},
       {"lookahead", &Tuning::lookahead},
       {"candidate_skin", &Tuning::candidate_skin},
   };
@@ -126,8 +134,6 @@ void set(Setup& setup, const std::string& name, double value) {
     setup.iterations = static_cast<int>(value);
   } else if (name == "rounds") {
     setup.options.tuning.rounds = static_cast<int>(value);
-  } else if (name == "fresh_normals") {
-    setup.options.tuning.fresh_normals = value != 0;
   } else if (constants.contains(name)) {
     setup.options.tuning.*constants.at(name) = static_cast<float>(value);
   } else {
@@ -161,8 +167,6 @@ std::vector<Table> tables() {
       {"recovery", {0.01, 0.05, 1}, {"drape", "pinch"}},
       {"cone", {0.05, 0.25, 0.5}, {"slide_on_mesh", "corner"}},
       {"wall", {0.1, 0.25, 0.5}, layers},
-      {"smoothing", {0, 1}, layers},
-      {"fresh_normals", {0, 1}, layers},
       {"rounds", {1, 4, 16, 64}, layers},
       {"layer_penalty", {1, 4, 16}, layers},
       {"layer_dual_step", {0.25, 0.5, 1}, layers},

@@ -1,13 +1,14 @@
 # The programs that `make sanitize` builds and runs. The others need the whole engine, which is slow to build and to
 # run when it is instrumented.
 set(SATEEN_UNIT_TESTS
-  check_test garment_test io_test kernels_test output_test render_test scene_test untangle_test
+  check_test formats_test garment_test scene_file_test kernels_test results_test render_test scene_test untangle_test
   gltf_fuzz gmsh_fuzz measurements_fuzz npy_fuzz obj_fuzz overrides_fuzz pattern_fuzz ply_fuzz scene_fuzz sequence_fuzz
   stl_fuzz)
 add_custom_target(unit_tests)
 add_dependencies(unit_tests ${SATEEN_UNIT_TESTS})
 
-file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CMakeLists.txt)
+list(REMOVE_ITEM lists CMakeLists.txt)
 foreach(list IN LISTS lists)
   get_filename_component(folder ${list} DIRECTORY)
   add_subdirectory(${folder})

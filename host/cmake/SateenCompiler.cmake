@@ -14,7 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # A fused multiply-add rounds once instead of twice, so contraction would make the bits depend on the instruction set.
 add_library(sateen_options INTERFACE)
 target_compile_options(sateen_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Werror=switch>"
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off,-fno-math-errno,-Wall,-Wextra>")
 target_compile_definitions(sateen_options INTERFACE SATEEN_VERSION="${PROJECT_VERSION}")

@@ -12,6 +12,7 @@ function(sateen_download name repository revision)
 endfunction()
 
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 
 find_package(nlohmann_json 3.10 CONFIG QUIET)
 if(NOT nlohmann_json_FOUND)
@@ -47,6 +48,16 @@ find_package(meshoptimizer 0.18 CONFIG QUIET)
 if(NOT meshoptimizer_FOUND)
   sateen_download(meshoptimizer zeux/meshoptimizer v0.18)
   add_library(meshoptimizer::meshoptimizer ALIAS meshoptimizer)
+endif()
+
+# Only its headers are needed, and its own build has hundreds of targets.
+find_package(Eigen3 CONFIG QUIET)
+if(NOT Eigen3_FOUND)
+  message(STATUS "Sateen: Eigen is not installed; downloading 3.4.0")
+  FetchContent_Declare(eigen GIT_REPOSITORY https://gitlab.com/libeigen/eigen.git GIT_TAG 3.4.0 SOURCE_SUBDIR Eigen)
+  FetchContent_MakeAvailable(eigen)
+  add_library(Eigen3::Eigen INTERFACE IMPORTED)
+  target_include_directories(Eigen3::Eigen INTERFACE ${eigen_SOURCE_DIR})
 endif()
 
 # The target has its namespace only from 0.8 on.

@@ -4,9 +4,9 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 # A target named plain "sateen" would clash with the program's file.
-add_library(sateen_shared SHARED $<TARGET_OBJECTS:sateen_simulation>)
+add_library(sateen_shared SHARED $<TARGET_OBJECTS:sateen_engine>)
 add_library(sateen::sateen ALIAS sateen_shared)
-target_link_libraries(sateen_shared PRIVATE sateen_simulation)
+target_link_libraries(sateen_shared PRIVATE sateen_engine)
 target_compile_features(sateen_shared PUBLIC cxx_std_20)
 target_include_directories(sateen_shared INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -1,4 +1,5 @@
-// Groups a world's faces into clusters, by halving them again and again. The halves are the tree that finds meetings.
+// Groups a world's faces into clusters, by halving them again and again. The halves are the tree that finds cluster
+// pairs.
 #include <algorithm>
 #include <tuple>
 
@@ -34,8 +35,8 @@ void set_keys(std::span<Member> members, const Place& place) {
   Vec3d low = place(members[0]);
   Vec3d high = low;
   for (const Member& member : members) {
-    low = lesser(low, place(member));
-    high = greater(high, place(member));
+    low = min(low, place(member));
+    high = max(high, place(member));
   }
   for (Member& member : members) member.key = along_longest_side(high - low, place(member));
 }
@@ -53,7 +54,7 @@ class TreeBuilder {
         part_of_(leader_.size()) {}
 
   void add_node(std::span<Member> members) {  // NOLINT(misc-no-recursion): each level about halves the faces
-    LayerArrays& layers = model_.layers;
+    SelfContactArrays<OnHost>& layers = model_.self;
     const std::size_t node = layers.nodes.size();
     const int first = size_of(layers.clusters);
     layers.nodes.emplace_back();
@@ -66,18 +67,19 @@ class TreeBuilder {
     layers.nodes[node] = {{first, size_of(layers.clusters) - first}, size_of(layers.nodes)};
   }
 
-  // Bodies get a branch of their own, after the cloth's. Returns the node below which the cloth looks for meetings.
-  int add_tree(std::span<Member> cloth, std::span<Member> bodies) {
-    LayerArrays& layers = model_.layers;
+  // Bodies get a branch of their own, after the cloth's. Returns the node below which the cloth looks for cluster
+  // pairs.
+  int add_tree(std::span<Member> cloth, std::span<Member> avatars) {
+    SelfContactArrays<OnHost>& layers = model_.self;
     const int root = size_of(layers.nodes);
     const int first = size_of(layers.clusters);
-    const bool joined = !bodies.empty() && parts_.scene.solver.self_contact == SelfContact::kCertified;
+    const bool joined = !avatars.empty() && parts_.scene.solver.self_contact == SelfContact::kCertified;
     if (joined) layers.nodes.emplace_back();
     add_node(cloth);
     model_.worlds.back().searching_clusters = size_of(layers.clusters) - first;
-    if (bodies.empty()) return root;
+    if (avatars.empty()) return root;
     const int body_root = size_of(layers.nodes);
-    add_node(bodies);
+    add_node(avatars);
     if (!joined) return body_root;
     layers.nodes[root] = {{first, size_of(layers.clusters) - first}, size_of(layers.nodes)};
     return root;
@@ -85,7 +87,7 @@ class TreeBuilder {
 
  private:
   [[nodiscard]] int corner(const Member& member, int k) const {
-    return model_.faces[member.face].corners[k] - parts_.first_slot;
+    return model_.contact.faces[member.face].corners[k] - parts_.first_slot;
   }
 
   int leader_of(int slot) {
@@ -125,7 +127,7 @@ class TreeBuilder {
   std::size_t cut_between_parts(std::span<Member> members) {
     const std::vector<Part> parts = find_parts(members);
     const auto piece = [&](const Member& member) {
-      return model_.vertices.piece[model_.faces[member.face].corners[0]];
+      return model_.vertices.piece[model_.contact.faces[member.face].corners[0]];
     };
     const bool one_piece = std::ranges::all_of(members, [&](const Member& m) { return piece(m) == piece(members[0]); });
     if (one_piece && std::ranges::count_if(parts, [](const Part& part) { return part.size >= kLeastPart; }) < 2)
@@ -163,7 +165,7 @@ class TreeBuilder {
   }
 
   bool add_face(Cluster& cluster, int index) const {
-    const Face& face = model_.faces[index];
+    const Face& face = model_.contact.faces[index];
     cluster.faces[cluster.face_count] = index;
     bool fits = add_element(cluster, kFaceSlots, cluster.face_count, corners_of(face, kInside));
     for (int feature = 0; fits && feature < kInside; ++feature) {
@@ -184,11 +186,11 @@ class TreeBuilder {
     for (int k = 0; k < cluster.point_count; ++k) cluster.span += model_.vertices.span[cluster.points[k]];
     cluster.span /= static_cast<float>(cluster.point_count);
     for (const int point : std::span(cluster.points).first(cluster.point_count)) {
-      cluster.half_thickness =
-          std::max({cluster.half_thickness, model_.vertices.surface[point].x, radius_as_sphere(model_, point)});
+      cluster.half_thickness = std::max(
+          {cluster.half_thickness, model_.vertices.surface[point].half_thickness, radius_as_sphere(model_, point)});
     }
     cluster.world = parts_.world;
-    model_.layers.clusters.push_back(cluster);
+    model_.self.clusters.push_back(cluster);
     return true;
   }
 
@@ -200,7 +202,7 @@ class TreeBuilder {
 
 Member member_of(const Model& model, const WorldParts& parts, int face) {
   Member member{face, {}, {}};
-  for (const int slot : model.faces[face].corners) {
+  for (const int slot : model.contact.faces[face].corners) {
     if (model.vertices.piece[slot] < 0) {
       member.placed += (1.0 / 3) * vec_cast<double>(xyz(model.vertices.position[slot]));
       member.rest = member.placed;
@@ -213,15 +215,15 @@ Member member_of(const Model& model, const WorldParts& parts, int face) {
   return member;
 }
 
-void add_rest_points(LayerArrays& layers, const WorldParts& parts) {
+void add_rest_points(SelfContactArrays<OnHost>& layers, const WorldParts& parts) {
   const Surface& surface = parts.surface;
   layers.rest.resize(parts.first_slot + parts.layout.vertex.size());
   layers.cloth.resize(layers.rest.size());
   for (int vertex = 0; vertex < surface.size(); ++vertex) {
-    layers.rest[parts.slot(vertex)] =
-        pack(vec_cast<float>(surface.rest_points[vertex]), static_cast<float>(surface.fabric(vertex).damping));
+    layers.rest[parts.slot(vertex)] = {vec_cast<float>(surface.rest_points[vertex]),
+                                       static_cast<float>(surface.fabric(vertex).damping)};
     // A loose particle has no rest shape in common with any other.
-    const bool loose = surface.cloth[vertex]->particles || surface.is_lone(vertex);
+    const bool loose = surface.cloth[vertex]->as<LooseParticles>() != nullptr || surface.is_lone(vertex);
     const auto cloth = static_cast<int>(surface.cloth[vertex] - parts.scene.cloths.data());
     layers.cloth[parts.slot(vertex)] = loose ? size_of(parts.scene.cloths) + vertex : cloth;
   }
@@ -231,18 +233,19 @@ void add_rest_points(LayerArrays& layers, const WorldParts& parts) {
 
 void add_clusters(Model& model, const WorldParts& parts, int first_face) {
   World& world = model.worlds.back();
-  world.clusters.first = size_of(model.layers.clusters);
+  world.clusters.first = size_of(model.self.clusters);
   std::vector<Member> cloth;
-  std::vector<Member> bodies;
-  for (int face = first_face; face < size_of(model.faces); ++face) {
-    (model.vertices.piece[model.faces[face].corners[0]] < 0 ? bodies : cloth).push_back(member_of(model, parts, face));
+  std::vector<Member> avatars;
+  for (int face = first_face; face < size_of(model.contact.faces); ++face) {
+    (model.vertices.piece[model.contact.faces[face].corners[0]] < 0 ? avatars : cloth)
+        .push_back(member_of(model, parts, face));
   }
-  world.first_node = TreeBuilder(model, parts).add_tree(cloth, bodies);
-  world.clusters.count = size_of(model.layers.clusters) - world.clusters.first;
-  add_rest_points(model.layers, parts);
+  world.first_node = TreeBuilder(model, parts).add_tree(cloth, avatars);
+  world.clusters.count = size_of(model.self.clusters) - world.clusters.first;
+  add_rest_points(model.self, parts);
   // A body is no part of any cloth.
-  model.layers.rest.resize(model.vertices.position.size());
-  model.layers.cloth.resize(model.vertices.position.size(), -1);
+  model.self.rest.resize(model.vertices.position.size());
+  model.self.cloth.resize(model.vertices.position.size(), -1);
 }
 
 }  // namespace sateen

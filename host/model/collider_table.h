@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "host/model/topology.h"
+#include "host/model/host_arrays.h"
 #include "host/scene/description.h"
 
 namespace sateen {
@@ -17,23 +17,11 @@ struct TableMesh {
   Range faces;
 };
 
-class ColliderTable {
- public:
-  // Worlds that use one mesh at one scale share its points and tree. Throws if a mesh has no area.
-  TableMesh add(const Collider& collider, int track, int rigid);
+// Worlds that use one mesh at one scale share its points and tree.
+using SharedMeshes = std::map<std::tuple<const Mesh*, Shape, double>, TableMesh>;
+using ColliderTable = ColliderArrays<OnHost>;
 
-  std::vector<ColliderRecord> records;
-  std::vector<TreeNode> nodes;
-  std::vector<Face> faces;
-  std::vector<Float4> points;
-  std::vector<Float4> normals;
-  Lists neighbours;
-
- private:
-  TableMesh add_mesh(const Collider& collider);
-  void add_nodes(Range range);
-
-  std::map<std::tuple<const Mesh*, Shape, double>, TableMesh> trees_;
-};
+// Throws if a mesh has no area.
+TableMesh add_to_table(ColliderTable& table, SharedMeshes& shared, const Collider& collider, int track, int rigid);
 
 }  // namespace sateen

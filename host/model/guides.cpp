@@ -21,16 +21,16 @@ double knot_rate(const Collider& body) {
 
 Guides::Guides(const SceneDescription& scene) : fps_(scene.time.fps) {
   for (const Collider& collider : scene.colliders) {
-    body_of_collider_.push_back(static_cast<int>(bodies_.size()));
+    avatar_of_collider_.push_back(static_cast<int>(bodies_.size()));
     if (!collider.deformation) continue;
-    bodies_.push_back(make_body_surface(collider, start_time(scene)));
-    body_vertices_ += static_cast<int>(bodies_.back().sources.size());
+    bodies_.push_back(make_avatar_surface(collider, start_time(scene)));
+    avatar_vertices_ += static_cast<int>(bodies_.back().sources.size());
     spans_ = std::max(spans_, static_cast<int>(std::min(std::ceil(knot_rate(collider) / fps_ - 1e-6), kMostSpans)));
   }
 }
 
 int Guides::add_follower(const Mount& mount, const Vec3d& vertex, const Vec3d& point) {
-  const int body = body_of_collider_[mount.collider];
+  const int body = avatar_of_collider_[mount.collider];
   const std::optional<Vec3d> carried = mount.anchor ? std::nullopt : std::optional(point);
   followers_.push_back({body, SurfaceFrame(bodies_[body], mount.anchor.value_or(vertex), carried), point});
   return count() - 1;
@@ -40,14 +40,14 @@ int Guides::add_target(const Mount& mount, const Vec3d& vertex) { return add_fol
 
 int Guides::add_point_behind(const Mount& mount, const Vec3d& vertex, double depth) {
   constexpr double kOnSurface = 1e-6;  // m
-  const SurfaceFrame nearest(bodies_[body_of_collider_[mount.collider]], vertex, vertex);
+  const SurfaceFrame nearest(bodies_[avatar_of_collider_[mount.collider]], vertex, vertex);
   const Vec3d away = vertex - nearest.origin();
   return add_follower(mount, vertex, vertex - depth * (norm(away) > kOnSurface ? normalized(away) : nearest.normal()));
 }
 
-void Guides::add_knot(Sweep& sweep, double time) const {
+void Guides::add_knot(GuideSweep& sweep, double time) const {
   std::vector<std::vector<Vec3d>> poses;
-  for (const BodySurface& body : bodies_) {
+  for (const AvatarSurface& body : bodies_) {
     for (const Vec3d& point : poses.emplace_back(body.points_at(time))) {
       sweep.knots.push_back(pack(vec_cast<float>(point)));
       sweep.box = merged(sweep.box, box_around(vec_cast<float>(point)));
@@ -58,8 +58,8 @@ void Guides::add_knot(Sweep& sweep, double time) const {
   }
 }
 
-Sweep Guides::sweep(int frame) const {
-  Sweep sweep;
+GuideSweep Guides::sweep(int frame) const {
+  GuideSweep sweep;
   if (bodies_.empty()) return sweep;
   for (int knot = 0; knot <= spans_; ++knot) add_knot(sweep, (frame + static_cast<double>(knot) / spans_) / fps_);
   for (std::size_t i = count(); i < sweep.knots.size(); ++i) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <numeric>
 
-#include "host/model/colouring.h"
+#include "host/geometry/colouring.h"
 
 namespace sateen {
 namespace {
@@ -38,8 +38,8 @@ std::vector<int> along_curve(const Surface& surface) {
     Vec3d low = surface.rest_points[begin];
     Vec3d high = low;
     for (int i = begin; i < end; ++i) {
-      low = lesser(low, surface.rest_points[i]);
-      high = greater(high, surface.rest_points[i]);
+      low = min(low, surface.rest_points[i]);
+      high = max(high, surface.rest_points[i]);
     }
     const double scale = 1 / std::max(norm(high - low), 1e-30);
     for (int i = begin; i < end; ++i) codes[i] = morton_code(scale * (surface.rest_points[i] - low));

@@ -52,6 +52,12 @@ struct Builder {
                              2 * bending * turn * turn / (before + after)});
   }
 
+  void add(const FabricSheet& /*sheet*/) const {}
+
+  void add(const LooseParticles& particles) const {
+    for (int vertex = 0; vertex < count; ++vertex) add_particle(vertex, particles.mass, particles.radius);
+  }
+
   void add(const Strand& strand) const {
     for (int i = 1; i < count; ++i) {
       const double stiffness = strand.stretch / distance(i - 1, i);
@@ -121,7 +127,7 @@ const Fabric* fabric_in_effect(Surface& surface, const Cloth& cloth) {
   if (is_sheet(cloth)) return &cloth.fabric;
   Fabric fabric = cloth.fabric;
   fabric.thickness = thickness_of(cloth);
-  if (cloth.solid) {
+  if (cloth.as<SoftSolid>() != nullptr) {
     fabric.density = 0;
     fabric.strain_limit = kUnlimited;
   }
@@ -138,12 +144,7 @@ void add_matter(Surface& surface, const SceneDescription& scene, int first) {
   for (const Links& links : cloth.links) {
     for (const auto& [a, b] : links.edges) builder.link(a, b, links.stiffness, links.density, LinkRole::kEdge);
   }
-  if (cloth.strand) builder.add(*cloth.strand);
-  if (cloth.springs) builder.add(*cloth.springs);
-  if (cloth.solid) builder.add(*cloth.solid);
-  for (int vertex = 0; cloth.particles && vertex < builder.count; ++vertex) {
-    builder.add_particle(vertex, cloth.particles->mass, cloth.particles->radius);
-  }
+  std::visit([&](const auto& kind) { builder.add(kind); }, cloth.kind);
 }
 
 void add_loose_matter(Surface& surface, const SceneDescription& scene) {

@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
-#include "host/model/particle_radii.h"
+#include "host/model/finishing.h"
 #include "host/model/world_parts.h"
 #include "host/scene/elements.h"
 #include "host/scene/placement.h"
@@ -61,7 +60,7 @@ void check_thickness(const SceneDescription& scene, const Surface& surface) {
       place_of(scene), fabric->thickness, edge, fabric->thickness, fabric->thickness / 1000));
 }
 
-WorldParts parts_of(const SceneDescription& scene, Model& model) {
+WorldParts parts_of(const SceneDescription& scene, Model& model, float pair_skin) {
   Surface surface = make_surface(scene, model.facts.back().warnings);
   check_thickness(scene, surface);
   Start start = start_of(scene, surface, model.facts.back().warnings);
@@ -77,14 +76,15 @@ WorldParts parts_of(const SceneDescription& scene, Model& model) {
           std::move(pieces),
           std::move(release),
           size_of(model.worlds) - 1,
-          size_of(model.vertices.position)};
+          size_of(model.vertices.position),
+          pair_skin};
 }
 
 void check_limits(const Model& model, const WorldParts& parts) {
   const std::int64_t slots = std::ssize(parts.layout.vertex);
   const std::int64_t colliders = std::ssize(parts.scene.colliders);
   if (parts.first_slot + slots > kMostVertices || colliders > kMostColliders ||
-      model.vicinity_count + slots * colliders > kMostVicinities) {
+      model.contact.vicinity_count + slots * colliders > kMostVicinities) {
     throw Error(
         "too large for one device: the limits are 80 million vertices, 65,536 colliders a world, and 2 billion "
         "vertices times colliders; use fewer worlds or colliders, or coarser meshes");
@@ -103,20 +103,22 @@ Vec3f first_velocity(const WorldParts& parts, int vertex) {
   return vec_cast<float>(norm(velocity) > limit ? limit * normalized(velocity) : velocity);
 }
 
-void add_vertex(VertexArrays& arrays, const WorldParts& parts, int vertex) {
+void add_vertex(VertexArrays<OnHost>& arrays, const WorldParts& parts, int vertex) {
   const Surface& surface = parts.surface;
   const Fabric& fabric = surface.fabric(vertex);
   const int slot = parts.slot(vertex);
   const Vec3d& start = parts.start.points[vertex];
   const Vec3f position = vec_cast<float>(start);
-  arrays.position[slot] = pack(position, static_cast<float>(surface.mass[vertex]));
+  arrays.position[slot] = {position, static_cast<float>(surface.mass[vertex])};
   if (surface.mass[vertex] > 0) {
-    arrays.residue[slot] = pack(vec_cast<float>(start - as_stored(start)));
+    arrays.residue[slot].xyz = vec_cast<float>(start - as_stored(start));
   }
-  arrays.velocity[slot] =
-      pack(first_velocity(parts, vertex), static_cast<float>(fabric.drag + parts.scene.solver.drag));
-  arrays.surface[slot] = pack(vec_cast<float>(Vec3d{fabric.thickness / 2, fabric.friction, fabric.compression}),
-                              static_cast<float>(surface.area[vertex]));
+  arrays.velocity[slot] = {first_velocity(parts, vertex), static_cast<float>(fabric.drag + parts.scene.solver.drag)};
+  arrays.surface[slot] = {.half_thickness = static_cast<float>(fabric.thickness / 2),
+                          .friction = static_cast<float>(fabric.friction),
+                          .compression = static_cast<float>(fabric.compression),
+                          .area = static_cast<float>(surface.area[vertex])};
+  arrays.point_surface[slot] = arrays.surface[slot];
   arrays.restitution[slot] = static_cast<float>(fabric.restitution);
   arrays.stretch[slot] = static_cast<float>(stiffness_of(*surface.cloth[vertex], fabric) + surface.stiffness[vertex]);
   if (surface.is_lone(vertex)) arrays.span[slot] = static_cast<float>(fabric.thickness);
@@ -128,63 +130,20 @@ void add_vertex(VertexArrays& arrays, const WorldParts& parts, int vertex) {
 }
 
 void add_vertices(Model& model, const WorldParts& parts) {
-  VertexArrays& arrays = model.vertices;
-  const int end = parts.first_slot + size_of(parts.layout.vertex);
-  for (auto* array : {&arrays.position, &arrays.residue, &arrays.velocity, &arrays.surface}) array->resize(end);
-  arrays.radius.resize(end);
-  arrays.stretch.resize(end);
-  arrays.span.resize(end);
-  arrays.restitution.resize(end);
-  arrays.block_world.resize(end / kBlock, parts.world);
+  VertexArrays<OnHost>& arrays = model.vertices;
+  add_slots(model, parts.world, size_of(parts.layout.vertex));
   for (const int vertex : parts.layout.vertex) {
     if (vertex >= 0) add_vertex(arrays, parts, vertex);
-    arrays.file_index.push_back(vertex < 0 ? -1 : model.file_vertex_count + vertex);
+    if (vertex >= 0) arrays.file_index[parts.slot(vertex)] = model.forces.file_vertices + vertex;
     arrays.neighbours.first.push_back(size_of(arrays.neighbours.items));
   }
-  model.file_vertex_count += parts.surface.size();
+  model.forces.file_vertices += parts.surface.size();
 
-  model.colour_blocks.resize(std::max(model.colour_blocks.size(), parts.layout.colours.size()));
+  model.colours.resize(std::max(model.colours.size(), parts.layout.colours.size()));
   for (std::size_t colour = 0; colour < parts.layout.colours.size(); ++colour) {
     for (const int block : parts.layout.colours[colour]) {
-      model.colour_blocks[colour].push_back(parts.first_slot / kBlock + block);
+      model.colours[colour].push_back(parts.first_slot / kBlock + block);
     }
-  }
-}
-
-void add_particles(Model& model, const WorldParts& parts, float pair_skin) {
-  if (parts.scene.solver.self_contact != SelfContact::kParticles) return;
-  std::vector<double> radii = particle_radii(parts.surface);
-  if (const int crowded = count_crowded(parts.surface, radii); crowded > 0) {
-    model.facts.back().warnings.push_back(std::to_string(crowded) +
-                                          " vertices start so near another layer that particle self-contact may let "
-                                          "them through it; place layers an edge length apart");
-  }
-  for (int vertex = 0; vertex < parts.surface.size(); ++vertex) {
-    if (parts.surface.is_lone(vertex)) radii[vertex] = parts.surface.fabric(vertex).thickness / 2;
-    if (const float own = radius_as_sphere(model, parts.slot(vertex)); own > 0) radii[vertex] = own;
-    model.vertices.radius[parts.slot(vertex)] = static_cast<float>(radii[vertex]);
-  }
-  World& world = model.worlds.back();
-  world.cell = std::max(4 * pair_skin * static_cast<float>(std::ranges::max(radii)), 1e-9F);
-  world.buckets = {model.bucket_count, static_cast<int>(std::bit_ceil(parts.layout.vertex.size()))};
-  model.bucket_count += world.buckets.count;
-}
-
-void add_faces(Model& model, const WorldParts& parts) {
-  std::vector<Triangle> triangles;
-  triangles.reserve(parts.layout.triangles.size());
-  for (const int index : parts.layout.triangles) triangles.push_back(parts.surface.triangles[index]);
-  std::vector<int> points;
-  for (int vertex = 0; vertex < parts.surface.size(); ++vertex) {
-    const bool loose = parts.surface.cloth[vertex]->particles && parts.surface.mass[vertex] > 0;
-    if (loose || parts.surface.is_lone(vertex) || radius_as_sphere(model, parts.slot(vertex)) > 0)
-      points.push_back(vertex);
-  }
-  for (Face face : faces_of(parts.surface.size(), triangles, parts.surface.link_ends(LinkRole::kEdge), points)) {
-    for (int& corner : face.corners) corner = parts.slot(corner);
-    for (int& wing : face.wings) wing = wing < 0 ? -1 : parts.slot(wing);
-    face.world = parts.world;
-    model.faces.push_back(face);
   }
 }
 
@@ -206,8 +165,8 @@ double size_of_piece(const Surface& surface, std::span<const int> piece) {
   Vec3d low = surface.rest_points[piece[0]];
   Vec3d high = low;
   for (const int vertex : piece) {
-    low = lesser(low, surface.rest_points[vertex]);
-    high = greater(high, surface.rest_points[vertex]);
+    low = min(low, surface.rest_points[vertex]);
+    high = max(high, surface.rest_points[vertex]);
   }
   return std::max({high.x - low.x, high.y - low.y, high.z - low.z});
 }
@@ -250,10 +209,9 @@ WorldPlace open_place(const Model& model) {
   WorldPlace place;
   place.slots.first = size_of(model.vertices.position);
   place.triangles.first = size_of(model.triangles.slopes);
-  place.ties.first = size_of(model.bindings.ties);
-  place.faces.first = size_of(model.faces);
+  place.faces.first = size_of(model.contact.faces);
   place.columns.first = model.rigid.column_count;
-  place.solids.first = size_of(model.solids.laws);
+  for (int kind = 0; kind < kRowKindCount; ++kind) place.rows[kind].first = size_of(model.rows[kind].vertices);
   place.spheres.first = size_of(model.spheres.records);
   return place;
 }
@@ -262,7 +220,7 @@ std::uint64_t shape_of(const WorldPlace& place, const Surface& surface, const No
   std::uint64_t hash = 14695981039346656037U;  // FNV-1a, a word at a time
   const auto add = [&](int word) { hash = (hash ^ static_cast<std::uint32_t>(word)) * 1099511628211U; };
   add(place.slots.count);
-  add(place.ties.count);
+  add(place.rows[kDistanceRows].count);
   std::ranges::for_each(place.slot_of, add);
   for (const Triangle& triangle : surface.triangles) std::ranges::for_each(triangle, add);
   for (const auto& [vertex, sphere] : spheres) add(vertex);
@@ -273,10 +231,11 @@ void close_place(Model& model, const WorldParts& parts) {
   WorldPlace& place = model.places.back();
   const WorldPlace next = open_place(model);
   for (Range WorldPlace::* const range :
-       {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::ties, &WorldPlace::faces, &WorldPlace::columns,
-        &WorldPlace::solids, &WorldPlace::spheres}) {
+       {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::faces, &WorldPlace::columns, &WorldPlace::spheres}) {
     (place.*range).count = (next.*range).first - (place.*range).first;
   }
+  for (int kind = 0; kind < kRowKindCount; ++kind)
+    place.rows[kind].count = next.rows[kind].first - place.rows[kind].first;
   place.cloth_slots = size_of(parts.layout.vertex);
   place.slot_of = parts.layout.slot;
   for (const int slot : place.slot_of) {
@@ -288,8 +247,8 @@ void close_place(Model& model, const WorldParts& parts) {
 void add_world(Model& model, const SceneDescription& scene, float pair_skin) {
   model.places.push_back(open_place(model));
   model.worlds.emplace_back();
-  model.facts.emplace_back().first_file_vertex = model.file_vertex_count;
-  const WorldParts parts = parts_of(scene, model);
+  model.facts.emplace_back().first_file_vertex = model.forces.file_vertices;
+  const WorldParts parts = parts_of(scene, model, pair_skin);
   if (parts.pieces.size() == 0) throw Error("nothing would be left to move; a world keeps at least one particle");
   check_limits(model, parts);
   model.worlds.back() = world_of(parts);
@@ -297,28 +256,34 @@ void add_world(Model& model, const SceneDescription& scene, float pair_skin) {
   model.facts.back().guides = Guides(scene);
   add_vertices(model, parts);
   add_spheres(model, parts);
-  add_triangles(model, parts);
-  add_solids(model, parts);
-  add_fields(model, parts);
-  add_wind(model, parts, model.places.back().triangles.first);
+#define SATEEN_ADD(Type, name, ...) add_##name(model, parts);
+  SATEEN_TERMS(SATEEN_ADD, SATEEN_ADD)
+#undef SATEEN_ADD
   add_pieces(model, parts);
   add_patches(model, parts);
-  add_particles(model, parts, pair_skin);
-  add_bindings(model, parts);
   add_colliders(model, parts);
-  const bool certified = scene.solver.self_contact == SelfContact::kCertified;
-  if (certified || !scene.colliders.empty()) add_faces(model, parts);
-  add_bodies(model, parts);
-  if (certified || model.worlds.back().guides.count > 0) add_clusters(model, parts, model.places.back().faces.first);
+  add_avatars(model, parts);
+  if (scene.solver.self_contact == SelfContact::kCertified || model.worlds.back().guides.count > 0)
+    add_clusters(model, parts, model.places.back().faces.first);
   close_place(model, parts);
 }
 
 }  // namespace
 
+void add_slots(Model& model, int world, int count) {
+  VertexArrays<OnHost>& arrays = model.vertices;
+  const int end = size_of(arrays.position) + count;
+  resize_all(end, arrays.position, arrays.residue, arrays.velocity, arrays.surface, arrays.point_surface, arrays.radius,
+             arrays.stretch, arrays.span, arrays.restitution);
+  for (std::vector<int>* indices : {&arrays.file_index, &arrays.piece, &model.spheres.of_vertex})
+    indices->resize(end, -1);
+  arrays.block_world.resize(end / kBlock, world);
+}
+
 Model build_model(std::span<const std::shared_ptr<const SceneDescription>> scenes, float pair_skin) {
   Model model;
   for (const auto& scene : scenes) add_world(model, *scene, pair_skin);
-  if (!model.wind.airs.empty()) model.wind.airs.resize(model.worlds.size());
+  finish(model);
   return model;
 }
 

@@ -41,7 +41,7 @@ PatchEntry entry_of(int slot, float weight, float slope) {
 }
 
 // Returns the bits of weight. A float has no use for more than 24.
-int add_shares(LevelArrays& arrays, const WorldParts& parts, const PatchLevel& level) {
+int add_shares(LevelArrays<OnHost>& arrays, const WorldParts& parts, const PatchLevel& level) {
   const int bits = std::min(24, std::countl_zero(static_cast<std::uint32_t>(level.patch_count)) - 1);
   arrays.shares.resize(parts.first_slot + parts.layout.vertex.size());
   for (int vertex = 0; vertex < parts.surface.size(); ++vertex) {
@@ -62,7 +62,7 @@ Lists members_of(const WorldParts& parts, const PatchLevel& level) {
 }
 
 // Returns the level's bending rate. Pins are left out of what is stored, as kernels add them for as long as they hold.
-float add_level(LevelArrays& arrays, const WorldParts& parts, const PatchLevel& level,
+float add_level(LevelArrays<OnHost>& arrays, const WorldParts& parts, const PatchLevel& level,
                 const std::vector<bool>& pinned) {
   const Surface& surface = parts.surface;
   const auto slopes = patch_slopes(surface, level);
@@ -89,9 +89,8 @@ float add_level(LevelArrays& arrays, const WorldParts& parts, const PatchLevel& 
 }  // namespace
 
 void add_pieces(Model& model, const WorldParts& parts) {
-  PieceArrays& arrays = model.pieces;
+  PieceArrays<OnHost>& arrays = model.pieces;
   model.worlds.back().pieces = {size_of(arrays.pieces), parts.pieces.size()};
-  model.vertices.piece.resize(parts.first_slot + parts.layout.vertex.size(), -1);
   model.facts.back().first_free = kUnlimited;
   for (int index = 0; index < parts.pieces.size(); ++index) {
     const Range entries{size_of(arrays.entries), size_of(parts.pieces[index])};
@@ -115,9 +114,8 @@ void add_patches(Model& model, const WorldParts& parts) {
   const std::vector<PatchLevel> levels = patch_levels(parts.surface, parts.pieces);
   World& world = model.worlds.back();
   world.levels = size_of(levels);
-  model.levels.resize(std::max(model.levels.size(), levels.size()));
   tbb::parallel_for(0, world.levels, [&](int index) {
-    LevelArrays& arrays = model.levels[index];
+    LevelArrays<OnHost>& arrays = model.levels[index];
     world.patches[index] = {size_of(arrays.patches), levels[index].patch_count};
     world.weight_bits[index] = add_shares(arrays, parts, levels[index]);
     world.bending_rate[index] = add_level(arrays, parts, levels[index], pinned);

@@ -109,7 +109,7 @@ std::vector<std::array<float, 4>> patch_slopes(const Surface& surface, const Pat
   for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
     const FlatTriangle slopes = slopes_of(surface.flat[index]);
     const double area = area_of(surface.flat[index]);
-    if (surface.cloth[surface.triangles[index][0]]->solid) continue;
+    if (surface.cloth[surface.triangles[index][0]]->as<SoftSolid>() != nullptr) continue;
     const auto gradient = [&](const std::array<double, 3>& w) {
       return norm(w[0] * slopes[0] + w[1] * slopes[1] + w[2] * slopes[2]);
     };
@@ -121,7 +121,7 @@ std::vector<std::array<float, 4>> patch_slopes(const Surface& surface, const Pat
     const auto gradient = [&](const std::array<double, 4>& w) {
       return norm(w[0] * solid.slopes[0] + w[1] * solid.slopes[1] + w[2] * solid.slopes[2] + w[3] * solid.slopes[3]);
     };
-    const double mass = solid.volume * surface.cloth[solid.corners[0]]->solid.value_or(SoftSolid{}).density;
+    const double mass = solid.volume * surface.cloth[solid.corners[0]]->as<SoftSolid>()->density;
     share_out(level, solid.corners, gradient, [&](int vertex, int place, double share) {
       result[vertex][place] += static_cast<float>(share * mass / (4 * surface.mass[vertex]));
     });

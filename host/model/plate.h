@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/model/surface.h"
-#include "kernels/rows/bend.h"
+#include "kernels/terms/shell/bend.h"
 
 namespace sateen {
 

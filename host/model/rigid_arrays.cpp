@@ -32,7 +32,7 @@ void give_mass(Model& model, const Collider& collider, Rigid& rigid) {
   rigid.moments = properties.moments;
   rigid.radius = radius_about(rigid.centre, model.colliders, rigid);
   rigid.modes = {world.modes.count, kBodyModes};
-  rigid.seat = world.seats.first + world.seats.count++;
+  rigid.manifold = world.manifolds.first + world.manifolds.count++;
   world.modes.count += kBodyModes;
 }
 
@@ -49,17 +49,18 @@ bool holds_cloth(const Box& box, const Pose& pose, const WorldParts& parts) {
 void add_rigid(Model& model, const WorldParts& parts, const Collider& collider) {
   World& world = model.worlds.back();
   Rigid rigid{.world = parts.world,
-              .track = add_track(model.bindings, collider.motion, pose_of(collider.placement), parts.world),
+              .track = add_track(model, collider.motion, pose_of(collider.placement), parts.world),
               .hull = {},
               .modes = {collider.first_mode, collider.mode_count},
               .first_column = model.rigid.column_count};
   Box& box = model.facts.back().collider_boxes.emplace_back(empty_box());
   if (collider.solid && !collider.deformation) {
-    const TableMesh facets = model.colliders.add(collider, rigid.track, world.rigids.count);
+    const TableMesh facets =
+        add_to_table(model.colliders, model.shared_meshes, collider, rigid.track, world.rigids.count);
     rigid.record = world.colliders.first + world.colliders.count++;
     model.places.back().first_faces.push_back(facets.faces.first);
     box = model.colliders.records.back().box;
-    if (collider.shape != Shape::kMesh) rigid.hull = facets.points;
+    if (geometry_of(collider.shape) != Geometry::kMesh) rigid.hull = facets.points;
     if (rigid.hull.count > 0 && !holds_cloth(box, pose_of(collider.placement), parts)) {
       model.colliders.records.back().solid_faces = facets.faces;
     }
@@ -73,12 +74,12 @@ void add_rigid(Model& model, const WorldParts& parts, const Collider& collider) 
 }  // namespace
 
 void add_colliders(Model& model, const WorldParts& parts) {
-  RigidArrays& arrays = model.rigid;
+  RigidArrays<OnHost>& arrays = model.rigid;
   World& world = model.worlds.back();
   world.colliders.first = size_of(model.colliders.records);
   world.rigids.first = size_of(arrays.rigids);
   world.modes.first = arrays.mode_count;
-  world.seats.first = arrays.seat_count;
+  world.manifolds.first = arrays.manifold_count;
   // Free bodies' modes follow those that another engine brings.
   for (const Collider& collider : parts.scene.colliders) {
     world.modes.count = std::max(world.modes.count, collider.first_mode + collider.mode_count);
@@ -89,14 +90,14 @@ void add_colliders(Model& model, const WorldParts& parts) {
   }
 
   const int chunks = size_of(model.pieces.chunks) - model.pieces.pieces[world.pieces.first].chunks.first;
-  world.first_vicinity = model.vicinity_count;
+  world.first_vicinity = model.contact.vicinity_count;
   world.first_reaction = arrays.reaction_count;
   world.first_matrix_entry = arrays.matrix_entries;
-  model.vicinity_count += world.colliders.count * world.vertices.count;
+  model.contact.vicinity_count += world.colliders.count * world.vertices.count;
   arrays.reaction_count += chunks * world.rigids.count;
   arrays.matrix_entries += entries_of_dense(world.modes.count);
   arrays.mode_count += world.modes.count;
-  arrays.seat_count += world.seats.count;
+  arrays.manifold_count += world.manifolds.count;
 }
 
 }  // namespace sateen

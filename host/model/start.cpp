@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/geometry/box_tree.h"
 #include "host/scene/deformation.h"
 #include "host/scene/placement.h"
 #include "host/scene/shapes.h"
@@ -11,23 +12,8 @@
 namespace sateen {
 namespace {
 
-struct Bounds {
-  Vec3d low{kUnlimited, kUnlimited, kUnlimited};
-  Vec3d high = -low;
-
-  explicit Bounds(const std::vector<Vec3d>& points) {
-    for (const Vec3d& point : points) {
-      low = lesser(low, point);
-      high = greater(high, point);
-    }
-  }
-  [[nodiscard]] bool meets(const Bounds& other) const {
-    return lesser(low, other.high) == low && lesser(other.low, high) == other.low;
-  }
-};
-
 // A plane is a slab that reaches well past the cloth.
-Mesh obstacle_of(const Collider& collider, const Bounds& cloth) {
+Mesh obstacle_of(const Collider& collider, const Boxd& cloth) {
   // No time is earlier than the start of its blend.
   if (collider.shape != Shape::kPlane) return surface_at(collider, -kUnlimited);
   const Pose pose = pose_at(collider, 0);
@@ -56,12 +42,12 @@ UntangleOptions options_of(const SceneDescription& scene, const Surface& surface
 // colliders. But once cloth moves, it must not move into them.
 Untangling clear(const SceneDescription& scene, const Surface& surface, Mesh& cloth) {
   UntangleOptions options = options_of(scene, surface);
-  const Bounds bounds(cloth.points);
+  const Boxd bounds = box_around(cloth.points);
   std::vector<const Collider*> others;
   for (const Collider& collider : scene.colliders) {
     if (!collider.solid) continue;
     Mesh obstacle = has_facets(collider.shape) ? obstacle_of(collider, bounds) : Mesh{};
-    if (bounds.meets(Bounds(obstacle.points))) {
+    if (meet(bounds, box_around(obstacle.points))) {
       options.obstacles.push_back(std::move(obstacle));
     } else {
       others.push_back(&collider);

@@ -1,8 +1,8 @@
 // Where the first step finds the cloth: as placed, unless that is tangled.
 #pragma once
 
+#include "host/geometry/untangle/untangle.h"
 #include "host/model/surface.h"
-#include "host/untangle/untangle.h"
 
 namespace sateen {
 

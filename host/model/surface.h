@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/model/topology.h"
+#include "host/geometry/topology.h"
 #include "host/scene/description.h"
 
 namespace sateen {

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "host/scene/elements.h"
-#include "kernels/rows/membrane.h"
+#include "kernels/terms/shell/membrane.h"
 
 namespace sateen {
 namespace {
@@ -24,7 +24,7 @@ struct Pull {
 
 Pull pull_on(const FlatTriangle& flat, const std::array<Vec3d, 3>& corners, double tear_strain) {
   const FlatTriangle slopes = slopes_of(flat);
-  const Tangents<double> t = tangents_of<double>({{slopes[1].x, slopes[2].x, slopes[1].y}, slopes[2].y},
+  const Tangents<double> t = tangents_of<double>({slopes[1].x, slopes[2].x, slopes[1].y, slopes[2].y},
                                                  corners[1] - corners[0], corners[2] - corners[0]);
   const double warp = dot(t.warp, t.warp);
   const double weft = dot(t.weft, t.weft);
@@ -159,8 +159,8 @@ class Splitter {
         edge += norm(out) / static_cast<double>(2 * part.size());
       }
     }
-    const double way = std::min(kInsetOfThickness * surface_.fabric(vertex).thickness, kInsetOfEdge * edge);
-    const double share = way / std::max(norm(at_rest), edge);
+    const double displacement = std::min(kInsetOfThickness * surface_.fabric(vertex).thickness, kInsetOfEdge * edge);
+    const double share = displacement / std::max(norm(at_rest), edge);
     tear_.changes.insets[copy] += share * at_rest;
     tear_.lips.push_back({copy, share * now});
   }

@@ -18,13 +18,15 @@ endif()
 set(package ${PROJECT_BINARY_DIR}/python/sateen)
 nanobind_add_module(sateen_python NB_SUPPRESS_WARNINGS
   coupling.cpp engine.cpp footage.cpp foreign_arrays.cpp materials.cpp module.cpp particles.cpp scenes.cpp sensors.cpp)
-target_link_libraries(sateen_python PRIVATE sateen_export sateen_sensors sateen_simulation)
+target_link_libraries(sateen_python PRIVATE sateen_results sateen_engine)
 set_target_properties(sateen_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # Our copy of the CUDA runtime must not meet that of another extension.
   target_link_options(sateen_python PRIVATE LINKER:--exclude-libs,ALL)
 endif()
+
+nanobind_add_stub(sateen_python_stub MODULE _native OUTPUT ${package}/_native.pyi PYTHON_PATH ${package} DEPENDS sateen_python)
 
 # Links, so that an edit of the Python needs no build.
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/sateen sateen/*)
@@ -37,6 +39,7 @@ file(CREATE_LINK ${PROJECT_BINARY_DIR}/sateen ${package}/bin/sateen SYMBOLIC)
 
 if(SKBUILD)
   install(TARGETS sateen_python LIBRARY DESTINATION sateen COMPONENT python)
+  install(FILES ${package}/_native.pyi DESTINATION sateen COMPONENT python)
   install(TARGETS sateen_program RUNTIME DESTINATION sateen/bin COMPONENT python)
   if(TARGET tbb)
     # Of the downloaded libraries, this one alone is shared.

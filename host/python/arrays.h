@@ -38,22 +38,30 @@ inline nb::capsule owner_of(std::shared_ptr<const void> memory) {
   return {new Held(std::move(memory)), [](void* held) noexcept { delete static_cast<Held*>(held); }};
 }
 
-// A NumPy array that takes the values over.
+// The stubs take a result's type from its signature.
 template <class T>
-nb::object to_numpy(std::vector<T> values, std::initializer_list<std::size_t> shape) {
+using NumPy = nb::ndarray<nb::numpy, T>;
+
+// On the host or on a GPU.
+template <class T>
+using AnyArray = nb::typed<nb::object, NumPy<T>>;
+
+// It takes the values over.
+template <class T>
+NumPy<T> to_numpy(std::vector<T> values, std::initializer_list<std::size_t> shape) {
   const auto held = std::make_shared<std::vector<T>>(std::move(values));
-  return nb::ndarray<nb::numpy, T>(held->data(), shape, owner_of(held)).cast(nb::rv_policy::reference);
+  return NumPy<T>(held->data(), shape, owner_of(held));
 }
 
 template <class T>
-nb::object to_numpy(std::vector<T> values) {
+NumPy<T> to_numpy(std::vector<T> values) {
   const std::size_t count = values.size();
   return to_numpy(std::move(values), {count});
 }
 
 // A read-only view that keeps its memory alive: a NumPy array if `gpu` is -1, and otherwise a DLPack one.
 template <class T>
-nb::object view_of(const std::shared_ptr<const T>& data, std::initializer_list<std::size_t> shape, int gpu) {
+AnyArray<const T> view_of(const std::shared_ptr<const T>& data, std::initializer_list<std::size_t> shape, int gpu) {
   const nb::capsule owner = owner_of(data);
   if (gpu < 0) return nb::ndarray<nb::numpy, const T>(data.get(), shape, owner).cast(nb::rv_policy::reference);
   return nb::ndarray<nb::array_api, const T>(data.get(), shape, owner, {}, nb::dtype<T>(), nb::device::cuda::value, gpu)

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <utility>
 
-#include "host/simulation/engine.h"
+#include "host/engine/engine.h"
 
 namespace sateen::python {
 

@@ -26,7 +26,7 @@ void follow_courses(const BoundEngine& core, const IndexInput& colliders, const 
   core.locked([&](Engine& engine) { engine.steer(span_of(colliders), courses); });
 }
 
-nb::object impulses_of(const BoundEngine& core) {
+auto impulses_of(const BoundEngine& core) {
   std::vector<double> values;
   for (const Wrench& impulse : core.locked([](const Engine& engine) { return engine.impulses(); })) {
     append(values, impulse.force);
@@ -37,7 +37,7 @@ nb::object impulses_of(const BoundEngine& core) {
 }
 
 // A row is the collider, the position, the normal and the force.
-nb::object contact_points(const BoundEngine& core) {
+auto contact_points(const BoundEngine& core) {
   std::vector<double> values;
   for (const ContactPoint& point : core.locked([](const Engine& engine) { return engine.contact_points(); })) {
     values.push_back(point.collider);

@@ -48,7 +48,7 @@ std::vector<std::string> statuses(Core core) {
 }
 
 // Per world: crossings, conflicts, penetration, strain, residual and tolerance.
-nb::object finding_table(Core core) {
+auto finding_table(Core core) {
   const auto rows = per_world(core, [](const Engine& engine, int world) {
     const WorldReport& report = engine.report(world);
     const auto& [crossings, conflicts, penetration, strain] = report.findings;
@@ -78,7 +78,7 @@ std::vector<BoundScene> scenes_of(Core core) {
 }
 
 template <auto kGetter>
-nb::object integers(Core core) {
+auto integers(Core core) {
   return to_numpy(core.locked([](const Engine& engine) {
     const auto values = (engine.*kGetter)();
     return std::vector<int>(values.begin(), values.end());
@@ -86,7 +86,7 @@ nb::object integers(Core core) {
 }
 
 template <Output kOutput>
-nb::object per_vertex(Core core) {
+auto per_vertex(Core core) {
   const auto [array, count] =
       core.locked([](const Engine& engine) { return std::pair(engine.array(kOutput), engine.offsets().back()); });
   return view_of(array.data, {static_cast<std::size_t>(count), 3}, array.gpu);
@@ -115,7 +115,7 @@ void set_vertices(Core core, const IndexInput& worlds, const Input<float, -1, 3>
 }
 
 // Per collider: position, quaternion, velocity, spin, force and torque.
-nb::object collider_table(Core core) {
+auto collider_table(Core core) {
   const std::vector<ColliderState> states = core.locked([](const Engine& engine) { return engine.colliders(); });
   std::vector<double> table;
   for (const auto& [pose, velocity, spin, wrench] : states) {

@@ -1,12 +1,12 @@
 // A result as sateen.usd reads it.
-#include "host/export/footage.h"
+#include "host/results/export/footage.h"
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 
-#include "host/output/frame_files.h"
 #include "host/python/arrays.h"
+#include "host/results/frame_files.h"
 
 namespace sateen::python {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 constexpr std::array<const char*, 3> kKindNames{"surface", "strands", "particles"};
 
 template <class T, std::size_t kWidth>
-nb::object rows_of(const std::vector<std::array<T, kWidth>>& rows) {
+auto rows_of(const std::vector<std::array<T, kWidth>>& rows) {
   std::vector<T> values;
   for (const auto& row : rows) values.insert(values.end(), row.begin(), row.end());
   return to_numpy(std::move(values), {rows.size(), kWidth});
@@ -43,7 +43,7 @@ nb::list actors_of(const Footage& footage) {
   return actors;
 }
 
-nb::object points_of(Footage& footage, std::size_t actor, int frame) {
+auto points_of(Footage& footage, std::size_t actor, int frame) {
   const std::vector<Vec3d> points = footage.points(footage.actors().at(actor), frame);
   return to_numpy(coordinates_of(points), {points.size(), 3});
 }

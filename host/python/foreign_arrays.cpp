@@ -25,7 +25,7 @@ void copy_bytes(const Foreign& array, const std::byte* from, std::span<std::byte
 }
 
 // One copy takes all that lies between the array's lowest and highest element, and the strides stay.
-nb::object copy_to_host(const Foreign& array) {
+nb::ndarray<nb::numpy> copy_to_host(const Foreign& array) {
   const std::vector<std::size_t> shape(array.shape_ptr(), array.shape_ptr() + array.ndim());
   const auto item = static_cast<std::int64_t>(array.itemsize());
   std::int64_t low = 0;
@@ -36,9 +36,7 @@ nb::object copy_to_host(const Foreign& array) {
   }
   const auto bytes = std::make_shared<std::vector<std::byte>>(high - low + item);
   if (array.size() > 0) copy_bytes(array, static_cast<const std::byte*>(array.data()) + low, *bytes);
-  return nb::ndarray<nb::numpy>(bytes->data() - low, shape.size(), shape.data(), owner_of(bytes), array.stride_ptr(),
-                                array.dtype())
-      .cast(nb::rv_policy::reference);
+  return {bytes->data() - low, shape.size(), shape.data(), owner_of(bytes), array.stride_ptr(), array.dtype()};
 }
 
 }  // namespace

@@ -5,9 +5,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "host/io/fabric_reader.h"
-#include "host/io/json_text.h"
+#include "host/formats/json_text.h"
 #include "host/python/arrays.h"
+#include "host/scene/file/fabric_reader.h"
+#include "host/scene/file/scene_writer.h"
 #include "sateen/error.h"
 
 namespace sateen::python {
@@ -41,32 +42,9 @@ class Revision {
   std::map<int, std::shared_ptr<SceneDescription>> copies_;
 };
 
-json keys_of(const Fabric& fabric) {
-  json keys{{"stretch", fabric.stretch}, {"bending", fabric.bending}};
-  for (const auto& [key, member] : {std::pair{"density", &Fabric::density},
-                                    {"shear", &Fabric::shear},
-                                    {"poisson", &Fabric::poisson},
-                                    {"thickness", &Fabric::thickness},
-                                    {"compression", &Fabric::compression},
-                                    {"friction", &Fabric::friction},
-                                    {"restitution", &Fabric::restitution},
-                                    {"damping", &Fabric::damping},
-                                    {"drag", &Fabric::drag},
-                                    {"strain_limit", &Fabric::strain_limit},
-                                    {"drag_coefficient", &Fabric::drag_coefficient},
-                                    {"lift_coefficient", &Fabric::lift_coefficient},
-                                    {"skin_coefficient", &Fabric::skin_coefficient},
-                                    {"tear_strain", &Fabric::tear_strain},
-                                    {"yield_strain", &Fabric::yield_strain},
-                                    {"yield_curvature", &Fabric::yield_curvature}}) {
-    keys[key] = fabric.*member == kUnlimited ? json() : json(fabric.*member);
-  }
-  return keys;
-}
-
 // It goes through the scene reader, so that a change is checked as a scene is.
 Fabric changed(const Fabric& fabric, const json& changes, int world) {
-  json keys = changes.contains("base") ? json::object() : keys_of(fabric);
+  json keys = changes.contains("base") ? json::object() : json(fabric_json(fabric));
   keys.update(changes);
   const json table{{"fabric", keys}};
   return read_fabrics(Field(table, fmt::format("world {}", world))).at("fabric");
@@ -107,7 +85,7 @@ void set_friction(const BoundEngine& core, const std::vector<int>& worlds, const
 
 void bind_materials(nb::module_& module) {
   module.def("fabric_of", [](const BoundScene& scene, std::size_t cloth) {
-    return keys_of(scene.description->cloths.at(cloth).fabric).dump();
+    return fabric_json(scene.description->cloths.at(cloth).fabric).dump();
   });
   module.def("set_fabrics", &set_fabrics);
   module.def("set_friction", &set_friction);

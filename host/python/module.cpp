@@ -1,4 +1,4 @@
-#include "host/cpu/thread_count.h"
+#include "host/base/thread_count.h"
 #include "host/python/bindings.h"
 #include "sateen/error.h"
 
@@ -6,7 +6,6 @@
 NB_MODULE(_native, module) {
   using namespace sateen::python;
   const nb::exception<sateen::Error> error(module, "Error", PyExc_ValueError);
-  error.attr("__module__") = "sateen";
   error.attr("__doc__") = "A scene, value or device that Sateen cannot use. The message says what to do about it.";
   module.attr("version") = SATEEN_VERSION;
   module.def("usable_cores", [] { return sateen::thread_count(0); });

@@ -9,16 +9,16 @@ namespace {
 using Core = const BoundEngine&;
 using HandleInput = Input<Handle, -1>;
 
-nb::object handles(Core core) {
+auto handles(Core core) {
   return to_numpy(core.locked([](const Engine& engine) { return engine.handles(); }));
 }
 
-nb::object vertices_of(Core core, const HandleInput& chosen) {
+auto vertices_of(Core core, const HandleInput& chosen) {
   return to_numpy(core.locked([&](const Engine& engine) { return engine.vertices_of(span_of(chosen)); }));
 }
 
 // A row is a position, a velocity, a mass, a radius and a friction.
-nb::object add_particles(Core core, const IndexInput& worlds, const Input<double, -1, 9>& rows) {
+auto add_particles(Core core, const IndexInput& worlds, const Input<double, -1, 9>& rows) {
   std::vector<Particle> particles(rows.shape(0));
   for (std::size_t k = 0; k < particles.size(); ++k) {
     const double* row = &rows(k, 0);

@@ -9,11 +9,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "host/io/collider_reader.h"
-#include "host/io/json_text.h"
-#include "host/io/scene_reader.h"
+#include "host/formats/json_text.h"
 #include "host/python/arrays.h"
 #include "host/scene/elements.h"
+#include "host/scene/file/collider_reader.h"
+#include "host/scene/file/scene_format.h"
+#include "host/scene/file/scene_reader.h"
 #include "host/scene/placement.h"
 #include "sateen/error.h"
 
@@ -89,7 +90,7 @@ void put_colliders(const BoundEngine& core, const std::string& text, const Bound
   });
 }
 
-nb::object points_of(const BoundScene& scene) {
+auto points_of(const BoundScene& scene) {
   std::vector<double> values;
   for (const Cloth& cloth : scene.description->cloths) {
     for (const Vec3d& point : placed_points(cloth)) append(values, point);
@@ -99,13 +100,13 @@ nb::object points_of(const BoundScene& scene) {
 }
 
 template <std::size_t kCorners>
-nb::object table_of(const std::vector<std::array<int, kCorners>>& cells) {
+auto table_of(const std::vector<std::array<int, kCorners>>& cells) {
   std::vector<int> corners;
   for (const auto& cell : cells) corners.insert(corners.end(), cell.begin(), cell.end());
   return to_numpy(std::move(corners), {cells.size(), kCorners});
 }
 
-nb::object pinned_at(const BoundScene& scene, double time) {
+auto pinned_at(const BoundScene& scene, double time) {
   std::vector<int> pinned;
   int first = 0;
   for (const Cloth& cloth : scene.description->cloths) {

@@ -1,5 +1,5 @@
 // Cameras and the other sensors.
-#include "host/sensors/sensors.h"
+#include "host/engine/sensors/sensors.h"
 
 #include <nanobind/stl/optional.h>
 
@@ -47,7 +47,7 @@ class BoundSensors {
                           result(keys.depth, {worlds_, each}));
   }
 
-  [[nodiscard]] nb::object covered_areas() const {
+  [[nodiscard]] AnyArray<float> covered_areas() const {
     sensing::Fresh<float> areas;
     observe([&](const Snapshot& now) { areas = sensors_->covered_areas(now); });
     return result(areas, {worlds_});
@@ -75,7 +75,7 @@ class BoundSensors {
 
   // Unlike a view of the engine, it is the caller's to write to.
   template <class T>
-  [[nodiscard]] nb::object result(const sensing::Fresh<T>& data, std::initializer_list<std::size_t> shape) const {
+  [[nodiscard]] AnyArray<T> result(const sensing::Fresh<T>& data, std::initializer_list<std::size_t> shape) const {
     const nb::capsule owner = owner_of(data);
     if (gpu_ < 0) return nb::ndarray<nb::numpy, T>(data.get(), shape, owner).cast(nb::rv_policy::reference);
     return nb::ndarray<nb::array_api, T>(data.get(), shape, owner, {}, nb::dtype<T>(), nb::device::cuda::value, gpu_)

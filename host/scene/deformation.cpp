@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/geometry/rigid_fit.h"
 #include "host/scene/placement.h"
-#include "host/scene/rigid_fit.h"
 #include "host/scene/shapes.h"
 
 namespace sateen {

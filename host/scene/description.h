@@ -9,42 +9,14 @@
 #include <string>
 #include <vector>
 
-#include "host/scene/animation.h"
-#include "host/scene/matter.h"
-#include "host/scene/mesh.h"
-#include "kernels/foreign_surface.h"
+#include "host/geometry/animation.h"
+#include "host/geometry/mesh.h"
+#include "host/scene/fabric.h"
+#include "host/scene/shape.h"
+#include "kernels/data/foreign_surface.h"
 #include "kernels/geometry/track.h"
 
 namespace sateen {
-
-struct Fabric {
-  double density = 0.2;                       // kg/m^2
-  std::array<double, 2> stretch{1000, 1000};  // N/m: warp, weft
-  double shear = 50;                          // N/m
-  double poisson = 0;                         // in (-1, 1); the geometric mean of the two ratios
-  std::array<double, 2> bending{1e-5, 1e-5};  // N m: warp, weft
-  double thickness = 0.001;                   // m
-  double compression = 1e6;                   // Pa
-  double friction = 0.4;
-  double damping = 0;                // s
-  double drag = 0;                   // 1/s
-  double strain_limit = kUnlimited;  // 0.1 lets the cloth grow by 10% in any direction
-  // In wind. The first two are a flat plate's, and the last is for both sides together.
-  double drag_coefficient = 1.2;
-  double lift_coefficient = 1.2;
-  double skin_coefficient = 0.02;
-
-  double restitution = 0;  // against colliders
-
-  double tear_strain = kUnlimited;
-  double yield_strain = kUnlimited;
-  double yield_curvature = kUnlimited;  // 1/m
-};
-
-struct NamedFabric {
-  std::string name;
-  Fabric fabric;
-};
 
 // Applied in this order.
 struct Placement {
@@ -155,17 +127,20 @@ struct Cloth {
   Stitches stitches;
   std::vector<Hold> holds;
 
-  // At most one of these. The fabric then gives what they leave open, such as friction and damping.
-  std::optional<Strand> strand{};
-  std::optional<LooseParticles> particles{};
-  std::optional<SpringGrid> springs{};
-  std::optional<SoftSolid> solid{};
+  // The fabric gives what a kind other than a sheet leaves open, such as friction and damping.
+  std::variant<FabricSheet, Strand, LooseParticles, SpringGrid, SoftSolid> kind{};
+
+  // Null for another kind.
+  template <class Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&kind);
+  }
 };
 
-enum class Shape : std::uint8_t { kPlane, kSphere, kCapsule, kCylinder, kBox, kHull, kMesh };
-
-// Cloth stays on its side of facets, and is pushed out of the other shapes.
-inline bool has_facets(Shape shape) { return shape == Shape::kBox || shape == Shape::kHull || shape == Shape::kMesh; }
+// The other kinds have their points, and their masses, under a key of their own.
+inline bool is_read_from_faces(const Cloth& cloth) {
+  return cloth.as<FabricSheet>() != nullptr || cloth.as<SpringGrid>() != nullptr;
+}
 
 // What moves the vertices of a mesh collider. Its motion applies on top.
 struct Deformation {
@@ -176,17 +151,18 @@ struct Deformation {
   double blend = 0;  // s
 };
 
-// Dimensions are in the collider's own frame, before the placement's scale.
 inline constexpr double kSkinFriction = 0.9;  // the highest that Temel et al. 2022 measured for cotton on skin
 
+// Dimensions are in the collider's own frame, before the placement's scale. Its shape says which it has.
 struct Collider {
   std::string name;
   Shape shape = Shape::kPlane;
-  Vec3d normal{0, 1, 0};  // plane; unit length
-  double radius = 0;      // sphere, capsule, cylinder
-  double length = 0;      // capsule, cylinder: along their own y
-  Vec3d size{};           // box
-  MeshSource source;      // mesh, hull: the file as read
+  Vec3d normal{0, 1, 0};   // plane; unit length
+  double radius = 0;       // sphere, capsule, cylinder, torus
+  double tube_radius = 0;  // torus
+  double length = 0;       // capsule, cylinder: along their own y
+  Vec3d size{};            // box
+  MeshSource source;       // of a mesh or a hull: the file as read, or what its shape generates
   double friction = 0.4;
   Placement placement;
   Motion motion;

@@ -57,7 +57,7 @@ std::vector<std::array<int, 2>> segments_of(const SceneDescription& scene) {
   int first = 0;
   for (const Cloth& cloth : scene.cloths) {
     const int count = static_cast<int>(cloth.source.mesh->points.size());
-    for (int i = 1; cloth.strand && i < count; ++i) segments.push_back({first + i - 1, first + i});
+    for (int i = 1; cloth.as<Strand>() != nullptr && i < count; ++i) segments.push_back({first + i - 1, first + i});
     for (std::size_t k = 0; cloth.source.mesh->triangles.empty() && k < cloth.links.size(); ++k) {
       for (const auto& [a, b] : cloth.links[k].edges) segments.push_back({first + a, first + b});
     }
@@ -85,11 +85,11 @@ std::vector<float> radii_of(const SceneDescription& scene) {
 }
 
 double thickness_of(const Cloth& cloth) {
-  if (cloth.strand) return cloth.strand->thickness;
-  return cloth.particles ? 2 * cloth.particles->radius : cloth.fabric.thickness;
+  if (cloth.as<Strand>() != nullptr) return cloth.as<Strand>()->thickness;
+  return cloth.as<LooseParticles>() != nullptr ? 2 * cloth.as<LooseParticles>()->radius : cloth.fabric.thickness;
 }
 
-bool is_sheet(const Cloth& cloth) { return !cloth.strand && !cloth.particles && !cloth.springs && !cloth.solid; }
+bool is_sheet(const Cloth& cloth) { return cloth.as<FabricSheet>() != nullptr; }
 
 std::shared_ptr<const SceneDescription> with_changes(const SceneDescription& scene,
                                                      std::shared_ptr<const Changes> changes) {

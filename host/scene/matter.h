@@ -7,12 +7,15 @@
 #include <memory>
 #include <vector>
 
-#include "host/scene/mesh.h"
+#include "host/geometry/mesh.h"
 #include "sateen/particles.h"
 
 namespace sateen {
 
 inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
+// Triangles with the membrane and the plate of their fabric.
+struct FabricSheet {};
 
 // A cord through its mesh's points, in their order. It rests straight.
 struct Strand {

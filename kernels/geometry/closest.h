@@ -22,12 +22,12 @@ struct Closest {
 SATEEN_FN Vec3f point_at(const Simplex& s, const Vec3f& weights) {
   return s.a + weights.y * (s.b - s.a) + weights.z * (s.c - s.a);
 }
-SATEEN_FN Box box_around(const Simplex& s) { return {lesser(s.a, lesser(s.b, s.c)), greater(s.a, greater(s.b, s.c))}; }
+SATEEN_FN Box box_around(const Simplex& s) { return {min(s.a, min(s.b, s.c)), max(s.a, max(s.b, s.c))}; }
 SATEEN_FN Vec3f normal_of(const Simplex& triangle) {
   return normalized(cross(triangle.b - triangle.a, triangle.c - triangle.a));
 }
 SATEEN_FN float lowest_along(const Simplex& s, const Vec3f& n) {
-  return lesser(dot(n, s.a), lesser(dot(n, s.b), dot(n, s.c)));
+  return min(dot(n, s.a), min(dot(n, s.b), dot(n, s.c)));
 }
 SATEEN_FN float highest_along(const Simplex& s, const Vec3f& n) { return -lowest_along(s, -n); }
 SATEEN_FN Vec3f facing(const Vec3f& normal, const Vec3f& side) { return dot(normal, side) < 0 ? -normal : normal; }
@@ -35,7 +35,7 @@ SATEEN_FN Closest swapped(const Closest& c) { return {-c.normal, c.distance, c.s
 SATEEN_FN Closest nearer(const Closest& a, const Closest& b) { return b.distance < a.distance ? b : a; }
 
 SATEEN_FN float share_along(const Vec3f& offset, const Vec3f& edge) {
-  return clamped(dot(offset, edge) / greater(dot(edge, edge), kTiny), 0.F, 1.F);
+  return clamped(dot(offset, edge) / max(dot(edge, edge), kTiny), 0.F, 1.F);
 }
 
 // Normals are made square to the edges and faces that they leave. One taken from two nearby points would tilt by
@@ -46,7 +46,7 @@ SATEEN_FN Closest point_to_segment(const Vec3f& point, const Vec3f& a, const Vec
   Vec3f apart = t < 1 ? (point - a) - t * edge : point - b;
   if (t > 0 && t < 1) apart -= (dot(apart, edge) / dot(edge, edge)) * edge;
   const float distance = norm(apart);
-  return {(1 / greater(distance, kTiny)) * apart, distance, {1, 0, 0}, {1 - t, t, 0}};
+  return {(1 / max(distance, kTiny)) * apart, distance, {1, 0, 0}, {1 - t, t, 0}};
 }
 
 // The weights of a point's projection on a triangle's plane; not all positive if the triangle has no area.
@@ -55,7 +55,7 @@ SATEEN_FN Vec3f projected_weights(const Vec3f& point, const Simplex& triangle) {
   const Vec3f ac = triangle.c - triangle.a;
   const Vec3f normal = cross(ab, ac);
   const Vec3f turned = cross(normal, point - triangle.a);
-  const float scale = 1 / greater(dot(normal, normal), kTiny);
+  const float scale = 1 / max(dot(normal, normal), kTiny);
   const float b = scale * dot(turned, ac);
   const float c = -scale * dot(turned, ab);
   return {1 - b - c, b, c};
@@ -77,7 +77,7 @@ SATEEN_FN Closest point_to_triangle(const Vec3f& point, const Simplex& triangle)
   if (all_positive(weights)) {
     const Vec3f normal = normal_of(triangle);
     const float height = dot(normal, point - triangle.a);
-    return {height < 0 ? -normal : normal, magnitude(height), {1, 0, 0}, weights};
+    return {height < 0 ? -normal : normal, abs(height), {1, 0, 0}, weights};
   }
   Closest best{{}, kHuge, {}, {}};
   SATEEN_UNROLL
@@ -107,10 +107,10 @@ SATEEN_FN Closest segment_to_segment(const Simplex& first, const Simplex& second
     found = swapped(point_to_segment(end.x == 0 ? second.b : second.a, first.a, first.b));
     found.second = end;
   } else if (s > 0 && s < 1) {
-    const Vec3f normal = (1 / root(scale)) * square;
+    const Vec3f normal = (1 / sqrt(scale)) * square;
     const float height = -dot(normal, between);
     found.normal = height < 0 ? -normal : normal;
-    found.distance = magnitude(height);
+    found.distance = abs(height);
   }
   return found;
 }

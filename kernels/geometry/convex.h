@@ -36,8 +36,8 @@ SATEEN_FN Closest point_to_cylinder(const Vec3f& point, const Convex& shape) {
   const Vec3f outwards = unit_or(radial, {1, 0, 0});
   const Vec3f endwards{0, point.y < 0 ? -1.F : 1.F, 0};
   const float side = norm(radial) - shape.radius;
-  const float cap = magnitude(point.y) - shape.half_length;
-  if (side <= 0 || cap <= 0) return {side > cap ? outwards : endwards, greater(side, cap), {1, 0, 0}, {}};
+  const float cap = abs(point.y) - shape.half_length;
+  if (side <= 0 || cap <= 0) return {side > cap ? outwards : endwards, max(side, cap), {1, 0, 0}, {}};
   const Vec3f apart = side * outwards + cap * endwards;
   return {normalized(apart), norm(apart), {1, 0, 0}, {}};
 }

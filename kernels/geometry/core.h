@@ -51,12 +51,12 @@ SATEEN_FN Vec3d farthest(const Core& core, const Vec3d& direction) {
   for (int k = 0; k < core.point_count; ++k) {
     const double along = dot(own, vec_cast<double>(xyz(core.points[k])));
     best = along > most ? k : best;
-    most = greater(along, most);
+    most = max(along, most);
   }
   return core.origin + core.axes * vec_cast<double>(xyz(core.points[best]));
 }
 
-// Square to a unit vector, and skew to the axes, so that the edges of level boxes don't tie along it.
+// Square to a unit vector, and skew to the axes, so that the edges of level boxes don't distance constraint along it.
 SATEEN_FN Vec3d tangent_to(const Vec3d& unit) {
   const Vec3d tangent = cross(unit, Vec3d{0.48, 0.6, 0.64});
   return normalized(dot(tangent, tangent) > 0.01 ? tangent : cross(unit, Vec3d{1, 0, 0}));

@@ -14,7 +14,7 @@ struct Foot {
 
 SATEEN_FN Foot foot_on_line(const Vec3d& a, const Vec3d& b) {
   const Vec3d edge = b - a;
-  const double share = -dot(a, edge) / greater(dot(edge, edge), double{kTiny});
+  const double share = -dot(a, edge) / max(dot(edge, edge), double{kTiny});
   return {{1 - share, share, 0, 0}, cross(cross(edge, a), edge), share > 0 && share < 1};
 }
 
@@ -27,7 +27,7 @@ SATEEN_FN Foot foot_on_plane(const Vec3d& a, const Vec3d& b, const Vec3d& c) {
   const double of_b = dot(turned, c - a);
   const double of_c = -dot(turned, b - a);
   const double of_a = 1 - of_b - of_c;
-  return {{of_a, of_b, of_c, 0}, dot(normal, a) < 0 ? -normal : normal, lesser(of_a, lesser(of_b, of_c)) > -1e-13};
+  return {{of_a, of_b, of_c, 0}, dot(normal, a) < 0 ? -normal : normal, min(of_a, min(of_b, of_c)) > -1e-13};
 }
 
 SATEEN_FN Foot foot_in_space(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& d) {
@@ -37,7 +37,7 @@ SATEEN_FN Foot foot_in_space(const Vec3d& a, const Vec3d& b, const Vec3d& c, con
   const double of_c = -dot(a, cross(d - a, b - a)) / volume;
   const double of_d = -dot(a, cross(b - a, c - a)) / volume;
   const double of_a = 1 - of_b - of_c - of_d;
-  return {{of_a, of_b, of_c, of_d}, {}, lesser(lesser(of_a, of_b), lesser(of_c, of_d)) > 0};
+  return {{of_a, of_b, of_c, of_d}, {}, min(min(of_a, of_b), min(of_c, of_d)) > 0};
 }
 
 // Up to four differences, the newest first, and their point nearest to the origin.

@@ -2,9 +2,21 @@
 #pragma once
 
 #include "kernels/geometry/closest.h"
-#include "kernels/records.h"
 
 namespace sateen {
+
+// Features of a face: 0 to 2 are its corners, 3 to 5 the edges opposite them, and 6 its inside.
+inline constexpr int kFirstEdge = 3;
+inline constexpr int kInside = 6;
+
+// A triangle of cloth or of a collider. It owns some of its features, so that each counts once. A link or a lone
+// vertex is a face too, with repeated corners and no inside.
+struct Face {
+  int corners[3] = {};
+  int wings[3] = {};  // the far corner of the neighbour across each edge, or -1
+  int owned = 0;      // a bit per feature
+  int world = 0;
+};
 
 SATEEN_FN bool owns(const Face& face, int feature) { return (face.owned >> feature & 1) != 0; }
 

@@ -40,7 +40,7 @@ template <class Real>
 struct Heights {
   Real at[4];
 
-  [[nodiscard]] SATEEN_FN Real least() const { return lesser(lesser(at[0], at[1]), lesser(at[2], at[3])); }
+  [[nodiscard]] SATEEN_FN Real least() const { return min(min(at[0], at[1]), min(at[2], at[3])); }
 };
 
 // Of the gap's corners. If all are positive, a plane with this normal divides the two features.
@@ -67,7 +67,7 @@ SATEEN_FN Real along_normal(const Gap<Real>& gap, const Nearest<Real>& near) {
 // Positive unless the point is on the rim.
 template <class Real>
 SATEEN_FN Real depth_inside(Real s, Real t, Real edges) {
-  return lesser(lesser(s, t), select(edges > 0.F, 1.F - greater(s, t), (1.F - s) - t));
+  return min(min(s, t), select(edges > 0.F, 1.F - max(s, t), (1.F - s) - t));
 }
 
 // The nearest point so far of the sides of a gap.
@@ -80,14 +80,14 @@ struct RimSearch {
   Real t = 0.F;
 
   SATEEN_FN static Real share_of(const Vec3<Real>& from, const Vec3<Real>& along) {
-    return clamped(-dot(from, along) / greater(dot(along, along), Real(kTiny)), Real(0.F), Real(1.F));
+    return clamped(-dot(from, along) / max(dot(along, along), Real(kTiny)), Real(0.F), Real(1.F));
   }
 
   SATEEN_FN void consider(const Vec3<Real>& from, const Vec3<Real>& along, Real share, Real at_s, Real at_t) {
     const Vec3<Real> found = from + share * along;
     const Real length = dot(found, found);
     const auto nearer = length < squared;
-    squared = lesser(length, squared);
+    squared = min(length, squared);
     point = select(nearer, found, point);
     side = select(nearer, (share * (1.F - share)) * along, side);
     s = select(nearer, at_s, s);
@@ -98,7 +98,7 @@ struct RimSearch {
 // The part of a vector that is square to a line.
 template <class Real>
 SATEEN_FN Vec3<Real> square_to(const Vec3<Real>& a, const Vec3<Real>& line) {
-  return a - (dot(a, line) / greater(dot(line, line), Real(kTiny))) * line;
+  return a - (dot(a, line) / max(dot(line, line), Real(kTiny))) * line;
 }
 
 template <class Real>
@@ -124,14 +124,14 @@ SATEEN_FN RimSearch<Real> nearest_on_rim(const Gap<Real>& gap) {
 template <class Real>
 SATEEN_FN Nearest<Real> nearest(const Gap<Real>& gap) {
   const Real length = dot(gap.u, gap.u);
-  const Real over_length = 1.F / greater(length, Real(kTiny));
+  const Real over_length = 1.F / max(length, Real(kTiny));
   const Real skew = over_length * dot(gap.v, gap.u);
   const Real foot = over_length * dot(gap.corner, gap.u);
   const Vec3<Real> across = gap.v - skew * gap.u;
   const Real width = dot(across, across);
-  const Real t = -dot(gap.corner - foot * gap.u, across) / greater(width, Real(kTiny));
+  const Real t = -dot(gap.corner - foot * gap.u, across) / max(width, Real(kTiny));
   const Real s = -foot - t * skew;
-  const auto inside = lesser(depth_inside(s, t, gap.edges), width - 1e-10F * length) > 0.F;
+  const auto inside = min(depth_inside(s, t, gap.edges), width - 1e-10F * length) > 0.F;
 
   const RimSearch<Real> rim = nearest_on_rim(gap);
   const Vec3<Real> square = cross(over_length * gap.u, across);
@@ -143,23 +143,23 @@ SATEEN_FN Nearest<Real> nearest(const Gap<Real>& gap) {
 // A gap whose four points go straight, while time runs from 0 to 1.
 template <class Real>
 struct MovingGap {
-  Gap<Real> start, way;
+  Gap<Real> start, displacement;
 
-  [[nodiscard]] SATEEN_FN Gap<Real> at(Real time) const { return start + time * way; }
+  [[nodiscard]] SATEEN_FN Gap<Real> at(Real time) const { return start + time * displacement; }
 };
 
 // Until when a plane that slides with the pair keeps it `level` apart, given that it does so at `time`.
 template <class Real>
 SATEEN_FN Real divided_until(const MovingGap<Real>& gap, const Vec3<Real>& normal, Real level, Real time) {
   const Heights<Real> start = heights_along(gap.start, normal);
-  const Heights<Real> rise = heights_along(gap.way, normal);
+  const Heights<Real> rise = heights_along(gap.displacement, normal);
   Real until = 1.F;
   SATEEN_UNROLL
   for (int k = 0; k < 4; ++k) {
-    const Real reached = (start.at[k] - level) / greater(-rise.at[k], Real(kTiny));
-    until = lesser(until, select(rise.at[k] < 0.F, reached, until));
+    const Real reached = (start.at[k] - level) / max(-rise.at[k], Real(kTiny));
+    until = min(until, select(rise.at[k] < 0.F, reached, until));
   }
-  return greater(until, time);
+  return max(until, time);
 }
 
 }  // namespace sateen

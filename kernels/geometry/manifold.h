@@ -31,7 +31,7 @@ SATEEN_FN Approach approach_of(const Core& first, const Core& second, double rea
   Vec3d shift{};
   Vec3d point{};
   for (bool drawn_apart = false;; drawn_apart = true) {
-    point = measure_distance(pair, drawn_apart ? kHuge : greater(reach + rounding, clearance));
+    point = measure_distance(pair, drawn_apart ? kHuge : max(reach + rounding, clearance));
     if (drawn_apart || pair.gap > 0.1 * clearance) break;
     measure_depth(pair);
     shift = (clearance - pair.gap) * pair.normal;
@@ -117,7 +117,7 @@ SATEEN_FN void widen(Ring& ring, const Spots& spots, double spacing) {
     const double least = spacing * norm(flattened(to - from));
     for (int k = 0; k < spots.count; ++k) {
       const double area = -swept(from, to, spots.points[k]);
-      if (area <= greater(least, most)) continue;
+      if (area <= max(least, most)) continue;
       most = area;
       best = k;
       place = edge + 1;
@@ -170,7 +170,7 @@ SATEEN_FN void add_nearest(Manifold& manifold, const Approach& approach, double 
   }
   manifold.points[place] = approach.point;
   manifold.gaps[place] = approach.gap;
-  manifold.count = greater(manifold.count, place + 1);
+  manifold.count = max(manifold.count, place + 1);
 }
 
 }  // namespace narrow_phase
@@ -186,7 +186,7 @@ SATEEN_FN Manifold manifold_of(const Solid& first, const Solid& second, double r
   Manifold manifold{approach.normal, {}, {}, 0};
   if (!(approach.gap < reach)) return manifold;
   // Edges that run this close count as one over the other.
-  const double slack = 1e-4 * (plane ? upper.size : lesser(upper.size, lower.size));
+  const double slack = 1e-4 * (plane ? upper.size : min(upper.size, lower.size));
   if (!is_ball(upper) && (plane || !is_ball(lower))) {
     manifold = spanning_points(upper, plane ? nullptr : &lower, approach, reach, slack);
   }

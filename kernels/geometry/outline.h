@@ -60,7 +60,7 @@ SATEEN_FN Outline outline_of(const Facing& side) {
   constexpr double kDiagonal = 0.70710678118654752;
   const Core& core = *side.core;
   Outline outline{{}, on_surface(side, farthest(core, side.forwards)), 0};
-  if (core.point_count == 0 && magnitude(dot(core.axes.y, side.forwards)) < kDiagonal) {
+  if (core.point_count == 0 && abs(dot(core.axes.y, side.forwards)) < kDiagonal) {
     outline.corners[outline.count++] = on_surface(side, rim_point(core, core.axes.y, side.forwards));
     outline.corners[outline.count++] = on_surface(side, rim_point(core, -core.axes.y, side.forwards));
     return outline;
@@ -108,12 +108,12 @@ SATEEN_FN bool level_at(const Outline& outline, const Vec3d& point, double slack
     const Vec3d& to = corner_after(outline, k);
     const Vec3d weights{swept(point, to, outline.peak), swept(from, point, outline.peak), swept(from, to, point)};
     const double area = weights.x + weights.y + weights.z;
-    if (area > slack * slack && lesser(weights.x, lesser(weights.y, weights.z)) >= -1e-12 * area) {
+    if (area > slack * slack && min(weights.x, min(weights.y, weights.z)) >= -1e-12 * area) {
       level = dot(weights, {from.z, to.z, outline.peak.z}) / area;
       return true;
     }
     const Vec3d edge = flattened(to - from);
-    const double share = clamped(dot(point - from, edge) / greater(dot(edge, edge), double{kTiny}), 0.0, 1.0);
+    const double share = clamped(dot(point - from, edge) / max(dot(edge, edge), double{kTiny}), 0.0, 1.0);
     const Vec3d miss = flattened(point - from) - share * edge;
     if (dot(miss, miss) <= slack * slack) {
       level = from.z + share * (to.z - from.z);

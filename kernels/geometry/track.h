@@ -14,6 +14,7 @@ struct MotionKey {
 struct Pose {
   Quaternion rotation;
   Vec3d position{};
+  SATEEN_FIELDS(rotation, position)
 };
 
 SATEEN_FN Vec3d transformed(const Pose& pose, const Vec3d& point) {

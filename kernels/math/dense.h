@@ -25,7 +25,7 @@ SATEEN_FN void factor_row(const DenseSystem& system, int i, double least_pivot) 
     const double* other = system.row(j);
     double sum = own[j];
     for (int k = first; k < j; ++k) sum -= own[k] * other[k];
-    own[j] = j < i ? sum / other[j] : root(greater(sum, least_pivot));
+    own[j] = j < i ? sum / other[j] : sqrt(max(sum, least_pivot));
   }
 }
 

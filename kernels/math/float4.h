@@ -5,16 +5,56 @@
 
 namespace sateen {
 
+// Four weights, a padded vector, or the sum of other records.
 struct alignas(16) Float4 {
   float x, y, z, w;
+  SATEEN_FIELDS(x, y, z)
 };
 
 struct alignas(16) Int4 {
   int at[4];
 };
 
-SATEEN_FN Vec3f xyz(const Float4& a) { return {a.x, a.y, a.z}; }
-SATEEN_FN Float4 pack(const Vec3f& a, float w = 0) { return {a.x, a.y, a.z, w}; }
+// A vector and a number, or four numbers, each under its own name. One that wide kernels load is a template on Real.
+template <class T>
+concept Record = sizeof(T) == 16 && alignof(T) == 16 && std::is_aggregate_v<T> &&
+                 (requires { T{Vec3f{}, 0.F}; } || requires { T{0.F, 0.F, 0.F, 0.F}; });
+
+template <class Real>
+inline constexpr int kRecordAlignment = alignof(Real) > 16 ? alignof(Real) : 16;
+
+// A record in lanes, without its names.
+template <class Real>
+struct Quad {
+  Vec3<Real> xyz;
+  Real w;
+};
+
+template <class T, class Real>
+inline constexpr bool kStartsWithVector = requires(Quad<Real> quad) { T{quad.xyz, quad.w}; };
+
+template <class T, class Real>
+SATEEN_FN T named(const Quad<Real>& a) {
+  if constexpr (kStartsWithVector<T, Real>) {
+    return {a.xyz, a.w};
+  } else {
+    return {a.xyz.x, a.xyz.y, a.xyz.z, a.w};
+  }
+}
+
+template <class Real, class T>
+SATEEN_FN Quad<Real> unnamed(const T& a) {
+  if constexpr (kStartsWithVector<T, Real>) {
+    const auto& [vector, last] = a;
+    return {vector, last};
+  } else {
+    const auto& [x, y, z, w] = a;
+    return {{x, y, z}, w};
+  }
+}
+
+SATEEN_FN Vec3f xyz(const Record auto& a) { return unnamed<float>(a).xyz; }
+SATEEN_FN Float4 pack(const Vec3f& a) { return {a.x, a.y, a.z, 0}; }
 SATEEN_FN float part(const Float4& a, int k) {
   return select(k < 2, select(k == 0, a.x, a.y), select(k == 2, a.z, a.w));
 }
@@ -30,24 +70,33 @@ SATEEN_FN float float_of_bits(unsigned bits) {
 // Sums of records need no transposing, so a SIMD build gives each record one instruction.
 #ifdef SATEEN_SIMD
 using Register4 = float __attribute__((vector_size(16), may_alias));
-SATEEN_FN Register4 in_register(const Float4& a) { return *reinterpret_cast<const Register4*>(&a); }
-SATEEN_FN Float4 from_register(Register4 a) {
-  Float4 result;
+SATEEN_FN Register4 in_register(const Record auto& a) { return *reinterpret_cast<const Register4*>(&a); }
+template <Record T = Float4>
+SATEEN_FN T from_register(Register4 a) {
+  T result;
   *reinterpret_cast<Register4*>(&result) = a;
   return result;
 }
-SATEEN_FN Float4 operator+(const Float4& a, const Float4& b) { return from_register(in_register(a) + in_register(b)); }
-SATEEN_FN Float4 operator-(const Float4& a, const Float4& b) { return from_register(in_register(a) - in_register(b)); }
-SATEEN_FN Float4 operator*(float s, const Float4& a) { return from_register(s * in_register(a)); }
+template <Record T>
+SATEEN_FN T as(const Record auto& a) {
+  return from_register<T>(in_register(a));
+}
+SATEEN_FN Float4 operator+(const Record auto& a, const Record auto& b) {
+  return from_register(in_register(a) + in_register(b));
+}
+SATEEN_FN Float4 operator-(const Record auto& a, const Record auto& b) {
+  return from_register(in_register(a) - in_register(b));
+}
+SATEEN_FN Float4 operator*(float s, const Record auto& a) { return from_register(s * in_register(a)); }
 SATEEN_FN Float4 operator*(const Float4& a, const Float4& b) { return from_register(in_register(a) * in_register(b)); }
-SATEEN_FN Float4 magnitude(const Float4& a) {
+SATEEN_FN Float4 abs(const Float4& a) {
   using Bits = int __attribute__((vector_size(16)));
   return from_register(reinterpret_cast<Register4>(reinterpret_cast<Bits>(in_register(a)) & 0x7FFFFFFF));
 }
-SATEEN_FN Float4 lesser(const Float4& a, const Float4& b) {
+SATEEN_FN Float4 min(const Float4& a, const Float4& b) {
   return from_register(in_register(a) < in_register(b) ? in_register(a) : in_register(b));
 }
-SATEEN_FN Float4 greater(const Float4& a, const Float4& b) {
+SATEEN_FN Float4 max(const Float4& a, const Float4& b) {
   return from_register(in_register(a) > in_register(b) ? in_register(a) : in_register(b));
 }
 SATEEN_FN Float4 low_bits(const Int4& a, int mask) {
@@ -55,21 +104,38 @@ SATEEN_FN Float4 low_bits(const Int4& a, int mask) {
   return from_register(__builtin_convertvector(*reinterpret_cast<const Bits*>(&a) & mask, Register4));
 }
 #else
+template <Record T>
+SATEEN_FN T as(const Record auto& a) {
+  return named<T>(unnamed<float>(a));
+}
 SATEEN_FN Float4 low_bits(const Int4& a, int mask) {
   return {static_cast<float>(a.at[0] & mask), static_cast<float>(a.at[1] & mask), static_cast<float>(a.at[2] & mask),
           static_cast<float>(a.at[3] & mask)};
 }
-SATEEN_FN Float4 lesser(const Float4& a, const Float4& b) { return pack(lesser(xyz(a), xyz(b)), lesser(a.w, b.w)); }
-SATEEN_FN Float4 greater(const Float4& a, const Float4& b) { return pack(greater(xyz(a), xyz(b)), greater(a.w, b.w)); }
+SATEEN_FN Float4 min(const Float4& a, const Float4& b) {
+  return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z), min(a.w, b.w)};
+}
+SATEEN_FN Float4 max(const Float4& a, const Float4& b) {
+  return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z), max(a.w, b.w)};
+}
 SATEEN_FN Float4 operator*(const Float4& a, const Float4& b) { return {a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w}; }
-SATEEN_FN Float4 magnitude(const Float4& a) { return {magnitude(a.x), magnitude(a.y), magnitude(a.z), magnitude(a.w)}; }
-SATEEN_FN Float4 operator+(const Float4& a, const Float4& b) { return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w}; }
-SATEEN_FN Float4 operator-(const Float4& a, const Float4& b) { return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w}; }
-SATEEN_FN Float4 operator*(float s, const Float4& a) { return {s * a.x, s * a.y, s * a.z, s * a.w}; }
+SATEEN_FN Float4 abs(const Float4& a) { return {abs(a.x), abs(a.y), abs(a.z), abs(a.w)}; }
+SATEEN_FN Float4 operator+(const Record auto& a, const Record auto& b) {
+  return named<Float4, float>({xyz(a) + xyz(b), as<Float4>(a).w + as<Float4>(b).w});
+}
+SATEEN_FN Float4 operator-(const Record auto& a, const Record auto& b) {
+  return named<Float4, float>({xyz(a) - xyz(b), as<Float4>(a).w - as<Float4>(b).w});
+}
+SATEEN_FN Float4 operator*(float s, const Record auto& a) {
+  return named<Float4, float>({s * xyz(a), s * as<Float4>(a).w});
+}
 #endif
-SATEEN_FN void operator+=(Float4& a, const Float4& b) { a = a + b; }
+template <Record T>
+SATEEN_FN void operator+=(T& a, const Record auto& b) {
+  a = as<T>(a + b);
+}
 // By multiplying, as writing one part of a record stalls the next load of the whole.
-SATEEN_FN Float4 without_w(const Float4& a) { return a * Float4{1, 1, 1, 0}; }
+SATEEN_FN Float4 without_w(const Record auto& a) { return as<Float4>(a) * Float4{1, 1, 1, 0}; }
 SATEEN_FN Float4 only_w(const Float4& a) { return a * Float4{0, 0, 0, 1}; }
 SATEEN_FN Float4 all_w(const Float4& a) { return {a.w, a.w, a.w, a.w}; }
 

@@ -8,18 +8,24 @@ namespace sateen {
 // Arrays are padded to blocks of this many items, which every SIMD width divides. A block never spans two worlds.
 inline constexpr int kBlock = 16;
 
-// A Float4 for each lane, transposed.
-template <class Real>
-struct Quad {
-  Vec3<Real> xyz;
-  Real w;
+template <class T, class Real>
+struct Widened {
+  using Type = Quad<Real>;
 };
+template <template <class> class T, class Real>
+struct Widened<T<float>, Real> {
+  using Type = T<Real>;
+};
+
+// A record for each lane, transposed.
+template <class T, class Real>
+using Wide = Widened<T, Real>::Type;
 
 // Moves data between memory and lanes. Strides count records or indices from one lane to the next.
 template <class Real>
 struct Lane;
 
-// A Float4 for each lane, as they lie in memory. Sums and differences need no transposing.
+// A record for each lane, as they lie in memory. Sums and differences need no transposing.
 template <class Real>
 using Records = Lane<Real>::Records;
 
@@ -28,22 +34,35 @@ struct Lane<float> {
   static constexpr int kWidth = 1;
   using Records = Float4;
 
-  static SATEEN_FN Records read(const Float4* from, int /*stride*/ = 1) { return *from; }
-  static SATEEN_FN Records pick(const Float4* from, const int* indices, int /*stride*/ = 1) { return from[*indices]; }
-  static SATEEN_FN void pick_both(const Float4* first, const Float4* second, const int* indices, int /*stride*/,
-                                  Records& of_first, Records& of_second) {
-    of_first = first[*indices];
-    of_second = second[*indices];
+  static SATEEN_FN Records read(const Record auto* from, int /*stride*/ = 1) { return as<Float4>(*from); }
+  static SATEEN_FN Records pick(const Record auto* from, const int* indices, int /*stride*/ = 1) {
+    return read(from + *indices);
   }
-  static SATEEN_FN void write(Float4* to, const Records& records, int /*stride*/ = 1) { *to = records; }
-  static SATEEN_FN Quad<float> unzip(const Records& records) { return {xyz(records), records.w}; }
-  static SATEEN_FN Records zip(const Quad<float>& value) { return pack(value.xyz, value.w); }
+  static SATEEN_FN void pick_both(const Record auto* first, const Record auto* second, const int* indices,
+                                  int /*stride*/, Records& of_first, Records& of_second) {
+    of_first = pick(first, indices);
+    of_second = pick(second, indices);
+  }
+  template <Record T>
+  static SATEEN_FN void write(T* to, const Records& records, int /*stride*/ = 1) {
+    *to = as<T>(records);
+  }
+  static SATEEN_FN Quad<float> unzip(const Records& records) { return unnamed<float>(records); }
+  static SATEEN_FN Records zip(const Quad<float>& value) { return named<Float4>(value); }
 
-  static SATEEN_FN Quad<float> load(const Float4* from, int /*stride*/ = 1) { return unzip(read(from)); }
-  static SATEEN_FN Quad<float> gather(const Float4* from, const int* indices, int /*stride*/ = 1) {
-    return unzip(pick(from, indices));
+  // One lane needs no transposing.
+  template <Record T>
+  static SATEEN_FN Wide<T, float> load(const T* from, int /*stride*/ = 1) {
+    return named<Wide<T, float>>(unnamed<float>(*from));
   }
-  static SATEEN_FN void store(Float4* to, const Quad<float>& value, int /*stride*/ = 1) { *to = zip(value); }
+  template <Record T>
+  static SATEEN_FN Wide<T, float> gather(const T* from, const int* indices, int /*stride*/ = 1) {
+    return load(from + *indices);
+  }
+  template <Record T>
+  static SATEEN_FN void store(T* to, const Wide<T, float>& value, int /*stride*/ = 1) {
+    *to = named<T>(unnamed<float>(value));
+  }
   static SATEEN_FN float convert(const int* from) { return static_cast<float>(*from); }
   static SATEEN_FN unsigned equal(const int* from, int value) { return bits_of(*from == value); }
   // Of indices into up to three arrays of `count` that lie end to end: the array, and the place in it.

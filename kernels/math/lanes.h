@@ -88,12 +88,10 @@ struct Lanes {
 
 SATEEN_FN Lanes select(Mask mask, Lanes a, Lanes b) { return mask.bits ? a.values : b.values; }
 SATEEN_FN unsigned bits_of(Mask mask) { return sign_bits(reinterpret_cast<Native>(mask.bits)); }
-SATEEN_FN Lanes lesser(Lanes a, Lanes b) { return a.values < b.values ? a.values : b.values; }
-SATEEN_FN Lanes greater(Lanes a, Lanes b) { return a.values > b.values ? a.values : b.values; }
-SATEEN_FN Lanes root(Lanes a) { return native_root(a.values); }
-SATEEN_FN Lanes magnitude(Lanes a) {
-  return reinterpret_cast<Native>(reinterpret_cast<NativeMask>(a.values) & 0x7FFFFFFF);
-}
+SATEEN_FN Lanes min(Lanes a, Lanes b) { return a.values < b.values ? a.values : b.values; }
+SATEEN_FN Lanes max(Lanes a, Lanes b) { return a.values > b.values ? a.values : b.values; }
+SATEEN_FN Lanes sqrt(Lanes a) { return native_root(a.values); }
+SATEEN_FN Lanes abs(Lanes a) { return reinterpret_cast<Native>(reinterpret_cast<NativeMask>(a.values) & 0x7FFFFFFF); }
 
 inline constexpr int kParts = sizeof(Native) / sizeof(Float4);
 
@@ -126,8 +124,8 @@ SATEEN_FN LaneRecords all_w(const LaneRecords& a) {
   return {
       {spread_w(a.rows[0].values), spread_w(a.rows[1].values), spread_w(a.rows[2].values), spread_w(a.rows[3].values)}};
 }
-SATEEN_FN LaneRecords magnitude(const LaneRecords& a) {
-  return {{magnitude(a.rows[0]), magnitude(a.rows[1]), magnitude(a.rows[2]), magnitude(a.rows[3])}};
+SATEEN_FN LaneRecords abs(const LaneRecords& a) {
+  return {{abs(a.rows[0]), abs(a.rows[1]), abs(a.rows[2]), abs(a.rows[3])}};
 }
 
 #ifdef __AVX512F__
@@ -187,25 +185,26 @@ struct Lane<Lanes> {
   static constexpr int kWidth = sizeof(Native) / sizeof(float);
   using Records = LaneRecords;
 
-  static SATEEN_FN Records read(const Float4* from, int stride = 1) {
+  static SATEEN_FN Records read(const Record auto* from, int stride = 1) {
     Records records;
     SATEEN_UNROLL
     for (int row = 0; row < 4; ++row) {
       Register4 parts[kParts];
       SATEEN_UNROLL
       for (int k = 0; k < kParts; ++k) parts[k] = in_register(from[lane_at(row, k) * stride]);
-      records.rows[row] = is_one_run(stride) ? load(&from[lane_at(row, 0)].x) : Lanes(join(parts));
+      records.rows[row] =
+          is_one_run(stride) ? load(reinterpret_cast<const float*>(from + lane_at(row, 0))) : Lanes(join(parts));
     }
     return records;
   }
-  static SATEEN_FN Records pick(const Float4* from, const int* indices, int stride = 1) {
+  static SATEEN_FN Records pick(const Record auto* from, const int* indices, int stride = 1) {
     Records records;
     SATEEN_UNROLL
     for (int row = 0; row < 4; ++row) records.rows[row] = pick_row(from, indices, stride, row);
     return records;
   }
   // Row by row, as the indices of all four would not fit in registers.
-  static SATEEN_FN void pick_both(const Float4* first, const Float4* second, const int* indices, int stride,
+  static SATEEN_FN void pick_both(const Record auto* first, const Record auto* second, const int* indices, int stride,
                                   Records& of_first, Records& of_second) {
     SATEEN_UNROLL
     for (int row = 0; row < 4; ++row) {
@@ -213,27 +212,35 @@ struct Lane<Lanes> {
       of_second.rows[row] = pick_row(second, indices, stride, row);
     }
   }
-  static SATEEN_FN void write(Float4* to, const Records& records, int stride = 1) {
+  template <Record T>
+  static SATEEN_FN void write(T* to, const Records& records, int stride = 1) {
     SATEEN_UNROLL
     for (int row = 0; row < 4; ++row) {
       if (is_one_run(stride)) {
-        store(&to[lane_at(row, 0)].x, records.rows[row]);
+        store(reinterpret_cast<float*>(to + lane_at(row, 0)), records.rows[row]);
         continue;
       }
       Register4 parts[kParts];
       split(records.rows[row].values, parts);
       SATEEN_UNROLL
-      for (int k = 0; k < kParts; ++k) to[lane_at(row, k) * stride] = from_register(parts[k]);
+      for (int k = 0; k < kParts; ++k) to[lane_at(row, k) * stride] = from_register<T>(parts[k]);
     }
   }
   static SATEEN_FN Quad<Lanes> unzip(const Records& records) { return unzipped(records.rows); }
   static SATEEN_FN Records zip(const Quad<Lanes>& value) { return zipped(value); }
 
-  static SATEEN_FN Quad<Lanes> load(const Float4* from, int stride = 1) { return unzip(read(from, stride)); }
-  static SATEEN_FN Quad<Lanes> gather(const Float4* from, const int* indices, int stride = 1) {
-    return unzip(pick(from, indices, stride));
+  template <Record T>
+  static SATEEN_FN Wide<T, Lanes> load(const T* from, int stride = 1) {
+    return named<Wide<T, Lanes>>(unzip(read(from, stride)));
   }
-  static SATEEN_FN void store(Float4* to, const Quad<Lanes>& value, int stride = 1) { write(to, zip(value), stride); }
+  template <Record T>
+  static SATEEN_FN Wide<T, Lanes> gather(const T* from, const int* indices, int stride = 1) {
+    return named<Wide<T, Lanes>>(unzip(pick(from, indices, stride)));
+  }
+  template <Record T>
+  static SATEEN_FN void store(T* to, const Wide<T, Lanes>& value, int stride = 1) {
+    write(to, zip(unnamed<Lanes>(value)), stride);
+  }
   static SATEEN_FN Lanes convert(const int* from) { return __builtin_convertvector(integers(from), Native); }
   static SATEEN_FN unsigned equal(const int* from, int value) {
 #ifdef __AVX512F__
@@ -262,14 +269,14 @@ struct Lane<Lanes> {
     split(value.values, parts);
     Float4 low = from_register(parts[0]);
     SATEEN_UNROLL
-    for (int k = 1; k < kParts; ++k) low = lesser(low, from_register(parts[k]));
-    return lesser(lesser(low.x, low.y), lesser(low.z, low.w));
+    for (int k = 1; k < kParts; ++k) low = min(low, from_register(parts[k]));
+    return min(min(low.x, low.y), min(low.z, low.w));
   }
   static SATEEN_FN Lanes load(const float* from) { return Native(*reinterpret_cast<const Unaligned*>(from)); }
   static SATEEN_FN void store(float* to, Lanes value) { *reinterpret_cast<Unaligned*>(to) = value.values; }
 
  private:
-  using Unaligned = float __attribute__((vector_size(sizeof(Native)), aligned(4)));
+  using Unaligned = float __attribute__((vector_size(sizeof(Native)), aligned(4), may_alias));
 
   static SATEEN_FN NativeMask integers(const int* from) {
     NativeMask values;
@@ -279,7 +286,7 @@ struct Lane<Lanes> {
 
   static SATEEN_FN bool is_one_run(int stride) { return stride == 1 && lane_at(0, 1) == 1; }
 
-  static SATEEN_FN Lanes pick_row(const Float4* from, const int* indices, int stride, int row) {
+  static SATEEN_FN Lanes pick_row(const Record auto* from, const int* indices, int stride, int row) {
     Register4 parts[kParts];
     SATEEN_UNROLL
     for (int k = 0; k < kParts; ++k) parts[k] = in_register(from[indices[lane_at(row, k) * stride]]);

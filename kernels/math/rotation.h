@@ -26,6 +26,7 @@ SATEEN_FN Mat3<To> mat_cast(const Mat3<From>& m) {
 struct Quaternion {
   double w = 1;
   Vec3d axis{};  // x, y, z
+  SATEEN_FIELDS(w, axis)
 };
 
 SATEEN_FN Quaternion operator*(const Quaternion& a, const Quaternion& b) {
@@ -35,7 +36,7 @@ SATEEN_FN Quaternion operator*(const Quaternion& a, const Quaternion& b) {
 SATEEN_FN Quaternion inverse(const Quaternion& q) { return {q.w, -q.axis}; }
 
 SATEEN_FN Quaternion normalized(const Quaternion& q) {
-  const double scale = 1 / root(q.w * q.w + dot(q.axis, q.axis));
+  const double scale = 1 / sqrt(q.w * q.w + dot(q.axis, q.axis));
   return {scale * q.w, scale * q.axis};
 }
 

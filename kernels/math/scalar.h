@@ -19,27 +19,27 @@ SATEEN_FN T select(bool mask, T a, T b) {
   return mask ? a : b;
 }
 template <Number T>
-SATEEN_FN T lesser(T a, T b) {
+SATEEN_FN T min(T a, T b) {
   return a < b ? a : b;
 }
 template <Number T>
-SATEEN_FN T greater(T a, T b) {
+SATEEN_FN T max(T a, T b) {
   return a > b ? a : b;
 }
 #if defined(SATEEN_SIMD) && defined(__AVX__)
 // Where one side is a constant, GCC makes a branch of these, and in geometry that is often guessed wrong.
-SATEEN_FN float lesser(float a, float b) {
+SATEEN_FN float min(float a, float b) {
   asm("vminss %2, %1, %0" : "=v"(a) : "v"(a), "vm"(b));
   return a;
 }
-SATEEN_FN float greater(float a, float b) {
+SATEEN_FN float max(float a, float b) {
   asm("vmaxss %2, %1, %0" : "=v"(a) : "v"(a), "vm"(b));
   return a;
 }
 #endif
 template <class T>
 SATEEN_FN T clamped(T a, T low, T high) {
-  return lesser(greater(a, low), high);
+  return min(max(a, low), high);
 }
 // A bit per lane.
 SATEEN_FN unsigned bits_of(bool mask) { return static_cast<unsigned>(mask); }
@@ -50,9 +50,9 @@ SATEEN_FN int lowest_bit(unsigned bits) {
   return __builtin_ctz(bits);
 #endif
 }
-SATEEN_FN float root(float a) { return ::sqrtf(a); }
-SATEEN_FN double root(double a) { return ::sqrt(a); }
-SATEEN_FN float magnitude(float a) { return ::fabsf(a); }
-SATEEN_FN double magnitude(double a) { return ::fabs(a); }
+SATEEN_FN float sqrt(float a) { return ::sqrtf(a); }
+SATEEN_FN double sqrt(double a) { return ::sqrt(a); }
+SATEEN_FN float abs(float a) { return ::fabsf(a); }
+SATEEN_FN double abs(double a) { return ::fabs(a); }
 
 }  // namespace sateen

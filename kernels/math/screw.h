@@ -9,6 +9,7 @@ namespace sateen {
 // A shift and a turn in radians, their rates, or a force and a torque: about one point, in world axes.
 struct Screw {
   Vec3d linear, angular;
+  SATEEN_FIELDS(linear, angular)
 };
 
 SATEEN_FN Screw operator+(const Screw& a, const Screw& b) { return {a.linear + b.linear, a.angular + b.angular}; }

@@ -10,9 +10,9 @@ inline constexpr float kPi = 3.14159265F;
 // atan2, to 3e-7. The coefficients are a minimax fit of atan on [0, 1].
 template <class Real>
 SATEEN_FN Real angle_of(Real y, Real x) {
-  const Real up = magnitude(y);
-  const Real along = magnitude(x);
-  const Real t = lesser(up, along) / greater(greater(up, along), Real(kTiny));
+  const Real up = abs(y);
+  const Real along = abs(x);
+  const Real t = min(up, along) / max(max(up, along), Real(kTiny));
   const Real s = t * t;
   const Real s2 = s * s;
   const Real low = (-0.33332987F + s * 0.199903964F) + s2 * (-0.141859733F + s * 0.105739244F);
@@ -34,7 +34,7 @@ template <class Real>
 SATEEN_FN Real sine_of_turns(Real turns) {
   // Adding 1.5 times 2^23 rounds to a whole number.
   const Real part = clamped(turns - ((turns + 12582912.F) - 12582912.F), Real(-0.5F), Real(0.5F));
-  const Real x = (2 * kPi) * greater(lesser(part, 0.5F - part), -0.5F - part);
+  const Real x = (2 * kPi) * max(min(part, 0.5F - part), -0.5F - part);
   const Real s = x * x;
   return x + x * s * (-1.F / 6 + s * (1.F / 120 + s * (-1.F / 5040 + s * (1.F / 362880))));
 }

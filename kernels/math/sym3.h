@@ -43,13 +43,13 @@ SATEEN_FN Sym3<Real> axial(const Vec3<Real>& direction, Real along, Real across)
 template <class Real>
 SATEEN_FN Vec3<Real> solve(const Sym3<Real>& m, const Vec3<Real>& b) {
   const Real floor = 1e-6F * (m.diagonal.x + m.diagonal.y + m.diagonal.z) + kTiny;
-  const Real over_x = 1.F / greater(m.diagonal.x, floor);
+  const Real over_x = 1.F / max(m.diagonal.x, floor);
   const Real yx = m.off.z * over_x;
   const Real zx = m.off.y * over_x;
-  const Real over_y = 1.F / greater(m.diagonal.y - yx * m.off.z, floor);
+  const Real over_y = 1.F / max(m.diagonal.y - yx * m.off.z, floor);
   const Real coupling = m.off.x - zx * m.off.z;
   const Real zy = coupling * over_y;
-  const Real pivot_z = greater(m.diagonal.z - zx * m.off.y - zy * coupling, floor);
+  const Real pivot_z = max(m.diagonal.z - zx * m.off.y - zy * coupling, floor);
   const Real rest_y = b.y - yx * b.x;
   const Real z = (b.z - zx * b.x - zy * rest_y) / pivot_z;
   const Real y = rest_y * over_y - zy * z;
@@ -79,6 +79,13 @@ SATEEN_FN Work<Real> operator+(const Work<Real>& a, const Work<Real>& b) {
   return {a.done + b.done, a.stiffness + b.stiffness};
 }
 
+// A force whose stiffness is alike in all directions.
+template <class Real>
+struct alignas(kRecordAlignment<Real>) ScalarBlock {
+  Vec3<Real> force;
+  Real stiffness;
+};
+
 // A Block as it is stored and summed.
 struct PackedBlock {
   Float4 force, diagonal, off;
@@ -90,7 +97,7 @@ SATEEN_FN void operator+=(PackedBlock& a, const PackedBlock& b) {
   a.diagonal += b.diagonal;
   a.off += b.off;
 }
-SATEEN_FN Block<float> unpacked(const PackedBlock& a) { return {xyz(a.force), {xyz(a.diagonal), xyz(a.off)}}; }
+SATEEN_FN Block<float> unpacked(const auto& a) { return {xyz(a.force), {xyz(a.diagonal), xyz(a.off)}}; }
 template <class Real>
 SATEEN_FN Block<Real> load_block(const PackedBlock* from) {
   return {Lane<Real>::load(&from->force, kBlockRecords).xyz,

@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "kernels/math/fields.h"
 #include "kernels/math/scalar.h"
 
 namespace sateen {
@@ -51,20 +52,20 @@ SATEEN_FN Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
 }
 template <class T>
 SATEEN_FN T norm(const Vec3<T>& a) {
-  return root(dot(a, a));
+  return sqrt(dot(a, a));
 }
 // The zero vector stays zero.
 template <class T>
 SATEEN_FN Vec3<T> normalized(const Vec3<T>& a) {
-  return (T(1) / greater(norm(a), T(kTiny))) * a;
+  return (T(1) / max(norm(a), T(kTiny))) * a;
 }
 template <class T>
-SATEEN_FN Vec3<T> lesser(const Vec3<T>& a, const Vec3<T>& b) {
-  return {lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)};
+SATEEN_FN Vec3<T> min(const Vec3<T>& a, const Vec3<T>& b) {
+  return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)};
 }
 template <class T>
-SATEEN_FN Vec3<T> greater(const Vec3<T>& a, const Vec3<T>& b) {
-  return {greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)};
+SATEEN_FN Vec3<T> max(const Vec3<T>& a, const Vec3<T>& b) {
+  return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
 }
 template <class Mask, class T>
 SATEEN_FN Vec3<T> select(const Mask& mask, const Vec3<T>& a, const Vec3<T>& b) {

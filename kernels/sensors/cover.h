@@ -28,7 +28,7 @@ SATEEN_FN int count_of(Word bits) {
 // Of one word of a row, the bits below a place in the row.
 SATEEN_FN Word bits_below(int place, int word) {
   const int count = place - word * kWordBits;
-  return count >= kWordBits ? ~Word{0} : (Word{1} << static_cast<unsigned>(greater(count, 0))) - 1;
+  return count >= kWordBits ? ~Word{0} : (Word{1} << static_cast<unsigned>(max(count, 0))) - 1;
 }
 
 SATEEN_FN int count_below(const Word* row, int place) {
@@ -70,7 +70,7 @@ SATEEN_FN Vec3d ys_of(const Corners& corners) { return {corners.a.point.y, corne
 
 SATEEN_FN void mark(CoverAxis& axis, const Vec3d& places) {
   const Vec3d at = in_bins(axis, places);
-  fill(axis.bins, bin_at(lesser(at.x, lesser(at.y, at.z))), bin_at(greater(at.x, greater(at.y, at.z))) + 1);
+  fill(axis.bins, bin_at(min(at.x, min(at.y, at.z))), bin_at(max(at.x, max(at.y, at.z))) + 1);
 }
 
 SATEEN_FN void mark_covers(const View& view, Pass /*pass*/, int index) {
@@ -109,7 +109,7 @@ SATEEN_FN void order(Spot& upper, Spot& lower) {
 
 // Two triangles that share an edge find the same crossings on it.
 SATEEN_FN float crossing(const Spot& upper, const Spot& lower, float y) {
-  return upper.x + (lower.x - upper.x) * clamped((y - upper.y) / greater(lower.y - upper.y, kTiny), 0.0F, 1.0F);
+  return upper.x + (lower.x - upper.x) * clamped((y - upper.y) / max(lower.y - upper.y, kTiny), 0.0F, 1.0F);
 }
 
 SATEEN_FN void fill_covers(const View& view, Pass /*pass*/, int index) {
@@ -129,7 +129,7 @@ SATEEN_FN void fill_covers(const View& view, Pass /*pass*/, int index) {
     const float y = static_cast<float>(row) + 0.5F;
     const int one = cell_after(crossing(top, bottom, y), kCoverColumns);
     const int other = cell_after(y < middle.y ? crossing(top, middle, y) : crossing(middle, bottom, y), kCoverColumns);
-    fill(cover.cells[row], lesser(one, other), greater(one, other));
+    fill(cover.cells[row], min(one, other), max(one, other));
   }
 }
 

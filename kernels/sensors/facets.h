@@ -54,8 +54,8 @@ struct Frame {
 };
 
 SATEEN_FN void take_in(Frame& frame, const SeenVertex& vertex) {
-  frame = {lesser(vertex.x, frame.left), greater(vertex.x, frame.right), lesser(vertex.y, frame.top),
-           greater(vertex.y, frame.bottom)};
+  frame = {min(vertex.x, frame.left), max(vertex.x, frame.right), min(vertex.y, frame.top),
+           max(vertex.y, frame.bottom)};
 }
 
 // Takes in an edge's start, and where the edge passes the near plane.
@@ -63,8 +63,8 @@ SATEEN_FN void take_in_edge(Frame& frame, const Intrinsics& lens, const SeenVert
   const bool in_front = from.point.z >= kNearest;
   if (in_front) take_in(frame, from);
   if (in_front == (to.point.z >= kNearest)) return;
-  const Vec3d way = to.point - from.point;
-  take_in(frame, projected(lens, from.point + ((kNearest - from.point.z) / way.z) * way));
+  const Vec3d displacement = to.point - from.point;
+  take_in(frame, projected(lens, from.point + ((kNearest - from.point.z) / displacement.z) * displacement));
 }
 
 SATEEN_FN Frame frame_of(const Corners& corners, const Intrinsics& lens) {
@@ -127,7 +127,7 @@ struct Outline {
 
 SATEEN_FN Linear side_of(const Viewpoint& world, const Vec3d& from, const Vec3d& to, double sense) {
   Linear side = along_rays(world, sense * cross(from, to - from));
-  side.constant += kOverlap * (magnitude(side.per_x) + magnitude(side.per_y));
+  side.constant += kOverlap * (abs(side.per_x) + abs(side.per_y));
   return side;
 }
 
@@ -161,12 +161,12 @@ struct Passage {
 };
 
 SATEEN_FN Passage through_ball(const Vec3d& start, const Vec3d& ray, double radius) {
-  const double speed = greater(dot(ray, ray), 1e-200);
+  const double speed = max(dot(ray, ray), 1e-200);
   const double middle = -dot(start, ray) / speed;
   const Vec3d closest = start + middle * ray;
   const double room = radius * radius - dot(closest, closest);
   if (room <= 0) return {};
-  const double half = root(room / speed);
+  const double half = sqrt(room / speed);
   return {middle - half, middle + half};
 }
 
@@ -177,7 +177,7 @@ SATEEN_FN double depth_of(const Object& round, const Vec3d& camera_ray) {
   const Passage tube = through_ball({start.x, 0, start.z}, {ray.x, 0, ray.z}, round.radius);
   if (tube.out <= 0) return 0;
   const double height = start.y + tube.in * ray.y;
-  if (magnitude(height) <= round.half_length) return tube.in;
+  if (abs(height) <= round.half_length) return tube.in;
   const double end = height > 0 ? round.half_length : -round.half_length;
   if (round.form == Form::kCapsule) return through_ball(start - Vec3d{0, end, 0}, ray, round.radius).in;
   if (height * ray.y >= 0) return 0;
@@ -196,7 +196,7 @@ SATEEN_FN Vec3d normal_of(const Object& round, const Vec3d& point) {
   const double beyond = own.y - clamped(own.y, -round.half_length, round.half_length);
   if (round.form == Form::kCapsule) return round.axes * normalized(Vec3d{own.x, beyond, own.z});
   const Vec3d radial{own.x, 0, own.z};
-  const bool on_lid = magnitude(own.y) - round.half_length > norm(radial) - round.radius;
+  const bool on_lid = abs(own.y) - round.half_length > norm(radial) - round.radius;
   return round.axes * normalized(on_lid ? Vec3d{0, own.y, 0} : radial);
 }
 

@@ -50,7 +50,7 @@ SATEEN_FN void pick_points(const View& view, Pass /*pass*/, int item) {
   const int point = item % cloud.size;
   const Range rows{index * sensors.image.height, sensors.image.height};
   const int seen = cloud.before_row[rows.first + rows.count] - cloud.before_row[rows.first];
-  if (point == 0) cloud.counts[index] = lesser(seen, cloud.size);
+  if (point == 0) cloud.counts[index] = min(seen, cloud.size);
   if (point >= seen) return;
   const int chosen = cloud.before_row[rows.first] + shuffled(point, seen, cloud.seed);
   const int row = owner_of(chosen, cloud.before_row, rows);

@@ -58,7 +58,7 @@ SATEEN_FN Word nearest_plane(const SensorView& sensors, const Viewpoint& world, 
   for (int i = 0; i < world.planes.count; ++i) {
     const Plane& plane = sensors.planes[world.planes.first + i];
     const double nearness = dot(plane.slope, ray);
-    if (is_in_range(nearness)) nearest = greater(nearest, fragment_of(nearness, plane.facet));
+    if (is_in_range(nearness)) nearest = max(nearest, fragment_of(nearness, plane.facet));
   }
   return nearest;
 }
@@ -98,8 +98,8 @@ SATEEN_FN void draw_triangle(const SensorView& sensors, const Facet& facet, Span
     SATEEN_UNROLL
     for (int k = 0; k < 3; ++k) {
       const double crossing = (outline.sides[k].per_y * y + outline.sides[k].constant) * runs[k];
-      left = greater(runs[k] < 0 ? crossing : left, left);
-      right = lesser(runs[k] < 0 ? right : crossing, right);
+      left = max(runs[k] < 0 ? crossing : left, left);
+      right = min(runs[k] < 0 ? right : crossing, right);
     }
     const Span inside = span_of(left, right, sensors.image.width);
     Word* row = row_of(sensors.image, facet.object.world, y);
@@ -132,7 +132,7 @@ SATEEN_FN void draw_facets(const View& view, Pass /*pass*/, int index) {
   const Span columns = span_of(frame.left, frame.right, sensors.image.width);
   Span rows = span_of(frame.top, frame.bottom, sensors.image.height);
   if (columns.first > columns.last || rows.first > rows.last) return;
-  const int height = greater(kBandPixels / (columns.last - columns.first + 1), 1);
+  const int height = max(kBandPixels / (columns.last - columns.first + 1), 1);
   while (rows.first + height <= rows.last && hand_on(sensors.image, {index, rows.first, rows.first + height - 1})) {
     rows.first += height;
   }

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
+#include "kernels/data/view.h"
 #include "kernels/math/rotation.h"
-#include "kernels/view.h"
 
 namespace sateen {
 namespace sensing {

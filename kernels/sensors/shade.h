@@ -16,7 +16,7 @@ struct Patch {
 
 // A corner's normal is of no use at a crease, and faces the wrong way where the cloth folds back sharply.
 SATEEN_FN Vec3f corner_normal(const Vec3f& smooth, const Vec3f& flat) {
-  return smooth + greater(0.5F - dot(smooth, flat), 0.0F) * (2 * flat);
+  return smooth + max(0.5F - dot(smooth, flat), 0.0F) * (2 * flat);
 }
 
 SATEEN_FN Patch triangle_patch(const SensorView& sensors, const Facet& facet, const Vec3d& point) {
@@ -31,8 +31,8 @@ SATEEN_FN Patch triangle_patch(const SensorView& sensors, const Facet& facet, co
   SATEEN_UNROLL
   for (int k = 0; k < 3; ++k) {
     const Vec3f corner = corner_normal(sensors.normals[vertex_at(sensors, facet, k)], flat);
-    sum += magnitude(shares[k]) * corner;
-    rounding = greater(rounding, norm(corner - flat));
+    sum += abs(shares[k]) * corner;
+    rounding = max(rounding, norm(corner - flat));
   }
   const bool front = dot(flat, vec_cast<float>(point)) < 0;
   const Vec3f normal = normalized(sum);
@@ -61,12 +61,12 @@ SATEEN_FN float hollow_at(const Word* fragment, int step) {
 SATEEN_FN float openness_at(const ImageView& image, const Viewpoint& world, Pixel pixel, const Patch& patch,
                             float depth) {
   const Word* fragment = row_of(image, pixel.world, pixel.y) + pixel.x;
-  const int reach = 1 + lesser(image.width, image.height) / 256;
-  const int across = lesser(reach, lesser(pixel.x, image.width - 1 - pixel.x));
-  const int down = lesser(reach, lesser(pixel.y, image.height - 1 - pixel.y)) * image.width;
-  const float height = greater(hollow_at(fragment, across), hollow_at(fragment, down)) * depth * depth;
+  const int reach = 1 + min(image.width, image.height) / 256;
+  const int across = min(reach, min(pixel.x, image.width - 1 - pixel.x));
+  const int down = min(reach, min(pixel.y, image.height - 1 - pixel.y)) * image.width;
+  const float height = max(hollow_at(fragment, across), hollow_at(fragment, down)) * depth * depth;
   const float run = static_cast<float>(reach * world.pitch_y) * depth;
-  const float step = height * magnitude(patch.normal.z) - 3 * patch.rounding * run;
+  const float step = height * abs(patch.normal.z) - 3 * patch.rounding * run;
   if (step <= 0.01F * run) return 1;
   return 1 - 0.45F * step / ((step + 0.5F * run) * (1 + step / kTallStep));
 }

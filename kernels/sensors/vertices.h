@@ -31,7 +31,7 @@ SATEEN_FN void write_point(float* points, std::int64_t index, const Vec3f& point
 }
 
 SATEEN_FN SeenVertex projected(const Intrinsics& lens, const Vec3d& point) {
-  const double nearness = 1 / greater(point.z, kNearest);
+  const double nearness = 1 / max(point.z, kNearest);
   return {point, lens.focal_x * point.x * nearness + lens.centre_x, lens.focal_y * point.y * nearness + lens.centre_y};
 }
 

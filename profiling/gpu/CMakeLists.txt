@@ -1,8 +1,8 @@
 add_executable(count_launches count_launches.cpp)
-target_link_libraries(count_launches PRIVATE sateen_simulation sateen_checked_cuda CLI11::CLI11 fmt::fmt)
+target_link_libraries(count_launches PRIVATE sateen_engine sateen_checked_cuda CLI11::CLI11 fmt::fmt)
 
 add_executable(compare_devices compare_devices.cpp)
-target_link_libraries(compare_devices PRIVATE sateen_simulation CLI11::CLI11 fmt::fmt)
+target_link_libraries(compare_devices PRIVATE sateen_engine CLI11::CLI11 fmt::fmt)
 
 add_executable(roofline roofline.cpp)
 target_link_libraries(roofline PRIVATE sateen_options fmt::fmt)

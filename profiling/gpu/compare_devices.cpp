@@ -3,8 +3,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "host/io/scene_reader.h"
-#include "host/simulation/engine.h"
+#include "host/engine/engine.h"
+#include "host/scene/file/scene_reader.h"
 #include "profiling/gpu/difference.h"
 
 namespace sateen {

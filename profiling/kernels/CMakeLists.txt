@@ -3,7 +3,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${costs})
 file(READ ${costs} json)
 file(CONFIGURE OUTPUT generated/costs.inc CONTENT "R\"costs(@json@)costs\"\n" @ONLY)
 
-sateen_library(sateen_kernel_samples SOURCES costs.cpp exercises.cpp samples.cpp tap.cpp LINK sateen_sensors)
+sateen_library(sateen_kernel_samples SOURCES costs.cpp exercises.cpp samples.cpp tap.cpp LINK sateen_engine)
 target_include_directories(sateen_kernel_samples PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_executable(kernel_bench kernel_bench.cpp peaks.cpp roofline.cpp)

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "host/io/field.h"
-#include "host/io/json_text.h"
+#include "host/formats/field.h"
+#include "host/formats/json_text.h"
 
 namespace sateen::kernel_bench {
 

@@ -1,8 +1,8 @@
 // Writes costs.json, by running each kernel's sample of launches in the counting build.
 #include <fmt/format.h>
 
-#include "host/cpu/flush_denormals.h"
-#include "host/io/text_file.h"
+#include "host/base/text_file.h"
+#include "host/engine/cpu/flush_denormals.h"
 #include "profiling/kernels/costs.h"
 #include "profiling/kernels/counted_kernels.h"
 #include "profiling/kernels/footprint.h"

@@ -19,7 +19,7 @@ asm(R"(
 std::uint64_t sateen_flops = 0;
 
 #define SATEEN_TABLE kCountedKernels
-#include "host/cpu/kernel_table.cpp"  // NOLINT(bugprone-suspicious-include): it is written to be built many ways
+#include "host/engine/cpu/kernel_table.cpp"  // NOLINT(bugprone-suspicious-include): it is written to be built many ways
 
 void sateen::counted_axpy(float a, const float* x, float* y, int count) {
   for (int i = 0; i < count; ++i) y[i] += a * x[i];

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "host/cpu/kernel_table.h"
+#include "host/engine/cpu/kernel_table.h"
 
 // Additions, subtractions, multiplications, divisions and square roots, of floats and doubles.
 extern "C" std::uint64_t sateen_flops;

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "host/io/scene_reader.h"
+#include "host/engine/sensors/sensors.h"
+#include "host/scene/file/scene_reader.h"
 #include "host/scene/shapes.h"
-#include "host/sensors/sensors.h"
 
 namespace sateen::kernel_bench {
 namespace {
@@ -17,14 +17,14 @@ constexpr const char* kSwing = R"({
   "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 6},
   "cloths": [{"sheet": {"size": 1, "spacing": 0.015625}, "pins": [{"vertices": [0, 16, 32, 48, 64]}]}]})";
 
-// Layers that pass so fast that their meetings are soon stale. In other scenes these kernels mostly idle.
+// Layers that pass so fast that their cluster pairs are soon stale. In other scenes these kernels mostly idle.
 constexpr const char* kPassing = R"({
   "time": {"frames": 1}, "solver": {"substeps": 4},
   "cloths": [
     {"sheet": {"size": 0.6, "spacing": 0.015}, "velocity": [-8, 0, 0]},
     {"sheet": {"size": 0.6, "spacing": 0.015}, "translate": [0, 0.01, 0], "velocity": [8, 0, 0]}]})";
-constexpr std::array kMeetingKernels{Kernel::widen_clusters, Kernel::fit_nodes, Kernel::count_meetings,
-                                     Kernel::fill_meetings, Kernel::accept_meetings};
+constexpr std::array kClusterPairKernels{Kernel::widen_clusters, Kernel::fit_nodes, Kernel::count_cluster_pairs,
+                                         Kernel::fill_cluster_pairs, Kernel::accept_cluster_pairs};
 
 constexpr const char* kLanding = R"({
   "time": {"frames": 2}, "solver": {"substeps": 8},
@@ -118,12 +118,6 @@ void play(const char* json, const EngineOptions& options) {
   finish(engine);
 }
 
-void play_landing(const EngineOptions& options) {
-  EngineOptions fresh = options;
-  fresh.tuning.fresh_normals = true;
-  play(kLanding, fresh);
-}
-
 void play_leashes(const EngineOptions& options) {
   SceneDescription scene = parse_scene(kLifted, ".");
   Leash& leash = scene.cloths[0].leashes.emplace_back();
@@ -169,8 +163,8 @@ void play_sensors(const EngineOptions& options) {
 
 constexpr std::array<Exercise, 12> kExercises{{
     {"swing", [](const EngineOptions& options) { play(kSwing, options); }},
-    {"passing", [](const EngineOptions& options) { play(kPassing, options); }, kMeetingKernels},
-    {"landing", play_landing},
+    {"passing", [](const EngineOptions& options) { play(kPassing, options); }, kClusterPairKernels},
+    {"landing", [](const EngineOptions& options) { play(kLanding, options); }},
     {"particles", [](const EngineOptions& options) { play(kParticles, options); }},
     {"weather", [](const EngineOptions& options) { play(kWeather, options); }},
     {"leashes", play_leashes},

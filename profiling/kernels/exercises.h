@@ -1,7 +1,7 @@
 // Short scenes which between them launch every kernel.
 #pragma once
 
-#include "host/simulation/engine.h"
+#include "host/engine/engine.h"
 #include "kernels/kernel_list.h"
 
 namespace sateen::kernel_bench {

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "host/bench/stopwatch.h"
-#include "host/cpu/instruction_sets.h"
+#include "host/apps/bench/stopwatch.h"
+#include "host/engine/cpu/instruction_sets.h"
 
 namespace sateen::kernel_bench {
 namespace {

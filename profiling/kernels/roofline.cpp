@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ostream>
 
-#include "host/cpu/instruction_sets.h"
+#include "host/engine/cpu/instruction_sets.h"
 
 namespace sateen::kernel_bench {
 

@@ -10,7 +10,7 @@ namespace {
 // Launches differ by level and by colour, and many find that they have nothing to do, so one would mislead.
 constexpr int kLaunches = 16;
 
-#define SATEEN_NAME(name) #name,
+#define SATEEN_NAME(name, ...) #name,
 constexpr std::array kNames{SATEEN_KERNELS(SATEEN_NAME, SATEEN_NAME)};
 #undef SATEEN_NAME
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "host/cpu/cpu_executor.h"
+#include "host/engine/cpu/cpu_executor.h"
 
 namespace sateen::kernel_bench {
 namespace {

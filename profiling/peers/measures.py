@@ -1,5 +1,6 @@
 """How good a run is, from its frames alone and in the same way for every engine."""
 
+from pathlib import Path
 from typing import Any
 
 import ipctk
@@ -8,22 +9,16 @@ import numpy as np
 from examples.mesh import Floats
 from peers.problem import Problem
 
-# Time in s, and the centre of mass of a rope of 1 m let go from level: out from the pin and up, in m. From an explicit
-# integration with a step of a microsecond, in which 64 and 256 links agree.
-ROPE = {
-    0.1: (0.4912, -0.0462),
-    0.2: (0.4440, -0.1664),
-    0.3: (0.3407, -0.3225),
-    0.4: (0.1753, -0.4605),
-    0.5: (-0.0438, -0.4873),
-}
+ROPE = np.loadtxt(
+    Path(__file__).parents[2] / "host/apps/bench/rope_swing.csv", comments="//", delimiter=",", usecols=range(3)
+)
 TOUCHING = 2  # thicknesses between layers
 
 
 def flap_error(problem: Problem, frames: Floats) -> float:
     """The farthest that the centre of mass is from the rope's, in m."""
     centres = np.average(frames, axis=1, weights=problem.masses())
-    return max(float(np.linalg.norm(centres[round(time * problem.fps)] - [*at, 0])) for time, at in ROPE.items())
+    return max(float(np.linalg.norm(centres[round(time * problem.fps)] - [*at, 0])) for time, *at in ROPE)
 
 
 def hang_error(problem: Problem, frames: Floats) -> float:

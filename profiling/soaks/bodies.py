@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from examples.mesh import Floats
+from examples.variant import Json
 from soaks.case import Case, turned
 from soaks.loads import any_fabric
 
@@ -18,7 +19,7 @@ def _bent(points: Floats, angle: float) -> Floats:
     cosine, sine = np.cos(angle), np.sin(angle)
     forearm = points @ np.array([[cosine, sine, 0], [-sine, cosine, 0], [0, 0, 1]])
     weights = np.clip(0.5 - points[:, 1:2] / 0.08, 0, 1)
-    return points + weights * (forearm - points)
+    return np.asarray(points + weights * (forearm - points))
 
 
 def limb(random: Generator, folder: Path) -> Case:
@@ -33,9 +34,9 @@ def limb(random: Generator, folder: Path) -> Case:
 
     around, rows = int(random.integers(12, 18)), int(random.integers(12, 18))
     sleeve = turned(np.full(rows, radius + random.uniform(0.004, 0.02)), np.linspace(0.15, -0.15, rows), around)
-    cloth = {"mesh": (sleeve.points, sleeve.triangles), "fabric": "own", "grain": [0, 1, 0]}
+    cloth: Json = {"mesh": (sleeve.points, sleeve.triangles), "fabric": "own", "grain": [0, 1, 0]}
     cloth["pins"] = [{"vertices": np.arange(around), "body": 0}]
-    body = {"shape": "mesh", "mesh": (arm.points, arm.triangles)}
+    body: Json = {"shape": "mesh", "mesh": (arm.points, arm.triangles)}
     body["sequence"] = {"vertices": str(folder / "limb.npy"), "fps": 60}
     return Case(
         {"time": {"frames": FRAMES}, "fabrics": {"own": any_fabric(random)}, "cloths": [cloth], "colliders": [body]},

@@ -84,7 +84,7 @@ def grip(random: Generator) -> Case:
     x, z = random.uniform(-0.01, 0.01, 2)
     model = mujoco.MjModel.from_xml_string(HAND.format(damping=newtons / 0.05, half=half, x=x, z=z))
     cloths = []
-    for side in [[0], [-0.002, 0.002]][random.integers(2)]:
+    for side in [[0.0], [-0.002, 0.002]][random.integers(2)]:
         cloth = _sheet(random, 0.12)
         top = np.flatnonzero(cloth["mesh"][0][:, 2] > 0.0599)
         placement = {"translate": [0, side, -0.02]}

@@ -20,7 +20,7 @@ def kernel(name: str, stack: int = 0, stores: int = 0, loads: int = 0) -> str:
     )
 
 
-COLD = kernel("find_supports", 6112, 240, 560)
+COLD = kernel("find_manifolds", 6112, 240, 560)
 NOT_INLINED = (
     "ptxas info    : Function properties for _Z6helperPf\n"
     "    8 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
@@ -39,7 +39,7 @@ def check(*arguments: object) -> subprocess.CompletedProcess[str]:
         (COLD + kernel("new_one", 96), 1, "new_one has 96 bytes of local memory"),
         (COLD + kernel("find_supports_2", 0, 4), 1, "find_supports_2 has 0 bytes of local memory and 4 bytes"),
         (COLD + NOT_INLINED, 1, "helper has 8 bytes"),
-        (kernel("find_supports"), 1, "take it out of COLD_KERNELS"),
+        (kernel("find_manifolds"), 1, "take it out of COLD_KERNELS"),
         (COLD + kernel("new_one").replace("stack frame", "of stack"), 1, "not in the form"),
         ("", 1, "not in the form"),
     ],

@@ -1,7 +1,7 @@
 // What whole frames ask of the CUDA runtime.
 #include <gtest/gtest.h>
 
-#include "tests/simulation/executors.h"
+#include "tests/engine/executors.h"
 #include "tests/support/layers.h"
 
 namespace sateen::test {
@@ -101,8 +101,8 @@ TEST_P(Traffic, MoreWorldsTakeNoMoreLaunchesCopiesOrWaits) {
 INSTANTIATE_TEST_SUITE_P(With, Traffic,
                          testing::Values(Case{"NoContact", hanging_sheet, 0, nullptr},
                                          Case{"Colliders", sheet_on_a_floor, 1, &WorldReport::contacts},
-                                         Case{"SelfContact", pile_on_a_pinned_sheet, 1, &WorldReport::layer_contacts},
-                                         Case{"Both", pile_on_a_floor, 1, &WorldReport::layer_contacts},
+                                         Case{"SelfContact", pile_on_a_pinned_sheet, 1, &WorldReport::self_contacts},
+                                         Case{"Both", pile_on_a_floor, 1, &WorldReport::self_contacts},
                                          Case{"Particles", pile_of_particles, 0, &WorldReport::particle_pairs}),
                          testing::PrintToStringParamName());
 

@@ -1,6 +1,6 @@
-#include "host/io/digest.h"
-#include "host/run/run_checkpoint.h"
-#include "host/simulation/world_state.h"
+#include "host/apps/run/run_checkpoint.h"
+#include "host/base/digest.h"
+#include "host/engine/world_state.h"
 #include "tests/fuzz/fuzz.h"
 
 // The input is a checkpoint without its checksum, which would turn nearly all inputs away.
@@ -14,6 +14,5 @@ void sateen::fuzz::try_input(std::string_view bytes) {
   require(checkpoint.frames >= 0 && checkpoint.frames <= scene->time.frames, "the frame is one of the scene's");
   require(checkpoint.world->history.movers.size() == 2, "each collider has a mover");
   const std::string again = encode_checkpoint(checkpoint);
-  // The padding within records is not kept, so the bytes may differ.
-  require(encode_checkpoint(decode_checkpoint(again, scene)).size() == again.size(), "what is written reads back");
+  require(encode_checkpoint(decode_checkpoint(again, scene)) == again, "what is written reads back");
 }

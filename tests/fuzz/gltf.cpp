@@ -1,4 +1,4 @@
-#include "host/io/gltf_character.h"
+#include "host/formats/gltf_character.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/meshes.h"
 

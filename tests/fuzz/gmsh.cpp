@@ -1,4 +1,4 @@
-#include "host/io/gmsh.h"
+#include "host/formats/gmsh.h"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "host/batch/record.h"
+#include "host/apps/batch/record.h"
 #include "sateen/error.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "host/batch/plan.h"
-#include "host/batch/record.h"
-#include "host/io/text_file.h"
+#include "host/apps/batch/plan.h"
+#include "host/apps/batch/record.h"
+#include "host/base/text_file.h"
 #include "tests/fuzz/fuzz.h"
 
 void sateen::fuzz::try_input(std::string_view bytes) {

@@ -1,4 +1,4 @@
-#include "host/garment/measurements.h"
+#include "host/garment/pattern/measurements.h"
 
 #include <cmath>
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <sstream>
 
-#include "host/io/mesh_parsers.h"
-#include "host/io/mesh_repair.h"
-#include "host/io/obj.h"
+#include "host/formats/mesh_parsers.h"
+#include "host/formats/obj.h"
+#include "host/geometry/mesh_repair.h"
 #include "sateen/error.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,7 +1,7 @@
 // What the fuzz targets of mesh files share.
 #pragma once
 
-#include "host/scene/mesh.h"
+#include "host/geometry/mesh.h"
 
 namespace sateen::fuzz {
 

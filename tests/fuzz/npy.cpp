@@ -1,4 +1,4 @@
-#include "host/output/npy.h"
+#include "host/formats/npy.h"
 
 #include "tests/fuzz/fuzz.h"
 

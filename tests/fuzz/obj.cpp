@@ -1,4 +1,4 @@
-#include "host/io/mesh_parsers.h"
+#include "host/formats/mesh_parsers.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/meshes.h"
 

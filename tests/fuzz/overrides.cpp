@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "host/io/override.h"
-#include "host/io/scene_reader.h"
+#include "host/formats/override.h"
+#include "host/scene/file/scene_reader.h"
 #include "tests/fuzz/scenes.h"
 
 void sateen::fuzz::try_input(std::string_view bytes) {

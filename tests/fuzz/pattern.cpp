@@ -1,6 +1,6 @@
-#include "host/garment/pattern.h"
+#include "host/garment/pattern/pattern.h"
 
-#include "host/io/text_file.h"
+#include "host/base/text_file.h"
 #include "tests/fuzz/fuzz.h"
 
 void sateen::fuzz::try_input(std::string_view bytes) {

@@ -1,13 +1,14 @@
 // The first line names a file of a stored drape, and the rest takes its place.
-#include "host/output/result.h"
+#include "host/results/result.h"
 
 #include <nlohmann/json.hpp>
 
-#include "host/drape_output/stored_drape.h"
-#include "host/io/json_text.h"
-#include "host/io/scene_reader.h"
-#include "host/io/text_file.h"
-#include "host/output/layout.h"
+#include "host/base/text_file.h"
+#include "host/formats/json_text.h"
+#include "host/formats/result_layout.h"
+#include "host/results/drape/stored_drape.h"
+#include "host/results/measures.h"
+#include "host/scene/file/scene_reader.h"
 #include "sateen/error.h"
 #include "tests/fuzz/scenes.h"
 
@@ -18,7 +19,7 @@ namespace fs = std::filesystem;
 using Files = std::map<std::string, std::string>;
 
 Files stored_files() {
-  const fs::path folder = SATEEN_SOURCE_DIR "/tests/drape_output/version_1";
+  const fs::path folder = SATEEN_SOURCE_DIR "/tests/results/drape/version_1";
   Files files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     if (entry.is_regular_file()) files[entry.path().lexically_relative(folder).string()] = read_bytes(entry.path());

@@ -1,9 +1,9 @@
 // Text decoding, JSON and the keys of a scene.
 #include <nlohmann/json.hpp>
 
-#include "host/io/json_text.h"
-#include "host/io/scene_reader.h"
-#include "host/io/text_file.h"
+#include "host/base/text_file.h"
+#include "host/formats/json_text.h"
+#include "host/scene/file/scene_reader.h"
 #include "tests/fuzz/scenes.h"
 
 void sateen::fuzz::try_input(std::string_view bytes) {

@@ -3,13 +3,14 @@
 
 #include <filesystem>
 
-#include "host/io/field.h"
+#include "host/formats/field.h"
+#include "host/scene/file/scene_format.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace sateen::fuzz {
 
 // It holds the meshes that the seeds name.
-inline std::filesystem::path mesh_folder() { return SATEEN_SOURCE_DIR "/tests/io/samples/version_1"; }
+inline std::filesystem::path mesh_folder() { return SATEEN_SOURCE_DIR "/tests/scene/file/samples/version_1"; }
 
 // A valid sheet may have millions of vertices, which take seconds to make and teach nothing.
 inline bool has_large_sheet(const Field& scene) {

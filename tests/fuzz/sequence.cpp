@@ -1,4 +1,4 @@
-#include "host/io/sequence.h"
+#include "host/formats/sequence.h"
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "host/io/digest.h"
+#include "host/base/digest.h"
 #include "profiling/kernels/costs.h"
 #include "profiling/kernels/samples.h"
 

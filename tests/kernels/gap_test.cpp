@@ -27,7 +27,7 @@ float sampled_distance(const Points& points, bool edges) {
   for (int i = 0; i <= kSteps; ++i) {
     for (int j = 0; j <= (edges ? kSteps : kSteps - i); ++j) {
       const Float4 weights = weights_at(static_cast<float>(i) / kSteps, static_cast<float>(j) / kSteps, edges);
-      least = lesser(least, norm(vector_at(points, weights)));
+      least = min(least, norm(vector_at(points, weights)));
     }
   }
   return least;

@@ -1,9 +1,9 @@
 // Ties, particle pairs and contact against their energies.
 #include <algorithm>
 
-#include "kernels/rows/contact.h"
-#include "kernels/rows/distance.h"
-#include "kernels/rows/particle_pair.h"
+#include "kernels/terms/contact/law.h"
+#include "kernels/terms/distance/law.h"
+#include "kernels/terms/particle_pair/law.h"
 #include "tests/kernels/derivatives.h"
 
 namespace sateen::test {

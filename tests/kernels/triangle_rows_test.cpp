@@ -3,8 +3,8 @@
 #include <array>
 #include <numbers>
 
-#include "kernels/rows/bend.h"
-#include "kernels/rows/strain_limit.h"
+#include "kernels/terms/shell/bend.h"
+#include "kernels/terms/shell/strain_limit.h"
 #include "tests/kernels/derivatives.h"
 
 namespace sateen::test {
@@ -29,9 +29,9 @@ struct Deformed {
   }
 };
 
-Quad<float> slopes() {
-  return {narrow((1 / kDeterminant) * Vec3d{kSecond.y, -kFirst.y, -kSecond.x}),
-          static_cast<float>(kFirst.x / kDeterminant)};
+Slopes<float> slopes() {
+  return named<Slopes<float>, float>({narrow((1 / kDeterminant) * Vec3d{kSecond.y, -kFirst.y, -kSecond.x}),
+                                      static_cast<float>(kFirst.x / kDeterminant)});
 }
 
 Tangents<float> tangents(const Deformed& shape) {
@@ -45,14 +45,14 @@ Deformed deformed(Dice& dice, double least, double most, double shear) {
   return {dice.between(least, most) * along, dice.between(least, most) * normalized(across + shear * along)};
 }
 
-constexpr Quad<float> kModuli{{40, 15, 7}, 3};
-constexpr Membrane<float> kCard{kModuli, {1e6, 1e6, 1}, 0.002F};
-constexpr Membrane<float> kLimp{kModuli, {0.4F, 0.1F, 0.5F}, 0.002F};
+constexpr Moduli<float> kModuli{40, 15, 7, 3};
+constexpr Membrane<float> kCard{kModuli, {1e6, 1e6, 1, kHuge}, 0.002F};
+constexpr Membrane<float> kLimp{kModuli, {0.4F, 0.1F, 0.5F, kHuge}, 0.002F};
 constexpr Vec3d kStartStrain{0.02, 0.01, 0.03};
 
 double stored_energy(const Vec3d& e) {
-  return 0.5 * (kModuli.xyz.x * e.x * e.x + kModuli.xyz.y * e.y * e.y + kModuli.w * e.z * e.z) +
-         kModuli.xyz.z * e.x * e.y;
+  return 0.5 * (kModuli.warp * e.x * e.x + kModuli.weft * e.y * e.y + kModuli.shear * e.z * e.z) +
+         kModuli.coupling * e.x * e.y;
 }
 
 void expect_membrane(const Deformed& shape, float damping, Fit fit) {
@@ -90,8 +90,8 @@ TEST(Membrane, HasNoForceWhenOnlyTurned) {
 
 // The least energy over both wrinkles, found one at a time.
 double wrinkled_energy(const Vec3d& strain) {
-  const Vec3d law = widen(kLimp.buckling);
-  const Vec3d moduli = widen(kModuli.xyz);
+  const Vec3d law = widen(xyz(kLimp.buckling));
+  const Vec3d moduli = widen(xyz(kModuli));
   const auto bounded = [](double wrinkle) { return std::clamp<double>(wrinkle, 0, kDeepestWrinkle); };
   Vec3d w{};
   for (int round = 0; round < 30; ++round) {
@@ -211,15 +211,15 @@ Stencil<float> stencil_of(const Points& p) {
 
 void expect_bending(const Points& p, const Vec3d& rest, const Vec3d& start, float damping) {
   const Plate<float> plate{{narrow(kHinges.diagonal), narrow(kHinges.off)}, narrow(rest), {1, 1, 1}, 0.004F};
-  Quad<float> result[6];
+  ScalarBlock<float> result[6];
   bend(stencil_of(p), plate, {narrow(start), damping}, result);
   for (int place = 0; place < 6; ++place) {
     SCOPED_TRACE(place);
-    expect_force(result[place].xyz, [&](const Vec3d& move) {
+    expect_force(result[place].force, [&](const Vec3d& move) {
       return hinge_energy(moved(p, place, move), rest) + damping * hinge_energy(moved(p, place, move), start);
     });
     const double trace = (1 + damping) * gauss_newton_trace(p, place);
-    EXPECT_NEAR(squared(result[place].w), trace, 1e-3 * trace);
+    EXPECT_NEAR(squared(result[place].stiffness), trace, 1e-3 * trace);
   }
 }
 

@@ -50,7 +50,7 @@ TEST(Colouring, GivesARegularSheetThreeColours) {
 }
 
 // Each entry of a level must carry its vertex's share of that patch, and the shares sum to one.
-void check_packed_weights(const LevelArrays& level, Range patches, int bits) {
+void check_packed_weights(const LevelArrays<OnHost>& level, Range patches, int bits) {
   const auto weight_of = [&](int word) { return std::ldexp(word & ((1 << bits) - 1), 1 - bits); };
   for (int patch = 0; patch < patches.count; ++patch) {
     const Range chunks = level.patches[patches.first + patch].chunks;

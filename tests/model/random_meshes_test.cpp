@@ -7,8 +7,8 @@
 #include <numeric>
 #include <sstream>
 
+#include "host/geometry/colouring.h"
 #include "host/model/collider_table.h"
-#include "host/model/colouring.h"
 #include "host/model/layout.h"
 #include "host/model/patch_weights.h"
 #include "kernels/geometry/face.h"
@@ -162,8 +162,9 @@ TEST(ColliderTree, HoldsEveryFaceOnceInsideAllItsBoxes) {
   check([] {
     const Mesh mesh = holed_sheet();
     ColliderTable table;
-    table.add(box({1, 1, 1}, {}), 0, 0);
-    table.add(mesh_collider(mesh), 1, 1);
+    SharedMeshes shared;
+    add_to_table(table, shared, box({1, 1, 1}, {}), 0, 0);
+    add_to_table(table, shared, mesh_collider(mesh), 1, 1);
     const Range tree = table.records[1].nodes;
     std::vector<int> leaves(mesh.triangles.size());
     for (int index = tree.first; index < tree.first + tree.count; ++index) {

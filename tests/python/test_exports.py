@@ -219,7 +219,7 @@ def test_obj_frames_have_the_very_floats(result, tmp_path):
 
 
 def test_a_drape_has_the_uvs_of_its_pattern_and_not_of_its_rest_shape(tmp_path):
-    drape = shutil.copytree(Path(__file__).parents[1] / "drape_output/version_1", tmp_path / "drape")
+    drape = shutil.copytree(Path(__file__).parents[1] / "results/drape/version_1", tmp_path / "drape")
     (drape / "final.obj").write_text((drape / "final.obj").read_text().replace("vt 0", "vt 1"))
     command("export", drape, tmp_path / "a.obj")
     uvs = np.float64(records(tmp_path / "a.obj", "vt"))

@@ -25,8 +25,8 @@ double volume_of(const Mesh& mesh) {
   return volume;
 }
 
-// Each edge is walked once in each direction, and V - E + F = 2.
-bool is_closed(const Mesh& mesh) {
+// Each edge is walked once in each direction, and V - E + F = 2 - 2 holes.
+bool is_closed(const Mesh& mesh, std::size_t holes = 0) {
   std::map<std::pair<int, int>, int> walks;
   for (const Triangle& t : mesh.triangles) {
     for (int k = 0; k < 3; ++k) ++walks[{t[k], t[(k + 1) % 3]}];
@@ -34,7 +34,7 @@ bool is_closed(const Mesh& mesh) {
   for (const auto& [edge, count] : walks) {
     if (count != 1 || !walks.contains({edge.second, edge.first})) return false;
   }
-  return mesh.points.size() + mesh.triangles.size() == 2 + walks.size() / 2;
+  return mesh.points.size() + mesh.triangles.size() + 2 * holes == 2 + walks.size() / 2;
 }
 
 Mesh round_surface(Shape shape, double radius, double length) {
@@ -138,6 +138,18 @@ TEST(ColliderSurface, OfACapsuleLiesOneRadiusFromItsAxis) {
   for (const Vec3d& point : round_surface(Shape::kCapsule, 0.5, 2).points) {
     EXPECT_NEAR(norm(point - Vec3d{0, std::clamp(point.y, -1.0, 1.0), 0}), 0.5, 1e-15);
   }
+}
+
+TEST(ColliderSurface, OfATorusHasOneHoleAndHoldsJustUnderPappussVolume) {
+  Collider torus;
+  torus.shape = Shape::kTorus;
+  torus.radius = 0.3;
+  torus.tube_radius = 0.1;
+  const Mesh mesh = collider_surface(torus);
+  EXPECT_TRUE(is_closed(mesh, 1));
+  EXPECT_NEAR(volume_of(mesh) / (2 * kPi * 0.3 * kPi * 0.1 * 0.1), 0.995, 0.005);
+  for (const Vec3d& point : mesh.points)
+    EXPECT_NEAR(std::hypot(std::hypot(point.x, point.z) - 0.3, point.y), 0.1, 1e-12);
 }
 
 TEST(ColliderSurface, OfAPlaneIsEmpty) { EXPECT_TRUE(collider_surface(Collider{}).points.empty()); }

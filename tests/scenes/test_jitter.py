@@ -37,7 +37,9 @@ def test_refused_scene_fails_the_script(jitter):
     assert "time.fps" in outcome.stdout
 
 
-def test_each_run_has_a_line_however_short_it_is(jitter):
+def test_each_run_has_a_line_and_a_missed_figure_fails_the_script(jitter):
     outcome = jitter("--seeds", "1", "--frames", "1", "--jobs", "2")
-    assert outcome.returncode == 0, outcome.stdout + outcome.stderr
+    assert "0 failed or crossed" in outcome.stdout, outcome.stderr
+    assert "MISSED" in outcome.stdout
+    assert outcome.returncode == 1
     assert outcome.stdout.count("crossed_frames=0") == len(EXAMPLES)

@@ -69,8 +69,8 @@ double shadow_of(const Mesh& mesh) {
   int count = 0;
   for (const auto& [a, b, c] : mesh.triangles) {
     const std::array corners{mesh.points[a], mesh.points[b], mesh.points[c]};
-    const Vec3d low = lesser(corners[0], lesser(corners[1], corners[2]));
-    const Vec3d high = greater(corners[0], greater(corners[1], corners[2]));
+    const Vec3d low = min(corners[0], min(corners[1], corners[2]));
+    const Vec3d high = max(corners[0], max(corners[1], corners[2]));
     for (int i = pixel_of(low.x); i <= pixel_of(high.x); ++i) {
       for (int j = pixel_of(low.z); j <= pixel_of(high.z); ++j) {
         const Vec3d point{centre_of(i), 0, centre_of(j)};

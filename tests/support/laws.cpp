@@ -4,7 +4,8 @@
 #include <map>
 #include <numbers>
 
-#include "host/check/crossings.h"
+#include "host/apps/bench/rope_swing.h"
+#include "host/geometry/crossings.h"
 
 namespace sateen::test {
 namespace {
@@ -22,8 +23,7 @@ Run patch_on_slope(double degrees, double friction, const Setup& setup, Collider
 }  // namespace
 
 double flap_error(const Flap& flap, const Setup& setup) {
-  // A rope of 1 m after 0.5 s, by explicit integration with a step of a microsecond; 64 and 256 links agree.
-  const Vec3d rope{-0.0438, -0.4873, 0.5};
+  const Vec3d rope = rope_centre(0.5).value_or(Vec3d{}) + Vec3d{0, 0, 0.5};
   const double length = std::pow(flap.frames / 30.0, 2);
   const double stretch = 0.2 * flap.stiffness * length;
   const double bending = 1e-5 * std::pow(length, 3);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/check/crossings.h"
+#include "host/geometry/crossings.h"
 
 namespace sateen::test {
 

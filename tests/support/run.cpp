@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/check/crossings.h"
+#include "host/geometry/crossings.h"
 #include "host/scene/placement.h"
 #include "host/scene/shapes.h"
 #include "sateen/error.h"

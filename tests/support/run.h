@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "host/simulation/engine.h"
+#include "host/engine/engine.h"
 
 namespace sateen::test {
 

@@ -8,6 +8,7 @@ from sateen.particles import Nominated, Particles
 from sateen.pickers import Pickers
 from sateen.simulation import Findings, Simulation, State
 
+Error.__module__ = "sateen"
 __version__ = _native.version
 __all__ = [
     "Camera",

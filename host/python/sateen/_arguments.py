@@ -37,7 +37,7 @@ def naming(name: str) -> Iterator[None]:
         raise Error(f"{name}: {error}") from None
 
 
-def _capsule_of(array: Any) -> object:
+def _capsule_of(array: Any) -> Any:
     # The producer orders its pending work before the stream that we copy on.
     options = {"stream": _LEGACY_DEFAULT_STREAM} if array.__dlpack_device__()[0] in _DLPACK_GPUS else {}
     try:

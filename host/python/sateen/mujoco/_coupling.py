@@ -10,6 +10,7 @@ from functools import partial
 
 import mujoco
 import numpy as np
+from numpy.typing import NDArray
 
 from sateen import _native
 from sateen._arguments import Indices, Reals, Values, numbers, selection, to_numpy, whole_number
@@ -183,21 +184,21 @@ class Coupling:
             self._note_points(worlds)
         self._sense(worlds)
 
-    def _note_points(self, worlds: Values) -> None:
+    def _note_points(self, worlds: NDArray[np.integer]) -> None:
         points = _native.contact_points(self._sim._core)
         for world in worlds:
             places = points[:, 0].astype(int) - self.colliders[world, 0]
             own = (places >= 0) & (places < len(self.geoms))
             self._points[world] = np.column_stack([self.geoms[places[own]], points[own, 1:]])
 
-    def _sense(self, worlds: Values) -> None:
+    def _sense(self, worlds: NDArray[np.integer]) -> None:
         if len(self._senses.entries) and len(worlds):
             wrenches = self._sim.collider_wrenches[self.colliders]
             for world in worlds:
                 self._senses.read(self._datas[world], wrenches[world], self._points[world])
 
     def _sense_in(self, data: mujoco.MjData) -> None:
-        self._sense([world for world, own in enumerate(self._datas) if own is data])
+        self._sense(np.flatnonzero([own is data for own in self._datas]))
 
     def _is_near_cloth(self, world: int, points: Reals) -> bool:
         cloth = to_numpy(self._sim.positions)[self._sim.offsets[world] : self._sim.offsets[world + 1]]
@@ -219,7 +220,7 @@ class Coupling:
             self._frictions = frictions
             self._set_frictions(np.arange(len(self._sim)))
 
-    def _set_frictions(self, worlds: Values) -> None:
+    def _set_frictions(self, worlds: NDArray[np.integer]) -> None:
         self._sim.set_friction(np.tile(self._frictions, len(worlds)), self.colliders[worlds].ravel())
 
     def _follow_edits(self) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sateen._arguments import Indices, Reals
 from sateen._native import Error
 
-# As in kernels/foreign_surface.h.
+# As in kernels/data/foreign_surface.h.
 _LARGER, _OF_COLLIDER, _OF_CLOTH = 1, 2, 3
 _SHAPE_FIELDS = ("type", "size", "dataid", "margin", "gap", "priority", "condim", "surfacevel", "adhesion")
 

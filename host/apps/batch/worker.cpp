@@ -1,0 +1,183 @@
+#include "host/apps/batch/worker.h"
+
+#include <fmt/format.h>
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <limits>
+
+#include "host/apps/batch/folder.h"
+#include "host/apps/batch/layout.h"
+#include "host/apps/batch/order.h"
+#include "host/apps/batch/process.h"
+#include "host/apps/batch/rehearsal.h"
+#include "host/apps/run/run.h"
+#include "host/base/file.h"
+#include "host/base/text_file.h"
+#include "host/base/write_error.h"
+#include "host/scene/file/scene_reader.h"
+
+namespace sateen::batch {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+constexpr const char* kThumbnailSize = "192x192";
+// A larger scene keeps a device busy by itself.
+constexpr std::size_t kMostPackedVertices = 20'000;
+
+std::vector<std::string> with_quality(std::vector<std::string> overrides, const Attempt& attempt) {
+  if (!attempt.quality.empty()) overrides.push_back("solver.quality=" + attempt.quality);
+  return overrides;
+}
+
+class Worker {
+ public:
+  Worker(Order order, fs::path scratch) : order_(std::move(order)), scratch_(std::move(scratch)) {
+    engine_.device = order_.device;
+    engine_.threads = order_.threads;
+  }
+
+  void work() {
+    const Attempt& first = order_.attempts.front();
+    if (first.job.is_drape()) {
+      guard(first, [&] { drape(first); });
+      return;
+    }
+    std::vector<RunJob> worlds;
+    std::vector<const Attempt*> attempts;
+    for (const Attempt& attempt : order_.attempts) {
+      guard(attempt, [&] {
+        check_exports(attempt.job);
+        auto scene = std::make_shared<const SceneDescription>(
+            load_scene(path_in({}, attempt.job.settings.at("scene")), with_quality(attempt.job.overrides(), attempt)));
+        if (is_pack() && static_cast<std::size_t>(vertex_count(*scene)) > kMostPackedVertices) return;
+        worlds.push_back({std::move(scene), folder_of(attempt)});
+        attempts.push_back(&attempt);
+      });
+    }
+    if (worlds.empty()) return;
+    if (is_pack()) {
+      run(worlds, attempts);
+    } else {
+      guard(first, [&] { run(worlds, attempts); });
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_pack() const { return order_.attempts.size() > 1; }
+  [[nodiscard]] fs::path folder_of(const Attempt& attempt) const { return scratch_ / attempt.job.name; }
+  [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+  template <class Work>
+  void guard(const Attempt& attempt, const Work& work) {
+    try {
+      work();
+    } catch (const WriteError&) {
+      throw;
+    } catch (const Error& error) {
+      // A fault of the GPU is an Error too, and must not count against the job for good.
+      fail(attempt.record(on_gpu_ ? kStatusCrashed : kStatusBadInput, error.what()));
+    } catch (const std::bad_alloc&) {
+      if (!is_pack()) fail(attempt.record(kStatusOutOfMemory, "the system gave it no more memory"));
+    }
+  }
+
+  void drape(const Attempt& attempt) {
+    check_exports(attempt.job);
+    DrapeRequest request = drape_request(attempt.job, {});
+    request.overrides = with_quality(request.overrides, attempt);
+    request.engine = engine_;
+    DrapeJob job(std::move(request));
+    job.open(folder_of(attempt), false);
+    on_gpu_ = order_.device != "cpu";
+    finish(attempt, job.play().report);
+  }
+
+  void run(const std::vector<RunJob>& worlds, const std::vector<const Attempt*>& attempts) {
+    on_gpu_ = order_.device != "cpu";
+    const std::vector<RunOutcome> outcomes =
+        Run(worlds, {.engine = engine_, .checkpoint_interval = std::numeric_limits<double>::infinity()}).play();
+    for (std::size_t world = 0; world < worlds.size(); ++world)
+      finish(*attempts[world], outcomes[world].recording.report);
+  }
+
+  static void add_exports(const Job& job, const fs::path& folder, Record& record) {
+    auto exports = job.exports();
+    if (job.settings.value("thumbnail", true)) exports.push_back({kThumbnailFile, {.size = kThumbnailSize}});
+    for (const auto& [file, options] : exports) {
+      try {
+        export_to(folder, folder / file, options);
+      } catch (const WriteError&) {
+        throw;
+      } catch (const Error& error) {
+        if (record.status != kStatusOk || file == kThumbnailFile) continue;
+        record.status = kStatusExportFailed;
+        record.message = without_scratch(file + ": " + error.what(), folder);
+      }
+    }
+  }
+
+  // The user knows the folder by the job's name alone.
+  static std::string without_scratch(std::string message, const fs::path& folder) {
+    const std::string prefix = folder.parent_path() / "";
+    for (std::size_t at = 0; (at = message.find(prefix, at)) != std::string::npos;) message.erase(at, prefix.size());
+    return message;
+  }
+
+  void finish(const Attempt& attempt, const Report& report) {
+    const fs::path folder = folder_of(attempt);
+    Record record = attempt.record(report.status, "");
+    record.warnings = report.warnings;
+    if (report.status != kStatusOk) record.message = fmt::format("{}", fmt::join(report.warnings, ". "));
+    record.quality = nlohmann::json::parse(read_bytes(folder / kReportFile)).at("settings").at("quality");
+    add_exports(attempt.job, folder, record);
+    // The runner looks only now and then.
+    if (attempt.job.memory > 0 && peak_memory_of(getpid()) > attempt.job.memory) {
+      if (!is_pack()) fail(attempt.over_limit(kStatusOutOfMemory));
+      return;
+    }
+    record.files = files_in(folder);
+    for (const std::string& file : record.files) sync_to_disk(folder / file);
+    record.files.insert(std::ranges::upper_bound(record.files, kJobFile), kJobFile);
+    write_record(record, folder / kJobFile);
+    sync_to_disk(folder);
+  }
+
+  void fail(Record record) {
+    const fs::path folder = scratch_ / record.name;
+    fs::remove_all(folder);
+    std::error_code error;
+    if (fs::create_directory(folder, error); error) throw_write_error(folder, error);
+    write_record(record, folder / kFailureFile);
+  }
+
+  void write_record(Record& record, const fs::path& file) const {
+    record.time = seconds();
+    write_file(file, record_json(record));
+  }
+
+  Order order_;
+  fs::path scratch_;
+  EngineOptions engine_;
+  bool on_gpu_ = false;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace
+
+void work(const fs::path& scratch) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  Order order = read_order(scratch);
+  if (getppid() != order.runner) return;  // it died before that request
+  // If the machine runs out of memory, the kernel is to end a job and not the runner.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
+  // Messages then quote paths as the jobs file has them, wherever the batch was started.
+  fs::current_path(order.inputs);
+  Worker(std::move(order), scratch).work();
+}
+
+}  // namespace sateen::batch

@@ -1,0 +1,15 @@
+# sateen_embed(OUTPUT NAME|NAME_WLE [UNLESS regex] FILES file...): text files as the initialisers {name, text} of a C++
+# array, so that the program needs no file beside it.
+function(sateen_embed output naming)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "UNLESS" "FILES")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_FILES})
+  set(initialisers "")
+  foreach(file IN LISTS arg_FILES)
+    get_filename_component(name ${file} ${naming})
+    file(READ ${file} text)
+    if(NOT arg_UNLESS OR NOT text MATCHES "${arg_UNLESS}")
+      string(APPEND initialisers "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT generated/${output} CONTENT "@initialisers@" @ONLY)
+endfunction()

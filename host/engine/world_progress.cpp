@@ -1,0 +1,264 @@
+#include "host/engine/world_progress.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "host/scene/deformation.h"
+
+namespace sateen {
+namespace {
+
+constexpr int kMostRetries = 3;       // each doubles the substeps
+constexpr double kRestSpeed = 1e-3;   // m/s
+constexpr double kRestTime = 0.25;    // s; longer than a swing lingers at its turning point
+constexpr double kJumpFactor = 3;     // on the mean speed that a frame's causes explain
+constexpr double kJumpAllowance = 3;  // m/s, for the release of stored energy
+constexpr float kLeastRelief = 0.9F;  // share of an overstretch that a higher penalty may leave
+constexpr int kListedConflicts = 16;
+// An over-relaxed error changes sign with each iteration, and from x + h v more than a third of that grows.
+constexpr float kSingleIterationRelaxation = 1.25F;
+constexpr double kSpinRadius = 0.1;  // m: at which a collider's spin counts as a speed
+
+// m/s, and not finite if any is not.
+double top_speed(std::span<const Mover> movers) {
+  double top = 0;
+  for (const Mover& mover : movers) {
+    const double speed = norm(mover.velocity.linear) + kSpinRadius * norm(mover.velocity.angular);
+    if (mover.drive != Drive::kKeyed) top = std::isfinite(speed) ? std::max(top, speed) : kUnlimited;
+  }
+  return top;
+}
+
+}  // namespace
+
+WorldProgress::WorldProgress(std::shared_ptr<const SceneDescription> scene, WorldFacts facts, int levels,
+                             const EngineOptions& options)
+    : scene_(std::move(scene)),
+      facts_(std::move(facts)),
+      levels_(levels),
+      fixed_work_(options.fixed_work),
+      tuning_(options.tuning) {}
+
+void WorldProgress::reset(const Tally& tally) {
+  History fresh;
+  fresh.movers = Movers(*scene_);
+  fresh.report.untangling = facts_.untangling;
+  fresh.report.colours = facts_.colours;
+  fresh.report.patch_levels = levels_;
+  fresh.report.frames = -blend_frames(*scene_);
+  fresh.report.warnings = facts_.warnings;
+  fresh.report.tolerance = convergence().tolerance();
+  restore(fresh);
+  disturb(tally);
+  history_.untouched = fresh.report.frames == 0;
+  const Pace first = pace();
+  history_.report.substeps = first.substeps;
+  history_.report.iterations = first.iterations;
+}
+
+void WorldProgress::restore(const History& history) {
+  history_ = history;
+  history_.watch.placed |= history_.movers.size() < std::ssize(scene_->colliders);
+  history_.movers.extend(*scene_);
+  attempt_ = 0;
+  all_awake_ = false;
+  retry_ = {};
+  sweep_ = facts_.guides.sweep(report().frames);
+}
+
+void WorldProgress::disturb(const Tally& tally) {
+  history_.report.top_speed = tally.top_speed;
+  history_.report.kinetic_energy = tally.energy;
+  history_.report.at_rest = false;
+  history_.report.findings.strain = strain_of(tally);
+  history_.last = tally;
+  history_.ledger = {};
+  history_.quiet_frames = 0;
+  history_.untouched = false;
+}
+
+void WorldProgress::set_materials(std::shared_ptr<const SceneDescription> scene, WorldFacts facts) {
+  facts.first_file_vertex = facts_.first_file_vertex;
+  scene_ = std::move(scene);
+  facts_ = std::move(facts);
+  history_.report.warnings = facts_.warnings;
+}
+
+void WorldProgress::show_as_placed(float* positions) const {
+  if (!history_.untouched) return;
+  float* next = positions + 3 * std::int64_t{facts_.first_file_vertex};
+  for (const Vec3f& point : facts_.placed) next = std::ranges::copy(std::array{point.x, point.y, point.z}, next).out;
+}
+
+Pace WorldProgress::pace() const {
+  Pace pace = steady_pace(*scene_, facts_);
+  if (!fixed_work_ && scene_->solver.substeps == 0)
+    pace.substeps = std::max(pace.substeps, substeps_for_impact(outlook()));
+  pace.substeps = std::max({pace.substeps, history_.asked.substeps, retry_.substeps});
+  pace.iterations = std::max({pace.iterations, history_.asked.iterations, retry_.iterations});
+  pace.firmness = std::max(history_.asked.firmness, retry_.firmness);
+  return pace;
+}
+
+bool WorldProgress::is_crowded() const {
+  int solids = 0;
+  bool moving = false;
+  for (int index = 0; index < movers().size(); ++index) {
+    const Collider& collider = scene_->colliders[index];
+    solids += static_cast<int>(collider.solid);
+    moving |= collider.solid && !collider.deformation && (!movers().is_keyed(index) || !collider.motion.keys.empty());
+  }
+  return solids > 1 && moving;
+}
+
+Clock WorldProgress::clock() const {
+  Clock clock;
+  if (is_idle()) return clock;
+  const Pace chosen = pace();
+  clock.frame_start = time();
+  clock.step = 1 / (scene_->time.fps * chosen.substeps);
+  clock.h = static_cast<float>(clock.step);
+  clock.relaxation =
+      chosen.iterations > 1 ? tuning_.relaxation : std::min(tuning_.relaxation, kSingleIterationRelaxation);
+  clock.firmness = chosen.firmness;
+  clock.origin = vec_cast<float>(history_.drifted);
+  clock.drift = vec_cast<float>(drift());
+  clock.substeps = chosen.substeps;
+  clock.iterations = chosen.iterations;
+  clock.phase = Phase::kOpening;
+  clock.first_order = history_.ledger.is_in_debt();
+  clock.crowded = is_crowded();
+  return clock;
+}
+
+std::vector<int> WorldProgress::awake() const {
+  if (!all_awake_) return colliders_near(outlook(), range_of_cloth(outlook()));
+  std::vector<int> all(std::ranges::count_if(scene_->colliders, is_in_table));
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+// Whether the cloth has come near a collider that was left out.
+bool WorldProgress::has_strayed(const Tally& tally) const {
+  const Box range = range_of_cloth(outlook());
+  const Box reached = merged(range, tally.box);
+  if (all_awake_ || (reached.low == range.low && reached.high == range.high)) return false;
+  return colliders_near(outlook(), reached) != awake();
+}
+
+bool WorldProgress::has_free_piece() const { return facts_.first_free <= time() + 1 / scene_->time.fps; }
+
+bool WorldProgress::has_jumped(const Tally& tally) const {
+  const auto mean_speed = [&](double energy) { return std::sqrt(2 * energy / facts_.mass); };
+  const double explained =
+      mean_speed(history_.last.energy) + norm(scene_->gravity) / scene_->time.fps + driving_speed(outlook());
+  return mean_speed(tally.energy) > kJumpFactor * explained + kJumpAllowance;
+}
+
+void WorldProgress::ask_for_more(const Tally& tally) {
+  std::optional<Pace> more = convergence().for_retry(pace(), tally, history_.last);
+  // A higher penalty fails to help where the sweeps fall short, and where a limit is being pulled apart. Shorter
+  // substeps tell the two apart; a yet higher penalty would only burst the cloth.
+  const bool is_futile = more && more->firmness > pace().firmness && retry_.firmness > history_.asked.firmness &&
+                         tally.overstretch > kLeastRelief * doubted_overstretch_;
+  if (is_futile) more = was_futile_ ? std::nullopt : convergence().shortened(pace());
+  was_futile_ = is_futile;
+  doubted_overstretch_ = tally.overstretch;
+  if (more) {
+    retry_ = *more;
+    ++history_.report.retries;
+  } else {
+    history_.report.status = WorldStatus::kUnconverged;
+    history_.report.most_residual = std::max<double>(history_.report.most_residual, tally.residual);
+  }
+}
+
+bool WorldProgress::judge(const Tally& tally, std::span<const Mover> movers) {
+  if (is_idle()) return true;
+  const bool finite = std::isfinite(tally.energy) && std::isfinite(top_speed(movers));
+  if (finite && has_strayed(tally)) {
+    all_awake_ = true;
+    return false;
+  }
+  // A jump that stays the same with half the step is real, as when stretched cloth is let go.
+  const bool confirmed = attempt_ > 0 && tally.energy < 4 * doubted_energy_ && doubted_energy_ < 4 * tally.energy;
+  if (finite && !fixed_work_ && !convergence().accepts(tally, history_.last)) {
+    ask_for_more(tally);
+    return false;
+  }
+  if (finite && (fixed_work_ || confirmed || !has_jumped(tally))) return true;
+  doubted_energy_ = tally.energy;
+  if (fixed_work_ || attempt_ == kMostRetries) {
+    history_.report.status = finite ? WorldStatus::kUnstable : WorldStatus::kNonFinite;
+  } else {
+    retry_.substeps = 2 * pace().substeps;
+    ++attempt_;
+    ++history_.report.retries;
+  }
+  return false;
+}
+
+void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> movers, const float* positions) {
+  if (is_idle()) return;
+  const Pace taken = pace();
+  WorldReport& report = history_.report;
+  if (!fixed_work_) history_.asked = convergence().for_next(taken, tally, history_.last);
+  report.substeps = taken.substeps;
+  report.iterations = taken.iterations;
+  report.most_substeps = std::max(report.most_substeps, taken.substeps);
+  report.vertex_updates += std::int64_t{facts_.vertex_count} * taken.substeps * taken.iterations;
+  report.residual = tally.residual;
+  report.most_residual = std::max(report.most_residual, report.residual);
+  report.tolerance = convergence().tolerance();
+  history_.ledger.note_frame(tally, facts_.mass, driving_speed(outlook()) > 0 || !scene_->fields.empty());
+  report.contacts = tally.contacts;
+  report.self_contacts = tally.self_contacts;
+  report.particle_pairs = tally.particle_pairs;
+  report.top_speed = tally.top_speed;
+  report.kinetic_energy = tally.energy;
+  report.contact_force = vec_cast<double>(tally.contact_force);
+  report.held_back = std::max<double>(report.held_back, tally.held_back);
+  ++report.frames;
+  sweep_ = facts_.guides.sweep(report.frames);
+  note_rest(tally, movers);
+  report.conflict_frames += static_cast<int>(report.frames > 0 && (tally.conflict >= 0 || tally.tangle >= 0));
+  note_conflict(tally.conflict, false, positions);
+  note_conflict(tally.tangle, true, positions);
+  history_.drifted += (1 / scene_->time.fps) * drift();
+  history_.last = tally;
+  history_.untouched = false;
+  history_.movers.read(*scene_, movers);
+  attempt_ = 0;
+  all_awake_ = false;
+  retry_ = {};
+}
+
+void WorldProgress::pass_verdict(const CrossingCount& count) {
+  WorldReport& report = history_.report;
+  report.findings = findings_of(history_.last, count);
+  const std::optional<Fault> fault = history_.watch.judge(*scene_, history_.last, count, facts_.first_file_vertex);
+  // The frames of a blend are no part of the result.
+  if (!fault || report.status != WorldStatus::kOk || report.frames < 0) return;
+  report.status = fault->status;
+  report.lapse = {report.frames, fault->remark};
+}
+
+void WorldProgress::note_rest(const Tally& tally, std::span<const Mover> movers) {
+  const bool quiet = std::max<double>(tally.top_speed, top_speed(movers)) < kRestSpeed && time() > last_event(*scene_);
+  history_.quiet_frames = quiet ? history_.quiet_frames + 1 : 0;
+  history_.report.at_rest = history_.quiet_frames >= std::max(2.0, kRestTime * scene_->time.fps);
+}
+
+void WorldProgress::note_conflict(int vertex, bool with_cloth, const float* positions) {
+  if (vertex < 0 ||
+      std::ranges::count(history_.report.conflicts, with_cloth, &Conflict::with_cloth) >= kListedConflicts)
+    return;
+  const float* point = positions + 3 * std::int64_t{vertex};
+  history_.report.conflicts.push_back({std::max(history_.report.frames, 0),
+                                       vertex - facts_.first_file_vertex,
+                                       {point[0], point[1], point[2]},
+                                       with_cloth});
+}
+
+}  // namespace sateen

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "host/engine/transplant.h"
+#include "host/engine/world_progress.h"
+
+namespace sateen {
+
+struct WorldState {
+  std::shared_ptr<const SceneDescription> scene;  // for its materials and its changes
+  std::uint64_t shape = 0;                        // before any changes; see WorldPlace
+  DeviceState device;
+  History history;
+  // Of a state for a checkpoint, which any layout can take. One from version 1 has the world's own, and no slots here.
+  std::optional<Anatomy> anatomy{};
+};
+
+}  // namespace sateen

@@ -1,0 +1,167 @@
+// A world's triangles, and the fans around its vertices.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "host/model/world_parts.h"
+
+namespace sateen {
+namespace {
+
+template <Record T>
+T floats(double x, double y, double z, double w) {
+  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), static_cast<float>(w)};
+}
+
+// For the edges that leave its first corner.
+Slopes<float> edge_slopes(const FlatTriangle& flat) {
+  const FlatTriangle slopes = slopes_of(flat);
+  return floats<Slopes<float>>(slopes[1].x, slopes[2].x, slopes[1].y, slopes[2].y);
+}
+
+// Plane stress: pulled along one axis alone, the fabric shows that axis's `stretch`.
+Moduli<float> moduli_of(const Fabric& fabric, double area) {
+  const double scale = area / (1 - fabric.poisson * fabric.poisson);
+  const auto [warp, weft] = fabric.stretch;
+  return floats<Moduli<float>>(scale * warp, scale * weft, scale * fabric.poisson * std::sqrt(warp * weft),
+                               area * fabric.shear);
+}
+
+// The shortest buckle that a mesh can show is two triangles long. A thread wrinkles at the load of such a column, which
+// so rises with the bending stiffness and under refinement, until card and fine meshes carry all of their compression.
+// Past it the load doubles within a thirtieth: enough that the mesh folds where it can, and does not just shrink.
+Buckling<float> buckling_of(const Fabric& fabric, double area, float breaking) {
+  constexpr double kSlopeOverLoad = 30;
+  constexpr double kLeastSlopeOverShear = 0.001;  // for cloth with no bending stiffness
+  const double column = std::numbers::pi * std::numbers::pi / (8 * area);
+  const auto [warp, weft] = fabric.bending;
+  const double slope = kSlopeOverLoad * column * std::min(warp, weft) + kLeastSlopeOverShear * fabric.shear;
+  return floats<Buckling<float>>(area * column * warp, area * column * weft, area * slope, breaking);
+}
+
+// Times an edge's length. Both limits are estimates that lie well past where such fabrics break, as a single edge at a
+// pin or a corner stretches more than the fabric around it. One that is placed stretched, as beside a welded seam,
+// counts from there. What is not fabric, or is told how to give way, has no limit.
+float breaking_stretch(const WorldParts& parts, int index) {
+  constexpr double kWoven = 3;
+  constexpr double kKnit = 6;
+  constexpr double kLeastWovenStiffness = 300;  // N/m, along the softer thread
+  const Surface& surface = parts.surface;
+  const Triangle& corners = surface.triangles[index];
+  const Fabric& fabric = *surface.triangle_fabric[index];
+  const Cloth& cloth = *surface.cloth[corners[0]];
+  if (cloth.as<SpringGrid>() != nullptr || cloth.as<SoftSolid>() != nullptr ||
+      std::min(fabric.tear_strain, fabric.yield_strain) < kUnlimited)
+    return kHuge;
+  double placed = 1;
+  for (int from = 0, to = 2; from < 3; to = from++) {
+    placed = std::max(placed, norm(parts.start.points[corners[to]] - parts.start.points[corners[from]]) /
+                                  norm(surface.flat[index][to] - surface.flat[index][from]));
+  }
+  return static_cast<float>(placed * (std::ranges::min(fabric.stretch) < kLeastWovenStiffness ? kKnit : kWoven));
+}
+
+// A hinge's curvature is its angle over the mean height of its two triangles.
+Yields<float> yields_of(const Fabric& fabric, const FlatTriangle& flat, const Vec3f& wing_areas) {
+  const auto angle = [&](int k) {
+    const double width = area_of(flat) * (1 + component(wing_areas, k)) / norm(flat[(k + 2) % 3] - flat[(k + 1) % 3]);
+    return std::min<double>(fabric.yield_curvature * width, kHuge);
+  };
+  return {vec_cast<float>(Vec3d{angle(0), angle(1), angle(2)}),
+          static_cast<float>(std::min<double>(fabric.yield_strain, kHuge))};
+}
+
+void add_triangle(TriangleArrays<OnHost>& arrays, const WorldParts& parts, int index) {
+  const RestPlate& rest = parts.plates[index];
+  const Fabric& fabric = *parts.surface.triangle_fabric[index];
+  const double area = area_of(parts.surface.flat[index]);
+  const double stretch = fabric.strain_limit < kUnlimited ? 1 + fabric.strain_limit : 0;
+  for (int place = 0; place < 6; ++place) arrays.stencil.push_back(parts.slot(rest.stencil[place]));
+  arrays.slopes.push_back(edge_slopes(parts.surface.flat[index]));
+  arrays.moduli.push_back(moduli_of(fabric, area));
+  arrays.buckling.push_back(buckling_of(fabric, area, breaking_stretch(parts, index)));
+  arrays.plate.push_back({rest.plate.stiffness.diagonal, rest.plate.area});
+  arrays.plate_cross.push_back({rest.plate.stiffness.off, static_cast<float>(fabric.damping)});
+  arrays.rest_angles.push_back({rest.plate.rest_angles, static_cast<float>(fabric.density * area * area)});
+  arrays.wing_areas.push_back({rest.plate.wing_areas, static_cast<float>(stretch * stretch)});
+  arrays.yields.push_back(yields_of(fabric, parts.surface.flat[index], rest.plate.wing_areas));
+  arrays.are_damped |= fabric.damping > 0;
+  arrays.are_limited |= stretch > 0;
+  arrays.are_plastic |= std::min(fabric.yield_strain, fabric.yield_curvature) < kUnlimited;
+}
+
+// Padding has no stiffness, so all its results are zero. There is always some, for unused slots of fans to point at.
+void pad_triangles(TriangleArrays<OnHost>& arrays, const WorldParts& parts) {
+  const int count = padded(size_of(arrays.slopes) + 1);
+  arrays.stencil.resize(std::size_t{6} * count, parts.first_slot);
+  resize_all(count, arrays.slopes, arrays.moduli, arrays.buckling, arrays.plate, arrays.plate_cross, arrays.rest_angles,
+             arrays.wing_areas);
+  arrays.yields.resize(count, {{kHuge, kHuge, kHuge}, kHuge});
+  arrays.block_world.resize(count / kBlock, parts.world);
+}
+
+class FanWriter {
+ public:
+  FanWriter(FanArrays<OnHost>& fans, const WorldParts& parts, int first_triangle)
+      : fans_(fans),
+        parts_(parts),
+        index_(parts.layout.triangles.size()),
+        padding_(first_triangle + size_of(parts.layout.triangles)) {
+    std::vector<Edge> corners;
+    for (int i = 0; i < size_of(index_); ++i) {
+      const int triangle = parts.layout.triangles[i];
+      index_[triangle] = first_triangle + i;
+      for (int k = 0; k < 3; ++k) {
+        corners.push_back({parts.layout.slot[parts.surface.triangles[triangle][k]], 3 * triangle + k});
+      }
+    }
+    corners_ = group_items(size_of(parts.layout.vertex), corners);
+  }
+
+  void add_block(int first) {
+    int valence = 0;
+    for (int slot = first; slot < first + kBlock; ++slot) valence = std::max(valence, size_of(corners_[slot]));
+    fans_.slots.push_back({size_of(fans_.corner), valence});
+    for (int k = 0; k < valence; ++k) {
+      for (int slot = first; slot < first + kBlock; ++slot) {
+        if (k < size_of(corners_[slot])) {
+          add_corner(corners_[slot][k] / 3, corners_[slot][k] % 3);
+        } else {
+          add_slot(6 * padding_, 6 * padding_, {parts_.first_slot + slot, parts_.first_slot + slot});
+        }
+      }
+    }
+  }
+
+ private:
+  void add_corner(int triangle, int corner) {
+    const RestPlate& rest = parts_.plates[triangle];
+    const int twin = rest.twins[corner];
+    add_slot(6 * index_[triangle] + corner, twin < 0 ? 6 * padding_ : 6 * index_[twin / 3] + 3 + twin % 3,
+             {parts_.slot(rest.stencil[(corner + 1) % 3]), parts_.slot(rest.stencil[(corner + 2) % 3])});
+  }
+
+  void add_slot(int corner, int wing, const Edge& others) {
+    fans_.corner.push_back(corner);
+    fans_.wing.push_back(wing);
+    fans_.next.push_back(others[0]);
+    fans_.last.push_back(others[1]);
+  }
+
+  FanArrays<OnHost>& fans_;
+  const WorldParts& parts_;
+  std::vector<int> index_;  // the model's, per triangle of the surface
+  int padding_;
+  Lists corners_;  // 3 triangle + corner, per slot
+};
+
+}  // namespace
+
+void add_triangles(Model& model, const WorldParts& parts) {
+  FanWriter fans(model.fans, parts, size_of(model.triangles.slopes));
+  for (int first = 0; first < size_of(parts.layout.vertex); first += kBlock) fans.add_block(first);
+  for (const int index : parts.layout.triangles) add_triangle(model.triangles, parts, index);
+  pad_triangles(model.triangles, parts);
+}
+
+}  // namespace sateen

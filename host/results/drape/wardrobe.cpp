@@ -1,0 +1,233 @@
+#include "host/results/drape/wardrobe.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "host/base/words.h"
+#include "host/formats/mesh_file.h"
+#include "host/formats/units.h"
+#include "host/garment/drape/stance.h"
+#include "host/garment/pattern/mannequin.h"
+#include "host/geometry/box_tree.h"
+#include "host/geometry/mesh_repair.h"
+#include "host/scene/file/scene_format.h"
+#include "host/scene/groups.h"
+#include "host/scene/presets.h"
+#include "sateen/error.h"
+
+namespace sateen {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::vector<std::string_view>;
+
+constexpr Limits kResolution{0.002, 0.05};  // m
+constexpr double kLargestGarment = 10;      // m; one in centimetres measures more
+constexpr double kMostBodyTurn = 360;       // degrees
+
+bool has(const Names& names, std::string_view name) { return std::ranges::count(names, name) > 0; }
+
+// `place` is the option that gave the name, and `kind` what it should name.
+void require_among(const Names& names, std::string_view name, std::string_view kind, std::string_view place) {
+  if (has(names, name)) return;
+  throw Error(fmt::format(R"({}: there is no {} "{}"; {})", place, kind, excerpt(name), suggestion(name, names)));
+}
+
+Names garment_names(const std::vector<Wearable>& outfit) {
+  Names names(outfit.size());
+  std::ranges::transform(outfit, names.begin(), &Wearable::name);
+  return names;
+}
+
+Names panel_names(const Wearable& wearable) {
+  Names names(wearable.mesh.group_names.begin(), wearable.mesh.group_names.end());
+  if (!wearable.pattern) return names;
+  for (const Panel& panel : wearable.pattern->panels) names.emplace_back(panel.name);
+  return names;
+}
+
+// Of one garment, or of all.
+Names panel_names(const std::vector<Wearable>& outfit, std::optional<std::string_view> garment) {
+  Names names;
+  for (const Wearable& wearable : outfit) {
+    if (garment && garment != wearable.name) continue;
+    for (const std::string_view name : panel_names(wearable)) {
+      if (!has(names, name)) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+std::string name_for(const fs::path& file, const Names& taken) {
+  constexpr std::string_view kSuffix = "_specification";  // GarmentCode's
+  std::string stem = file.stem();
+  // GarmentCode names such a pattern for its folder.
+  const std::string folder = fs::absolute(file).lexically_normal().parent_path().filename();
+  if (stem == kSuffix.substr(1) && !folder.empty()) stem = folder;
+  if (stem.ends_with(kSuffix) && stem != kSuffix) stem.resize(stem.size() - kSuffix.size());
+  std::string name = stem;
+  for (int count = 2; has(taken, name); ++count) name = fmt::format("{}_{}", stem, count);
+  return name;
+}
+
+Mesh load_sewn_mesh(const fs::path& file, std::vector<std::string>& warnings) {
+  Mesh mesh = read_mesh(file, warnings);
+  if (mesh.triangles.empty()) throw Error(file.string() + " has no faces; export the garment with them");
+  const Boxd box = box_around(mesh.points);
+  if (const double size = norm(box.high - box.low); size > kLargestGarment) {
+    throw Error(fmt::format("{} is {:.4g} m across; export the garment in metres", file.string(), size));
+  }
+  for (const std::string& remark : repair_mesh(mesh).remarks) warnings.push_back(file.string() + ": " + remark);
+  return mesh;
+}
+
+struct Choice {
+  std::optional<std::string_view> garment;
+  std::optional<std::string_view> panel;
+  NamedFabric fabric;
+};
+
+NamedFabric fabric_called(std::string_view name, const Fabrics& defined, std::string_view place) {
+  Names names = preset_names();
+  for (const auto& entry : defined) {
+    if (!has(names, entry.first)) names.emplace_back(entry.first);
+  }
+  require_among(names, name, "fabric", place);
+  const auto own = defined.find(name);
+  return {std::string(name), own == defined.end() ? *preset_fabric(name) : own->second};
+}
+
+// The result points into `text`.
+Choice parse_choice(std::string_view text, const std::vector<Wearable>& outfit, const Fabrics& defined) {
+  const std::string place = "--fabric " + excerpt(text);
+  const std::size_t equals = text.rfind('=');
+  const std::size_t colon = text.substr(0, equals).find(':');
+  Choice choice;
+  std::size_t next = 0;
+  // A mesh's group may have a colon in its name.
+  if (colon != std::string_view::npos && !has(panel_names(outfit, {}), text.substr(0, equals))) {
+    choice.garment = text.substr(0, colon);
+    require_among(garment_names(outfit), *choice.garment, "garment", place);
+    next = colon + 1;
+  }
+  if (equals != std::string_view::npos) {
+    choice.panel = text.substr(next, equals - next);
+    require_among(panel_names(outfit, choice.garment), *choice.panel, "panel", place);
+    next = equals + 1;
+  }
+  choice.fabric = fabric_called(text.substr(next), defined, place);
+  return choice;
+}
+
+void apply_choice(const Choice& choice, Wearable& wearable) {
+  if (choice.garment && choice.garment != wearable.name) return;
+  if (!choice.panel) {
+    wearable.fabric = choice.fabric;
+  } else if (has(panel_names(wearable), *choice.panel)) {
+    wearable.panels[std::string(*choice.panel)] = choice.fabric;
+  }
+}
+
+bool is_made_of(const Wearable& wearable, const std::string& fabric) {
+  return wearable.fabric.name == fabric ||
+         std::ranges::any_of(wearable.panels, [&](const auto& panel) { return panel.second.name == fabric; });
+}
+
+// An equilateral lattice has two triangles to a vertex.
+double vertices_of(const Wearable& wearable, double resolution) {
+  if (!wearable.pattern) return static_cast<double>(wearable.mesh.points.size());
+  double area = 0;
+  for (const Panel& panel : wearable.pattern->panels) area += PanelOutline(panel).area();
+  return area / (std::numbers::sqrt3 / 2 * resolution * resolution);
+}
+
+}  // namespace
+
+std::vector<Wearable> load_outfit(const std::vector<fs::path>& files, std::vector<std::string>& warnings) {
+  std::vector<Wearable> outfit;
+  for (const fs::path& file : files) {
+    Wearable wearable;
+    wearable.name = name_for(file, garment_names(outfit));
+    const std::string extension = lower_case(file.extension().string());
+    if (extension == ".json") {
+      wearable.pattern = load_pattern(file, warnings);
+    } else if (is_mesh_file(file)) {
+      wearable.mesh = load_sewn_mesh(file, warnings);
+    } else {
+      throw Error(
+          file.string() +
+          " is no garment; name a pattern ending in .json, or a sewn mesh ending in .obj, .ply, .stl, .gltf or .glb");
+    }
+    outfit.push_back(std::move(wearable));
+  }
+  return outfit;
+}
+
+void choose_fabrics(std::vector<Wearable>& outfit, const std::vector<std::string>& choices, const Fabrics& defined,
+                    std::vector<std::string>& warnings) {
+  std::vector<Choice> parsed{parse_choice(kGarmentFabric, outfit, defined)};
+  for (const std::string& text : choices) parsed.push_back(parse_choice(text, outfit, defined));
+  std::ranges::stable_partition(parsed, [](const Choice& choice) { return !choice.garment; });
+  for (const Choice& choice : parsed) {
+    for (Wearable& wearable : outfit) apply_choice(choice, wearable);
+  }
+  for (const auto& entry : defined) {
+    if (std::ranges::any_of(outfit, [&](const Wearable& one) { return is_made_of(one, entry.first); })) continue;
+    warnings.push_back(
+        fmt::format("--set fabrics.{0}: nothing is made of it; choose it with --fabric {0}", entry.first));
+  }
+}
+
+void check_resolution(const std::vector<Wearable>& outfit, double resolution) {
+  if (std::isnan(resolution) || resolution < kResolution.low || resolution > kResolution.high) {
+    throw Error(fmt::format("--resolution {}: give the length of an edge in metres, from {} to {}", resolution,
+                            kResolution.low, kResolution.high));
+  }
+  double vertices = 0;
+  for (const Wearable& wearable : outfit) vertices += vertices_of(wearable, resolution);
+  if (vertices <= kMaxClothVertices) return;
+  throw Error(
+      fmt::format("--resolution {} would give {:.3g} vertices, over the limit of {}; raise it, and check the "
+                  "pattern's units_in_meter",
+                  resolution, vertices, kMaxClothVertices));
+}
+
+MeshSource load_body(const std::string& name, const std::optional<std::string>& group, double scale,
+                     std::vector<std::string>& warnings) {
+  if (std::isnan(scale) || scale < kPositive.low || scale > kPositive.high) {
+    throw Error(fmt::format("--body-scale {}: give a positive number, such as 0.01 for a body in centimetres", scale));
+  }
+  const bool is_generated = name == "mannequin";
+  Mesh mesh = is_generated ? mannequin() : read_mesh(name, warnings);
+  if (group) {
+    const Names groups(mesh.group_names.begin(), mesh.group_names.end());
+    require_among(groups, *group, "group", name + ": --body-group");
+    mesh = only_group(mesh, static_cast<int>(std::ranges::find(groups, *group) - groups.begin()));
+  }
+  if (const auto advice = unit_advice(mesh, scale, kTallestBody, "--body-scale")) {
+    warnings.push_back(fmt::format("{} is {}", name, *advice));
+  }
+  for (Vec3d& point : mesh.points) point = scale * point;
+  return {is_generated ? fs::path() : fs::path(name), std::make_shared<const Mesh>(std::move(mesh))};
+}
+
+MeshSource stood_up(MeshSource body, const Vec3d& rotate) {
+  if (!(norm(rotate) <= kMostBodyTurn)) {
+    throw Error(fmt::format("--body-rotate {},{},{}: give a rotation vector of at most {} degrees", rotate.x, rotate.y,
+                            rotate.z, kMostBodyTurn));
+  }
+  if (const std::optional<Vec3d> turn = turn_to_stand(*body.mesh, rotate)) {
+    throw Error(fmt::format("{} must stand along y, facing +z; give --body-rotate {},{},{}",
+                            body.file.empty() ? "the body" : body.file.string(), turn->x, turn->y, turn->z));
+  }
+  const Quaternion rotation = from_rotation_vector(rotate);
+  Mesh mesh = *body.mesh;
+  for (Vec3d& point : mesh.points) point = rotated(rotation, point);
+  body.mesh = std::make_shared<const Mesh>(std::move(mesh));
+  return body;
+}
+
+}  // namespace sateen

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "host/base/input_limits.h"
+#include "host/scene/matter.h"
+
+namespace sateen {
+
+struct Fabric {
+  double density = 0.2;                       // kg/m^2
+  std::array<double, 2> stretch{1000, 1000};  // N/m: warp, weft
+  double shear = 50;                          // N/m
+  double poisson = 0;                         // in (-1, 1); the geometric mean of the two ratios
+  std::array<double, 2> bending{1e-5, 1e-5};  // N m: warp, weft
+  double thickness = 0.001;                   // m
+  double compression = 1e6;                   // Pa
+  double friction = 0.4;
+  double damping = 0;                // s
+  double drag = 0;                   // 1/s
+  double strain_limit = kUnlimited;  // 0.1 lets the cloth grow by 10% in any direction
+  // In wind. The first two are a flat plate's, and the last is for both sides together.
+  double drag_coefficient = 1.2;
+  double lift_coefficient = 1.2;
+  double skin_coefficient = 0.02;
+
+  double restitution = 0;  // against colliders
+
+  double tear_strain = kUnlimited;
+  double yield_strain = kUnlimited;
+  double yield_curvature = kUnlimited;  // 1/m
+};
+
+inline constexpr Limits kRestitution{0, 1};
+inline constexpr Limits kStiffness{0, 1e15};
+inline constexpr Limits kPositiveStiffness{1e-9, 1e15};
+inline constexpr Limits kAirCoefficient{0, 100};
+
+struct FabricKey {
+  using Pair = std::array<double, 2>;
+
+  std::string_view name;
+  std::variant<double Fabric::*, Pair Fabric::*> member;
+  Limits limits;
+  bool is_open = false;  // the limits themselves are refused
+};
+
+// The reader, the writer and Python all walk this table. An unlimited value is written as null.
+inline constexpr auto kFabricKeys = std::to_array<FabricKey>({
+    {"density", &Fabric::density, kPositive},
+    {"stretch", &Fabric::stretch, kStiffness},
+    {"shear", &Fabric::shear, kStiffness},
+    {"poisson", &Fabric::poisson, {-1, 1}, true},
+    {"bending", &Fabric::bending, kStiffness},
+    {"thickness", &Fabric::thickness, kPositive},
+    {"compression", &Fabric::compression, kPositiveStiffness},
+    {"friction", &Fabric::friction, kZeroOrMore},
+    {"restitution", &Fabric::restitution, kRestitution},
+    {"damping", &Fabric::damping, kZeroOrMore},
+    {"drag", &Fabric::drag, kZeroOrMore},
+    {"strain_limit", &Fabric::strain_limit, kPositive},
+    {"drag_coefficient", &Fabric::drag_coefficient, kAirCoefficient},
+    {"lift_coefficient", &Fabric::lift_coefficient, kAirCoefficient},
+    {"skin_coefficient", &Fabric::skin_coefficient, kAirCoefficient},
+    {"tear_strain", &Fabric::tear_strain, kPositive},
+    {"yield_strain", &Fabric::yield_strain, kPositive},
+    {"yield_curvature", &Fabric::yield_curvature, kPositive},
+});
+
+static_assert(
+    [] {
+      std::size_t numbers = 0;
+      for (const FabricKey& key : kFabricKeys) numbers += key.member.index() + 1;
+      return numbers * sizeof(double) == sizeof(Fabric);
+    }(),
+    "each member of Fabric needs an entry in kFabricKeys");
+
+struct NamedFabric {
+  std::string name;
+  Fabric fabric;
+};
+
+}  // namespace sateen

@@ -1,0 +1,185 @@
+// The broad phase of cloth against cloth: which clusters meet. The list is a superset in a fixed order, so when and how
+// widely it was built never changes a result.
+#pragma once
+
+#include "kernels/data/clock.h"
+
+namespace sateen {
+
+// Pairs are listed out to this many thicknesses, which leaves room for rounding beyond the farthest row.
+inline constexpr float kListedReach = 1.15F;
+// A cluster that comes apart by this many edges in a substep has blown up, and would meet everything.
+inline constexpr float kBurst = 200;
+
+// The offset at which a vertex would be committed. Pins follow their track whatever is in the way.
+SATEEN_FN Vec3f goal_of(const View& view, const World& world, int vertex) {
+  const Offset<float>& trial = view.vertices.trial[vertex];
+  return world.colliders.count == 0 || trial.freedom == 0 ? trial.xyz : view.vertices.anchor[vertex].xyz;
+}
+
+SATEEN_FN void note_displacements(const View& view, Pass pass, int vertex) {
+  const int index = world_of_vertex(view, vertex);
+  const World& world = view.worlds[index];
+  if (world.clusters.count == 0 || !is_detecting(view.clocks[index], pass)) return;
+  const Vec3f goal =
+      pass.detection == Detection::kBeforeDescent ? xyz(view.vertices.trial[vertex]) : goal_of(view, world, vertex);
+  const Displacement<float> displacement{goal - xyz(view.vertices.residue[vertex]),
+                                         view.vertices.surface[vertex].half_thickness};
+  Displacement<float>& noted = view.self.displacements[vertex];
+  if (pass.detection == Detection::kInRound && !(xyz(displacement) == xyz(noted))) view.self.stirred[vertex] = 1;
+  noted = displacement;
+}
+
+// Where a cluster may touch others in this substep. In a frame that drifts with the world's centre of mass, cloth that
+// flies as a whole keeps its cluster pairs.
+SATEEN_FN Bounds reach_of(const Cluster& cluster, const ClusterState& state, const Clock& clock, float substeps) {
+  const Float4 back = -clock.h * pack(clock.drift);
+  const Bounds start = shifted(state.start, static_cast<float>(clock.substep) * back - pack(clock.origin));
+  return grown(swept(start, shifted(state.displacements, back), substeps),
+               kListedReach * cluster.half_thickness + state.blur);
+}
+
+SATEEN_FN bool has_burst(const Cluster& cluster, const ClusterState& state) {
+  return !(greatest_distance(state.displacements, state.displacements) < kBurst * cluster.span);
+}
+
+// The two ends go apart, as a copy of both at once would wait for the stores of each.
+SATEEN_FN Bounds bounds_of(const Cluster& cluster, const Record auto* values) {
+  Float4 low = empty_bounds().low;
+  Float4 high = empty_bounds().high;
+  for (int k = 0; k < cluster.point_count; ++k) {
+    low = min(low, as<Float4>(values[cluster.points[k]]));
+    high = max(high, as<Float4>(values[cluster.points[k]]));
+  }
+  return {low, high};
+}
+
+SATEEN_FN void survey_clusters(const View& view, Pass pass, int index) {
+  const SelfContactView& self = view.self;
+  const Cluster& cluster = self.clusters[index];
+  const Clock& clock = view.clocks[cluster.world];
+  ClusterState& state = self.states[index];
+  int stirred = static_cast<int>(pass.detection != Detection::kInRound);
+  for (int k = 0; k < cluster.point_count && stirred == 0; ++k) stirred = self.stirred[cluster.points[k]];
+  state.stirred = is_detecting(clock, pass) ? stirred : 0;
+  if (state.stirred == 0) return;
+
+  if (pass.detection == Detection::kBeforeDescent) {
+    const Bounds start = bounds_of(cluster, view.vertices.position);
+    state.start = start;
+    state.blur = 4e-7F * highest_part(max(abs(start.low), abs(start.high)));
+    state.past = state.displacements;
+  }
+  state.displacements = bounds_of(cluster, self.displacements);
+  if (has_burst(cluster, state)) {
+    raise(self.tangled[cluster.points[0]]);
+  } else if (state.is_placed == 0 || !holds(state.wide, reach_of(cluster, state, clock, 1))) {
+    raise(*self.stale);
+  }
+}
+
+// All are widened together, so that they also run out together.
+SATEEN_FN void widen_clusters(const View& view, Pass /*pass*/, int index) {
+  if (*view.self.stale == 0) return;
+  const Cluster& cluster = view.self.clusters[index];
+  const Clock& clock = view.clocks[cluster.world];
+  ClusterState& state = view.self.states[index];
+  if (!is_solving(clock)) return;
+  state.is_placed = static_cast<int>(!has_burst(cluster, state));
+  state.wide = grown(reach_of(cluster, state, clock, 1 + view.tuning.lookahead), 0.3F * cluster.span);
+}
+
+// Pass n fits the nodes of up to 32^(n + 1) clusters, from those of the pass before.
+SATEEN_FN void fit_nodes(const View& view, Pass pass, int index) {
+  const SelfContactView& self = view.self;
+  const bool is_tight = pass.between_frames;
+  if (!is_tight && *self.stale == 0) return;
+  const ClusterNode& node = self.nodes[index];
+  const int fitted = pass.tier == 0 ? 0 : 1 << (kNodeFanBits * pass.tier);
+  if (node.clusters.count <= fitted || (node.clusters.count - 1) >> (kNodeFanBits * (pass.tier + 1)) != 0) return;
+  Bounds bounds = empty_bounds();
+  if (pass.tier == 0) {
+    for (int i = node.clusters.first; i < node.clusters.first + node.clusters.count; ++i) {
+      const ClusterState& state = self.states[i];
+      if (is_tight || state.is_placed != 0) bounds = merged(bounds, is_tight ? state.start : state.wide);
+    }
+  }
+  for (int below = index + 1; pass.tier > 0 && below < node.skip;) {
+    const bool is_fitted = self.nodes[below].clusters.count <= fitted;
+    if (is_fitted) bounds = merged(bounds, self.node_bounds[below]);
+    below = is_fitted ? self.nodes[below].skip : below + 1;
+  }
+  self.node_bounds[index] = bounds;
+}
+
+// Calls visit(cluster) for each from `least` on whose node overlaps a box, in rising order.
+template <class Visit>
+SATEEN_FN void for_clusters_in(const View& view, const World& world, Bounds box, int least, Visit&& visit) {
+  const SelfContactView& self = view.self;
+  const int root = world.first_node;
+  for (int index = root; index < self.nodes[root].skip;) {
+    const ClusterNode& node = self.nodes[index];
+    const bool near = node.clusters.first + node.clusters.count > least && overlap(box, self.node_bounds[index]);
+    if (near && node.clusters.count == 1) visit(node.clusters.first);
+    index = near ? index + 1 : node.skip;
+  }
+}
+
+// Calls meet(other) for the cluster itself and each later one that it meets.
+template <class Meet>
+SATEEN_FN void find_cluster_pairs(const View& view, int cluster, Meet& meet) {
+  const ClusterState& state = view.self.states[cluster];
+  const World& world = view.worlds[view.self.clusters[cluster].world];
+  if (state.is_placed == 0 || cluster >= world.clusters.first + world.searching_clusters) return;
+  for_clusters_in(view, world, state.wide, cluster, meet);
+}
+
+struct ClusterPairCounter {
+  int count = 0;
+  SATEEN_FN void operator()(int /*other*/) { ++count; }
+};
+
+SATEEN_FN void count_cluster_pairs(const View& view, Pass /*pass*/, int cluster) {
+  ClusterPairCounter counter;
+  if (*view.self.stale != 0) find_cluster_pairs(view, cluster, counter);
+  view.counts[cluster] = counter.count;
+}
+
+// A cluster pair that goes on keeps its pairs.
+struct ClusterPairWriter {
+  const SelfContactView& self;
+  int cluster;
+  int last;
+  int last_end;
+  int next;
+
+  SATEEN_FN void operator()(int other) {
+    const ClusterPair* before = self.cluster_pairs.items;
+    while (last < last_end && before[last].second < other) ++last;
+    const bool goes_on = last < last_end && before[last].second == other;
+    if (goes_on && before[last].count > 0) self.next_bits[next] = self.bits[last];
+    self.next_cluster_pairs.items[next++] = goes_on ? before[last] : ClusterPair{cluster, other, -kHuge, 0, 0};
+  }
+};
+
+SATEEN_FN void fill_cluster_pairs(const View& view, Pass /*pass*/, int cluster) {
+  const SelfContactView& self = view.self;
+  if (*self.stale == 0 || *self.next_cluster_pairs.count == 0) return;
+  const Range last = self.cluster_pairs.run(cluster);
+  ClusterPairWriter writer{self, cluster, last.first, last.first + last.count, self.next_cluster_pairs.first[cluster]};
+  find_cluster_pairs(view, cluster, writer);
+}
+
+SATEEN_FN void accept_cluster_pairs(const View& view, Pass /*pass*/, int cluster) {
+  const SelfContactView& self = view.self;
+  if (*self.stale == 0) return;
+  const Range run = self.next_cluster_pairs.run(cluster);
+  for (int i = run.first; i < run.first + run.count; ++i) {
+    self.cluster_pairs.items[i] = self.next_cluster_pairs.items[i];
+    if (self.cluster_pairs.items[i].count > 0) self.bits[i] = self.next_bits[i];
+  }
+  self.cluster_pairs.first[cluster + 1] = run.first + run.count;
+  if (cluster == 0) *self.cluster_pairs.count = *self.next_cluster_pairs.count;
+}
+
+}  // namespace sateen

@@ -1,0 +1,228 @@
+// The block of a piece's modes, summed over a chunk of its vertices. The forces within cloth have no resultant and no
+// torque, so triangles count only along the stride, and where they meet a pin.
+#pragma once
+
+#include "kernels/data/pose.h"
+#include "kernels/solver/vertices.h"
+#include "kernels/terms/shell/work.h"
+
+namespace sateen {
+
+SATEEN_FN bool is_free(const Piece& piece, const Clock& clock) { return !holds_until(clock, piece.pinned_until); }
+
+SATEEN_FN bool takes_part(const Piece& piece, const Clock& clock, Pass pass) {
+  return pass.all_pieces || is_free(piece, clock);
+}
+
+// Only the pass that ends a substep has one.
+SATEEN_FN bool has_stride(const Piece& piece, Pass pass) { return pass.all_pieces && !piece.is_point; }
+
+SATEEN_FN Vec3f arm_in_piece(const VertexView& vertices, const Piece& piece, int vertex) {
+  return xyz((vertices.position[vertex] - vertices.position[piece.origin]) + vertices.trial[vertex]);
+}
+
+// What a pin does to the free vertices is minus what the cloth does to the pin. And to the cloth, a rigid motion of all
+// free vertices is the opposite motion of the pins.
+SATEEN_FN Block<float> pin_reaction(const View& view, int world, int pin, const ScalarBlock<float>& bending) {
+  const Offset<float>* trial = view.vertices.trial;
+  const Point<float> centre = gather_point<float>(view, trial, &pin);
+  Block<float> reaction{-xyz(bending), plus_identity(Sym3<float>{}, view.clocks[world].relaxation * bending.stiffness)};
+  const Range slots = view.fans.slots[pin / kBlock];
+  for (int k = 0, slot = slots.first + pin % kBlock; k < slots.count; ++k, slot += kBlock) {
+    const float free = trial[view.fans.next[slot]].freedom + trial[view.fans.last[slot]].freedom;
+    if (free == 0) continue;
+    const Block<float> corner = fan_block(view, view.worlds[world], centre, slot);
+    reaction += {-corner.force, (3 - free) * corner.stiffness};
+  }
+  return reaction;
+}
+
+// By how much one stride of the free vertices lessens that reaction.
+SATEEN_FN Vec3f stride_on_pin(const View& view, const World& world, int pin) {
+  const Point<float> centre = gather_point<float>(view, view.vertices.trial, &pin);
+  const Range slots = view.fans.slots[pin / kBlock];
+  Vec3f pull{};
+  for (int k = 0, slot = slots.first + pin % kBlock; k < slots.count; ++k, slot += kBlock) {
+    const FanCorner<float> corner = fan_corner(view, world, centre, slot);
+    const Tangents<float> change = tangents_of(corner.slopes, xyz(view.vertices.stride[view.fans.next[slot]]),
+                                               xyz(view.vertices.stride[view.fans.last[slot]]));
+    pull += corner_force(traction_change(corner.tangents, corner.stress, change), corner.slopes);
+  }
+  return pull;
+}
+
+// Of a piece's vertices in a row: the sums of their weights, and of those times their arms and their strides.
+struct RowMotion {
+  float share = 0;
+  Vec3f arm{};
+  Vec3f stride{};
+  float own_spread = 0;
+  float free_spread = 0;  // with the free vertices of other pieces
+};
+
+SATEEN_FN void add_stride(PieceBlock& sum, const Block<float>& block, const RowMotion& motion) {
+  const Vec3f pull = block.stiffness * motion.stride;
+  sum.pull += motion.share * pull;
+  sum.twist += cross(motion.arm, pull);
+  sum.work = sum.work + Work<float>{dot(block.force, motion.stride), dot(pull, motion.stride)};
+}
+
+// Inertia is alike in all directions, so its block follows from its moments.
+struct InertiaSum {
+  float total = 0;
+  Vec3f first{};
+  Sym3<float> second{};
+  Vec3f force{}, torque{};
+
+  SATEEN_FN void add(float inertia, const Vec3f& own_force, const Vec3f& arm) {
+    total += inertia;
+    first += inertia * arm;
+    second = second + outer(inertia * arm, arm);
+    force += own_force;
+    torque += cross(arm, own_force);
+  }
+
+  [[nodiscard]] SATEEN_FN RigidBlock block() const {
+    const Vec3f& d = second.diagonal;
+    return {force,
+            torque,
+            plus_identity(Sym3<float>{}, total),
+            sweep_of(first),
+            {{d.y + d.z, d.z + d.x, d.x + d.y}, -second.off}};
+  }
+};
+
+struct PieceSum {
+  const Piece& piece;
+  int index;
+  bool with_stride;
+  int vertex = 0;  // whose rows come next
+  PieceSums sums{};
+
+  SATEEN_FN PieceSum& of(int next) {
+    vertex = next;
+    return *this;
+  }
+
+  [[nodiscard]] SATEEN_FN bool moves(const VertexView& vertices, int other) const {
+    return vertices.trial[other].freedom > 0 && vertices.piece[other] == index;
+  }
+
+  // A row counts once, for the first of its vertices that the piece moves.
+  [[nodiscard]] SATEEN_FN bool is_due(const VertexView& vertices, const Int4& ends, const Float4& weights) const {
+    SATEEN_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      if (part(weights, k) == 0) continue;
+      if (ends.at[k] == vertex) return true;
+      if (moves(vertices, ends.at[k])) return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] SATEEN_FN RowMotion motion_of(const VertexView& vertices, const Int4& ends,
+                                              const Float4& weights) const {
+    RowMotion motion;
+    SATEEN_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      const int end = ends.at[k];
+      const float weight = part(weights, k) * vertices.trial[end].freedom;
+      motion.free_spread += abs(weight);
+      if (weight == 0 || vertices.piece[end] != index) continue;
+      motion.own_spread += abs(weight);
+      motion.share += weight;
+      motion.arm += weight * arm_in_piece(vertices, piece, end);
+      if (with_stride) motion.stride += weight * xyz(vertices.stride[end]);
+    }
+    return motion;
+  }
+
+  SATEEN_FN void add(const View& view, int kind, int row, float /*weight*/) {
+    const RowView& rows = view.rows[kind];
+    const Int4 ends = rows.vertices[row];
+    const Float4 weights = rows.weights[row];
+    Block<float> block = unpacked(rows.results[row].block);
+    if (block.stiffness.diagonal == Vec3f{} || !is_due(view.vertices, ends, weights)) return;
+    RowMotion motion = motion_of(view.vertices, ends, weights);
+    const bool internal = kind != kContactRows && is_internal(weights) && are_free(view, ends);
+    if (internal && motion.own_spread == motion.free_spread) {
+      // Friction between layers has a torque, as they are a thickness apart.
+      if (kind == kSelfContactRows) sums.outside.rigid.torque += cross(motion.arm, block.force);
+      add_stride(sums.outside, block, {0, {}, motion.stride});
+      return;
+    }
+    sums.load += motion.own_spread * norm(block.force);
+    // All pieces in a row answer one evaluation of it.
+    block.stiffness = (motion.free_spread / max(motion.own_spread, kTiny)) * block.stiffness;
+    // On a GPU, a reference to one or the other would put both in local memory.
+    if (internal) {
+      add_at(sums.between.rigid, block, motion.arm, motion.share);
+      add_stride(sums.between, block, motion);
+    } else {
+      add_at(sums.outside.rigid, block, motion.arm, motion.share);
+      add_stride(sums.outside, block, motion);
+    }
+  }
+};
+
+SATEEN_FN void add_pin(PieceSums& sums, const View& view, int world, int pin, const Vec3f& arm) {
+  const Block<float> reaction = pin_reaction(view, world, pin, view.vertices.bending[pin]);
+  const Vec3f pull = stride_on_pin(view, view.worlds[world], pin);
+  add_at(sums.outside.rigid, reaction, arm);
+  sums.outside.pull += pull;
+  sums.outside.twist += cross(arm, pull);
+  sums.load += norm(reaction.force);
+}
+
+// Free pieces move before the first sweep, and with colliders that give way before every one.
+SATEEN_FN bool are_pieces_due(const View& view, int world, Pass pass) {
+  return is_relaxing(view.clocks[world], pass) && (pass.iteration == 0 || view.worlds[world].modes.count > 0);
+}
+
+SATEEN_FN void sum_pieces(const View& view, Pass pass, int index) {
+  const PieceView& pieces = view.pieces;
+  const VertexView& vertices = view.vertices;
+  const Chunk& chunk = pieces.chunks[index];
+  const Clock& clock = view.clocks[chunk.world];
+  const Piece& piece = pieces.pieces[chunk.owner];
+  if (!are_pieces_due(view, chunk.world, pass) || !takes_part(piece, clock, pass)) return;
+  PieceSum sum{piece, chunk.owner, has_stride(piece, pass)};
+  PieceBlock& outside = sum.sums.outside;
+  InertiaSum inertia;
+  // Free vertices mostly follow each other, and then so do their rows.
+  Range run;
+  for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
+    const int vertex = pieces.entries[i];
+    const Vec3f arm = arm_in_piece(vertices, piece, vertex);
+    if (sum.with_stride) {
+      const FanWork<float> fan = fan_work<float>(view, vertex);
+      outside.work = outside.work + Work<float>{fan.done, fan.stiffness};
+      sum.sums.stored += fan.energy;
+    }
+    if (vertices.trial[vertex].freedom == 0) {
+      if (sum.with_stride) add_pin(sum.sums, view, chunk.world, vertex, arm);
+      continue;
+    }
+    const Target<float>& target = vertices.target[vertex];
+    const Vec3f force = xyz(target.inertia * (target - vertices.trial[vertex]));
+    sum.sums.mass += vertices.position[vertex].mass;
+    inertia.add(target.inertia, force, arm);
+    if (sum.with_stride) {
+      const Vec3f stride = xyz(vertices.stride[vertex]);
+      const Vec3f pull = target.inertia * stride;
+      outside.pull += pull;
+      outside.twist += cross(arm, pull);
+      outside.work = outside.work + Work<float>{dot(force, stride), dot(pull, stride)};
+    }
+    if (vertex != run.first + run.count) {
+      sum_rows(view, run, sum);
+      run = {vertex, 0};
+    }
+    ++run.count;
+  }
+  sum_rows(view, run, sum);
+  outside.rigid += inertia.block();
+  sum.sums.inertia = inertia.total;
+  pieces.sums[index] = sum.sums;
+}
+
+}  // namespace sateen

@@ -1,0 +1,135 @@
+// Each piece is solved exactly in seven modes, and then all of a world without pins in six. What the sweeps leave
+// unsolved is then square to those: it has no resultant and no torque, and it does no work.
+#pragma once
+
+#include "kernels/solver/piece_sums.h"
+
+namespace sateen {
+
+SATEEN_FN void operator+=(PieceBlock& a, const PieceBlock& b) {
+  a.rigid += b.rigid;
+  a.pull += b.pull;
+  a.twist += b.twist;
+  a.work = a.work + b.work;
+}
+
+SATEEN_FN Screw stride_wrench(const PieceBlock& block) {
+  return {vec_cast<double>(block.pull), vec_cast<double>(block.twist)};
+}
+
+SATEEN_FN Screw shift_under(const RigidBlock& block) { return {vec_cast<double>(solve(block.shift, block.force)), {}}; }
+
+struct ModeStep {
+  Screw motion;
+  double strides;
+  double gain;  // J: twice what the stride takes off the energy
+};
+
+SATEEN_FN ModeStep solve_block(const PieceBlock& block, double most_stride) {
+  // A stride that is this nearly rigid has nothing of its own that the sums could tell from rounding.
+  constexpr double kLeastOwnShare = 1e-4;
+  const RigidSolver solver(block.rigid);
+  const Screw coupling = stride_wrench(block);
+  const Screw motion = solver.motion_under(wrench_of(block.rigid));
+  const Screw rigid_part = solver.motion_under(coupling);
+  const double whole = block.work.stiffness;
+  const double own = max(whole - dot(coupling, rigid_part), 0.0) + kLeastOwnShare * whole + kTiny;
+  const double done = block.work.done - dot(coupling, motion);
+  const double strides = clamped(done / own, -most_stride, most_stride);
+  return {motion - strides * rigid_part, strides, strides * done};
+}
+
+SATEEN_FN PieceSums total_of(const PieceSums* sums, Range chunks) {
+  PieceSums total{};
+  for (int i = chunks.first; i < chunks.first + chunks.count; ++i) {
+    total.outside += sums[i].outside;
+    total.between += sums[i].between;
+    total.inertia += sums[i].inertia;
+    total.mass += sums[i].mass;
+    total.stored += sums[i].stored;
+    total.load += sums[i].load;
+  }
+  return total;
+}
+
+// m/s: the speed whose kinetic energy the stride has just corrected. A piece that bears many times its weight has
+// forces that many times as large, and the speed counts that much less.
+SATEEN_FN float residual_of(const View& view, int world, const PieceSums& total, const ModeStep& step) {
+  const float usual_load = view.tuning.usual_load * total.mass * max(norm(view.worlds[world].gravity), kEarthGravity);
+  const float speed = sqrt(static_cast<float>(step.gain) / (total.inertia + kTiny)) / view.clocks[world].h;
+  return total.load > usual_load ? speed * (usual_load / total.load) : speed;
+}
+
+SATEEN_FN void solve_pieces(const View& view, Pass pass, int index) {
+  const PieceView& pieces = view.pieces;
+  const Piece& piece = pieces.pieces[index];
+  const int world = pieces.chunks[piece.chunks.first].world;
+  if (!are_pieces_due(view, world, pass)) return;
+  PieceStep& step = pieces.steps[index];
+  step = {};
+  if (!takes_part(piece, view.clocks[world], pass)) return;
+  const PieceSums total = total_of(pieces.sums, piece.chunks);
+  PieceBlock all = total.outside;
+  all += total.between;
+  const ModeStep move =
+      piece.is_point ? ModeStep{shift_under(all.rigid), 0, 0} : solve_block(all, view.tuning.most_stride);
+  const Screw left = wrench_of(total.outside.rigid) - resistance(total.outside.rigid, move.motion) -
+                     move.strides * stride_wrench(total.outside);
+  pieces.own_tallies[index].stored = total.stored;
+  pieces.own_tallies[index].residual +=
+      residual_of(view, world, total, move) / static_cast<float>(view.clocks[world].substeps);
+  step.shift = {vec_cast<float>(move.motion.linear), static_cast<float>(move.strides)};
+  step.turn = pack(vec_cast<float>(move.motion.angular));
+  step.left = total.outside.rigid;
+  step.left.force = vec_cast<float>(left.linear);
+  step.left.torque = vec_cast<float>(left.angular);
+  step.between = total.between.rigid.shift;
+  step.between_force = total.between.rigid.force;
+  step.between_torque = total.between.rigid.torque;
+}
+
+SATEEN_FN bool has_several_free_pieces(const View& view, const World& world, const Clock& clock) {
+  bool all_free = world.pieces.count > 1;
+  for (int i = 0; i < world.pieces.count; ++i) all_free &= is_free(view.pieces.pieces[world.pieces.first + i], clock);
+  return all_free;
+}
+
+// Pieces have felt each other apart, which leaves a wrench on the whole. Balls hand torque to their own spin.
+SATEEN_FN void join_pieces(const View& view, Pass pass, int index) {
+  const World& world = view.worlds[index];
+  const Clock& clock = view.clocks[index];
+  if (!are_pieces_due(view, index, pass) || !has_several_free_pieces(view, world, clock)) return;
+  const Piece* pieces = view.pieces.pieces + world.pieces.first;
+  PieceStep* steps = view.pieces.steps + world.pieces.first;
+  const Position<float>* position = view.vertices.position;
+  const auto arm_of = [&](int i) { return xyz(position[pieces[i].origin] - position[pieces[0].origin]); };
+  RigidBlock whole{};
+  for (int i = 0; i < world.pieces.count; ++i) {
+    add_at(whole, steps[i].left, arm_of(i));
+    whole.torque += steps[i].between_torque + cross(arm_of(i), steps[i].between_force);
+  }
+  const Screw motion = world.has_balls ? shift_under(whole) : RigidSolver(whole).motion_under(wrench_of(whole));
+  for (int i = 0; i < world.pieces.count; ++i) {
+    const Screw own{motion_at(motion, vec_cast<double>(arm_of(i))), motion.angular};
+    steps[i].shift += pack(vec_cast<float>(own.linear));
+    steps[i].turn += pack(vec_cast<float>(own.angular));
+    steps[i].left.force += -vec_cast<float>(resistance(steps[i].left, own).linear);
+  }
+}
+
+// Of a free vertex. For a pin: the rigid part of that, where the pin is.
+SATEEN_FN Vec3f piece_motion(const View& view, int vertex) {
+  const VertexView& vertices = view.vertices;
+  const int piece = vertices.piece[vertex];
+  const PieceStep& step = view.pieces.steps[piece];
+  return xyz(step.shift + step.shift.strides * vertices.stride[vertex]) +
+         cross(xyz(step.turn), arm_in_piece(vertices, view.pieces.pieces[piece], vertex));
+}
+
+SATEEN_FN void move_pieces(const View& view, Pass pass, int vertex) {
+  Offset<float>& trial = view.vertices.trial[vertex];
+  if (trial.freedom == 0 || !are_pieces_due(view, world_of_vertex(view, vertex), pass)) return;
+  trial += pack(piece_motion(view, vertex)) + view.pieces.steps[view.vertices.piece[vertex]].follow;
+}
+
+}  // namespace sateen

@@ -1,0 +1,62 @@
+// Triangles: membrane, strain limit and bending.
+#pragma once
+
+#include "kernels/data/vertex_records.h"
+#include "kernels/terms/shell/records.h"
+
+namespace sateen {
+
+// The triangles around each vertex. A block's slots are interleaved: slot k of lane j is at first + k kBlock + j.
+template <class Store>
+struct FanArrays {
+  SATEEN_MODEL(Range, slots);  // per block; count is the highest valence in it
+  SATEEN_MODEL(int, corner);   // the vertex's index in per-corner arrays
+  SATEEN_MODEL(int, wing);     // its index there as the wing of the triangle opposite
+  SATEEN_MODEL(int, next);     // the triangle's two other vertices
+  SATEEN_MODEL(int, last);
+};
+using FanView = FanArrays<OnDevice>;
+
+template <class Store>
+struct TriangleArrays {
+  SATEEN_COUNT(count, slopes);
+  SATEEN_VALUE(bool, are_damped);  // some are
+  SATEEN_VALUE(bool, are_limited);
+  SATEEN_VALUE(bool, are_plastic);
+  SATEEN_MODEL(int, block_world);
+  SATEEN_MODEL(int, stencil);  // six arrays of count: the corners, then the wings opposite them
+  SATEEN_MODEL(Slopes<float>, slopes);
+  SATEEN_MATERIAL(Moduli<float>, moduli, kTriangle);
+  SATEEN_MATERIAL(Buckling<float>, buckling, kTriangle);
+  SATEEN_MATERIAL(HingeDiagonal<float>, plate, kTriangle);
+  SATEEN_MATERIAL(HingeOff<float>, plate_cross, kTriangle);
+  SATEEN_MATERIAL(RestAngles<float>, rest_angles, kTriangle);
+  SATEEN_MATERIAL(WingAreas<float>, wing_areas, kTriangle);
+  SATEEN_MATERIAL(Yields<float>, yields, kTriangle, own.are_plastic);
+
+  SATEEN_STATE(Float4, set_angles, kTriangle, own.are_plastic);  // what has yielded, of each hinge's angle
+  SATEEN_STATE(Float4, set_strain, kTriangle, own.are_plastic);  // and of warp and weft
+  SATEEN_STATE(LimitMultiplier<float>, limit_multiplier, kTriangle, own.are_limited);
+  SATEEN_SCRATCH(Float4, limit_bound, own.count, own.are_limited);
+  SATEEN_SCRATCH(Damped<float>, start_strain, own.count, own.are_damped);
+  SATEEN_SCRATCH(Damped<float>, start_angles, own.count, own.are_damped || own.are_plastic);
+
+  // Each pass's results are summed before the next pass, so they share their memory.
+  SATEEN_SCRATCH(ScalarBlock<float>, hinge_forces,
+                 6 * own.count);                          // the stiffness is negative if the stencil has a pin
+  SATEEN_ALIAS(Float4, corner_forces, own.hinge_forces);  // three arrays of count; work.h uses them too
+  SATEEN_ALIAS(DiagonalPerSlope<float>, diagonal, own.hinge_forces + 3 * own.count);
+  SATEEN_ALIAS(OffPerSlope<float>, off, own.hinge_forces + 4 * own.count);
+};
+using TriangleView = TriangleArrays<OnDevice>;
+
+#define SATEEN_KERNELS_OF_Triangle(WIDE, NARROW)          \
+  WIDE(predict_triangles, kPredict, view.triangles.count) \
+  WIDE(evaluate_bending, kSweep, view.triangles.count)    \
+  WIDE(sum_bending, kSweep, view.vertices.count)          \
+  WIDE(evaluate_membrane, kLevel, view.triangles.count)   \
+  WIDE(evaluate_work, kWork, view.triangles.count)        \
+  WIDE(sum_work, kWork, view.vertices.count)              \
+  WIDE(update_limit_duals, kDuals, view.triangles.are_limited ? view.triangles.count : 0)
+
+}  // namespace sateen

@@ -1,1 +1,0 @@
-sateen_test(batch_test SOURCES plan_test.cpp LINK sateen_jobs)

@@ -1,1 +1,0 @@
-sateen_test(check_test SOURCES check_test.cpp LINK sateen_check sateen_io)

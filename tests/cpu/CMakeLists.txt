@@ -1,1 +1,0 @@
-sateen_test(cpu_test SOURCES cpu_test.cpp LINK sateen_cpu)

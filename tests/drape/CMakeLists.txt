@@ -1,3 +1,0 @@
-sateen_test(drape_test
-  SOURCES drape_test.cpp fitting_test.cpp wear_test.cpp
-  LINK sateen_drape sateen_checked_cuda nlohmann_json::nlohmann_json)

@@ -1,1 +1,0 @@
-sateen_test(drape_output_test SOURCES drape_output_test.cpp LINK sateen_drape_output)

@@ -1,1 +1,0 @@
-sateen_test(garment_test SOURCES garment_test.cpp pattern_test.cpp LINK sateen_garment sateen_check)

@@ -1,0 +1,2 @@
+sateen_test(untangle_test SOURCES real_meshes_test.cpp untangle_test.cpp LINK sateen_geometry sateen_scene)
+sateen_test(tangled_start_test SOURCES tangled_start_test.cpp LINK sateen_test_support)

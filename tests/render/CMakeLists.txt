@@ -1,1 +1,0 @@
-sateen_test(render_test SOURCES render_test.cpp LINK sateen_render)

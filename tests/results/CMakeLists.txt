@@ -1,0 +1,1 @@
+sateen_test(results_test SOURCES portrait_test.cpp recorder_test.cpp LINK sateen_results)

@@ -1,0 +1,1 @@
+sateen_test(drape_output_test SOURCES drape_output_test.cpp LINK sateen_results)

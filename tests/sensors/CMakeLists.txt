@@ -1,1 +1,0 @@
-sateen_test(sensors_test SOURCES images_test.cpp measures_test.cpp LINK sateen_sensors sateen_test_support sateen_checked_cuda)

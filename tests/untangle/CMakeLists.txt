@@ -1,2 +1,0 @@
-sateen_test(untangle_test SOURCES real_meshes_test.cpp untangle_test.cpp LINK sateen_untangle sateen_check sateen_io)
-sateen_test(tangled_start_test SOURCES tangled_start_test.cpp LINK sateen_test_support)

@@ -1,1 +1,0 @@
-sateen_test(guard_test SOURCES guard_test.cpp LINK sateen_viewer)
