@@ -1,7 +1,7 @@
-# The programs that `make sanitize` builds and runs. The others need the whole engine, which is slow to build and to
-# run when it is instrumented.
+# The programs that `make sanitize` builds and runs. kernel_bench_test plays a short simulation for every kernel; the
+# long ones are too slow when instrumented.
 set(SATEEN_UNIT_TESTS
-  check_test formats_test garment_test scene_file_test kernels_test results_test render_test scene_test untangle_test
+  check_test formats_test kernel_bench_test garment_test scene_file_test kernels_test results_test render_test scene_test untangle_test
   gltf_fuzz gmsh_fuzz measurements_fuzz npy_fuzz obj_fuzz overrides_fuzz pattern_fuzz ply_fuzz scene_fuzz sequence_fuzz
   stl_fuzz)
 add_custom_target(unit_tests)

@@ -13,7 +13,7 @@ SATEEN_SUITE(HardChain);
 TEST_P(HardChain, ComesToRestAtItsLength) {
   const Chain chain = hanging_chain(0.01, setup);
   EXPECT_LT(chain.energy, 1e-9);
-  EXPECT_NEAR(chain.strain, 0, 1e-3);
+  EXPECT_NEAR(chain.strain, 0, 5e-4);
 }
 
 TEST(LongHardChain, ComesToRest) {
@@ -42,7 +42,7 @@ TEST_P(FiniteLinks, StretchByHookesLaw) {
   const std::vector<Vec3d> points = Run(scene_of({chain}), setup).step(40).points();
   for (int link = 0; link < 10; ++link) {
     const double growth = 0.01 * 0.1 * (9.5 - link) * kGravity / 20;
-    EXPECT_NEAR(points[link].y - points[link + 1].y - 0.1, growth, 0.01 * growth) << link;
+    EXPECT_NEAR(points[link].y - points[link + 1].y - 0.1, growth, 0.001 * growth) << link;
   }
 }
 
@@ -53,8 +53,8 @@ TEST_P(Leashes, AreSlackUntilTheirLengthAndThenHold) {
   cloth.leashes = {{all_vertices(cloth), {}, 0.1}};
   Run run(scene_of({cloth}), setup);
   EXPECT_NEAR(run.step(6).centre().y, -kGravity * 0.1 * 0.1 / 2, 5e-4);
-  EXPECT_NEAR(run.step(34).lowest(), -0.1, 1e-4);
-  EXPECT_NEAR(run.highest(), -0.1, 1e-4);
+  EXPECT_NEAR(run.step(34).lowest(), -0.1, 5e-6);
+  EXPECT_NEAR(run.highest(), -0.1, 5e-6);
 }
 
 TEST_P(Leashes, TowClothBehindTheirTargets) {
@@ -75,8 +75,8 @@ SATEEN_SUITE(Backstops);
 
 TEST_P(Backstops, HoldClothAtTheirDistanceBehindIt) {
   Run run(scene_of({backed_sheet()}), setup);
-  EXPECT_NEAR(run.step(30).lowest(), -0.02, 1e-4);
-  EXPECT_NEAR(run.highest(), -0.02, 1e-4);
+  EXPECT_NEAR(run.step(30).lowest(), -0.02, 5e-6);
+  EXPECT_NEAR(run.highest(), -0.02, 5e-6);
 }
 
 TEST_P(Backstops, LetClothLeaveToTheFront) {

@@ -85,7 +85,7 @@ TEST_P(Body, CarriesTheWeightOfClothAtHalfItsThickness) {
   run.step(sized(30, 15));
   EXPECT_NEAR(run.centre().y, 0.0005, 2e-5);
   const double weight = 0.2 * 0.08 * 0.08 * kGravity;
-  EXPECT_NEAR(run.report().contact_force.y, weight, 0.02 * weight);
+  EXPECT_NEAR(run.report().contact_force.y, weight, 0.001 * weight);
   EXPECT_GT(run.report().contacts, 0);
   EXPECT_EQ(run.report().self_contacts, 0);
   EXPECT_EQ(run.points().size(), 25U);
@@ -96,7 +96,7 @@ TEST_P(Body, CarriesTheWeightOfClothOnItsCorners) {
   const Collider table = body(slab({0.05, 0.1, 0.05}, {0, -0.05, 0}), steadily({}), 0);
   Run run(scene_of({square(2, 0.1, 0.0006, {.bending = {1e-2, 1e-2}})}, {table}), setup);
   const double weight = 0.2 * 0.1 * 0.1 * kGravity;
-  EXPECT_NEAR(run.step(15).report().contact_force.y, weight, 0.02 * weight);
+  EXPECT_NEAR(run.step(15).report().contact_force.y, weight, 0.001 * weight);
 }
 
 // Friction takes cloth up to the speed v of what it lies on, over a slip of v^2 / (2 mu g).
@@ -113,7 +113,7 @@ TEST_P(Body, ThatOnlyTranslatesDragsClothAsARigidColliderDoes) {
   const double of_rigid = slip(rigid, SelfContact::kCertified);
   for (const SelfContact self_contact : {SelfContact::kCertified, SelfContact::kParticles, SelfContact::kOff}) {
     const double found = slip(body(top, steadily({0.5, 0, 0}), 1), self_contact);
-    EXPECT_NEAR(found, of_rigid, 0.03 * theory);
+    EXPECT_NEAR(found, of_rigid, 0.02 * theory);
     EXPECT_NEAR(found, theory, 0.05 * theory);
   }
 }
@@ -206,9 +206,9 @@ SceneDescription blended(double blend) {
 TEST_P(Body, BlendsToItsFirstPoseBeforeFrameZero) {
   const Run run(blended(0.25), setup);
   EXPECT_EQ(run.report().frames, 0);
-  EXPECT_NEAR(run.centre().x, 3, 1e-3);
-  EXPECT_NEAR(run.centre().y, 1.0605, 2e-4);
-  EXPECT_NEAR(run.centre().z, -0.05, 1e-3);
+  EXPECT_NEAR(run.centre().x, 3, 5e-5);
+  EXPECT_NEAR(run.centre().y, 1.0605, 1e-5);
+  EXPECT_NEAR(run.centre().z, -0.05, 5e-5);
 }
 
 TEST_P(Body, IsUntangledFromInThePoseThatTheBlendStartsIn) {
@@ -257,8 +257,8 @@ TEST_P(Body, HoldsStripsOffItselfWithBackstops) {
   setup.substeps = 6;
   Run run(scene_of({strip}, {body(slab({1, 0.1, 1}, {0, -0.05, 0}), steadily({0, 0.3, 0}), 0.1)}), setup);
   const std::vector<Vec3d> end = run.step(30).points();
-  EXPECT_NEAR(end[0].y, 0.11, 2e-4);
-  EXPECT_NEAR(end[1].y, 0.105, 2e-4);
+  EXPECT_NEAR(end[0].y, 0.11, 1e-5);
+  EXPECT_NEAR(end[1].y, 0.105, 1e-5);
 }
 
 std::vector<float> bits_after(const std::vector<SceneDescription>& scenes, int world, const EngineOptions& options) {

@@ -48,8 +48,8 @@ TEST_P(PatchOnSheet, SlidesAtCoulombsRate) {
   for (const double friction : {0.0, 0.3}) {
     const double acceleration = kGravity * (0.5 - friction * std::sqrt(0.75));
     const Vec3d way = displacement_of_patch(patch_on_sheet({.friction = friction}, 30), 15, setup);
-    EXPECT_NEAR(way.x / (0.5 * acceleration * 0.25 * 0.25), 1, 0.02) << friction;
-    EXPECT_NEAR(way.y, 0, 1e-4) << friction;
+    EXPECT_NEAR(way.x / (0.5 * acceleration * 0.25 * 0.25), 1, 0.01) << friction;
+    EXPECT_NEAR(way.y, 0, 5e-6) << friction;
   }
 }
 
@@ -65,7 +65,7 @@ TEST_P(Layers, CompressAsTwoSpringsInSeries) {
   const Fabric lower{.thickness = 0.002, .compression = 20, .damping = 0.02};
   const Fabric upper{.thickness = 0.004, .compression = 10, .damping = 0.02};
   const double sag = upper.density * kGravity * (0.001 / 20 + 0.002 / 10);
-  EXPECT_NEAR(displacement_of_patch(two_layers(lower, upper), 30, setup).y / -sag, 1, 0.02);
+  EXPECT_NEAR(displacement_of_patch(two_layers(lower, upper), 30, setup).y / -sag, 1, 0.001);
 }
 
 TEST_P(Layers, RingDownAtTheRateOfTheirDamping) {
@@ -97,7 +97,7 @@ TEST_P(Layers, ThatFlyTogetherAreNotSlowed) {
   SceneDescription scene = scene_of(cloths);
   scene.gravity = {};
   Run run(scene, setup);
-  EXPECT_NEAR(run.step(3).centre().x, 1.5, 1e-4);
+  EXPECT_NEAR(run.step(3).centre().x, 1.5, 5e-6);
   EXPECT_EQ(run.report().held_back, 0);
 }
 
@@ -120,21 +120,21 @@ TEST_P(Layers, CarryACord) {
   Cloth cord = strands(1, 4, 0.015, 0, {1, 0, 0});
   cord.placement.translate = {0.013, 0.004, 0.047};
   Run run(scene_of({cord, pinned_sheet({6, 6, 0.02, 0.3}, {}, {})}), setup);
-  EXPECT_NEAR(run.step(20).mean_of(all_vertices(cord)).y, 0.001, 1e-4);
+  EXPECT_NEAR(run.step(20).mean_of(all_vertices(cord)).y, 0.001, 5e-6);
 }
 
 SATEEN_LARGE_SUITE(Stacks);
 
 TEST_P(Stacks, RestAThicknessApartWithTheirWeightOnTheFloor) {
   const Stack result = stack(10, 6, {}, setup);
-  for (int layer = 1; layer < 10; ++layer) EXPECT_NEAR(result.heights[layer] - result.heights[layer - 1], 1e-3, 5e-5);
+  for (int layer = 1; layer < 10; ++layer) EXPECT_NEAR(result.heights[layer] - result.heights[layer - 1], 1e-3, 1e-5);
   EXPECT_LT(result.top_speed, 1e-3);
-  EXPECT_NEAR(result.support / (10 * 0.01 * 0.2 * kGravity), 1, 0.02);
+  EXPECT_NEAR(result.support / (10 * 0.01 * 0.2 * kGravity), 1, 0.001);
 }
 
 TEST_P(Stacks, OfStiffCardsComeToRest) {
   const Stack result = stack(20, 4, {.stretch = {1e5, 1e5}, .shear = 4e4, .bending = {1e-2, 1e-2}}, setup);
-  EXPECT_NEAR(result.heights.back(), 0.0195, 5e-4);
+  EXPECT_NEAR(result.heights.back(), 0.0195, 5e-5);
   EXPECT_LT(result.top_speed, 1e-3);
 }
 

@@ -47,7 +47,7 @@ TEST_P(Friction, SlidesAtCoulombsRateAboveIt) {
   const double expected = kGravity * (1 - 0.5) / std::numbers::sqrt2;
   for (const Collider& surface : {floor(), triangulated_floor()}) {
     Run run(slope_of(45, surface), setup);
-    EXPECT_NEAR(acceleration_of(run.step(6)), expected, 0.02 * expected) << surface.name;
+    EXPECT_NEAR(acceleration_of(run.step(6)), expected, 0.005 * expected) << surface.name;
   }
 }
 
@@ -55,10 +55,10 @@ SATEEN_SUITE(FinePatch);
 
 TEST_P(FinePatch, DoesNotCreep) { EXPECT_LT(creep(20, 0.5, 3, setup), 0.01); }
 
-TEST_P(FinePatch, SlidesAtCoulombsRateOnAPlane) { EXPECT_NEAR(slide_ratio(30, 0.3, setup), 1, 0.02); }
+TEST_P(FinePatch, SlidesAtCoulombsRateOnAPlane) { EXPECT_NEAR(slide_ratio(30, 0.3, setup), 1, 0.001); }
 
 TEST_P(FinePatch, SlidesAtCoulombsRateOnAMesh) {
-  EXPECT_NEAR(slide_ratio(30, 0.3, setup, triangulated_floor()), 1, 0.02);
+  EXPECT_NEAR(slide_ratio(30, 0.3, setup, triangulated_floor()), 1, 0.005);
 }
 
 TEST_P(FinePatch, IsLiftedByTwoPads) { EXPECT_LT(pinch_slip(0.5, setup), 1); }
@@ -69,8 +69,8 @@ TEST_P(RestingCloth, LiesHalfAThicknessAboveTheSurface) {
   for (const double thickness : {3e-4, 0.01}) {
     for (const Collider& surface : {floor(), box({1, 0.2, 1}, {0, -0.1, 0})}) {
       Run run(scene_of({square(4, 0.1, 0.01, {.thickness = thickness})}, {surface}), setup);
-      EXPECT_NEAR(run.step(20).lowest(), thickness / 2, 0.01 * thickness) << surface.name;
-      EXPECT_NEAR(run.highest(), thickness / 2, 0.01 * thickness) << surface.name;
+      EXPECT_NEAR(run.step(20).lowest(), thickness / 2, 5e-4 * thickness) << surface.name;
+      EXPECT_NEAR(run.highest(), thickness / 2, 5e-4 * thickness) << surface.name;
     }
   }
 }
@@ -97,7 +97,7 @@ TEST_P(RestingCloth, IsCarriedWithItsWeightAtAnyNumberOfContacts) {
 
 SATEEN_SUITE(DrapedSheet);
 
-TEST_P(DrapedSheet, IsCarriedWithItsWeight) { EXPECT_NEAR(drape_reaction(21, setup).value, 1, 0.02); }
+TEST_P(DrapedSheet, IsCarriedWithItsWeight) { EXPECT_NEAR(drape_reaction(21, setup).value, 1, 0.001); }
 
 constexpr Fabric kFelt{.thickness = 0.01, .compression = 10, .friction = 0.25};
 
@@ -108,7 +108,7 @@ TEST_P(Compression, LetsASoftSheetSinkByItsWeight) {
   felt.drag = 60;
   const double sinking = 0.005 * felt.density * kGravity / felt.compression;
   Run run(scene_of({square(4, 0.1, 0.005, felt)}, {floor()}), setup);
-  EXPECT_NEAR(0.005 - run.step(30).centre().y, sinking, 0.02 * sinking);
+  EXPECT_NEAR(0.005 - run.step(30).centre().y, sinking, 0.001 * sinking);
 }
 
 TEST_P(Compression, PushesBackByModulusAreaAndStrain) {
@@ -116,7 +116,7 @@ TEST_P(Compression, PushesBackByModulusAreaAndStrain) {
   Cloth cloth = square(4, 0.1, 0.003, kFelt);
   cloth.leashes = {{all_vertices(cloth), {}, 0}};
   const double force = kFelt.compression * 0.09 * 0.4;
-  EXPECT_NEAR(Run(scene_of({cloth}, {floor()}), setup).step(20).report().contact_force.y, force, 0.02 * force);
+  EXPECT_NEAR(Run(scene_of({cloth}, {floor()}), setup).step(20).report().contact_force.y, force, 0.001 * force);
 }
 
 // The forces of two pads cancel, but their friction adds.
@@ -125,7 +125,7 @@ TEST_P(Compression, SetsTheFrictionBetweenTwoPads) {
   scene.gravity = {kGravity, 0, 0};
   const double braking = 2 * 0.25 * kFelt.compression * 0.2 / kFelt.density;
   Run run(scene, setup);
-  EXPECT_NEAR(kGravity - acceleration_of(run.step(10)), braking, 0.02 * braking);
+  EXPECT_NEAR(kGravity - acceleration_of(run.step(10)), braking, 0.001 * braking);
 }
 
 SATEEN_SUITE(Pinch);
@@ -165,7 +165,7 @@ TEST_P(Pinch, KeepsClothInTheBoxThatItWasPlacedIn) {
   Collider passing = solid(Shape::kSphere, 0.01, 0, {1, 0, 0});
   passing.motion = slide({0.1, 0, 0}, 0, 1);
   Run run(scene_of({square(3, 0.05, 0.002)}, {box({0.5, 0.2, 0.5}, {0, 0.1, 0}), passing}), setup);
-  EXPECT_NEAR(run.step(12).lowest(), 5e-4, 1e-4);
+  EXPECT_NEAR(run.step(12).lowest(), 5e-4, 5e-6);
 }
 
 SATEEN_SUITE(LandingSheet);

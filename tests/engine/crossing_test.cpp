@@ -140,7 +140,7 @@ void expect_to_rest_on_tip(const Collider& collider, const Setup& setup) {
     ASSERT_EQ(run.step().crossings_with(0), 0) << frame;
     ASSERT_TRUE(covers(run.mesh(), {})) << frame;
   }
-  EXPECT_NEAR(run.centre().y, 5e-4, 2e-4);
+  EXPECT_NEAR(run.centre().y, 5e-4, 1e-5);
 }
 
 SATEEN_SUITE(CoarseTriangle);

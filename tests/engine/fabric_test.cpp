@@ -21,14 +21,14 @@ SceneDescription hung_strip(const Fabric& fabric, const Vec3d& grain) {
 
 SATEEN_SUITE(HangingSheet);
 
-TEST_P(HangingSheet, StretchesByItsWeight) { EXPECT_NEAR(hang_ratio(33, 0, 1000, setup), 1, 0.02); }
+TEST_P(HangingSheet, StretchesByItsWeight) { EXPECT_NEAR(hang_ratio(33, 0, 1000, setup), 1, 0.001); }
 
-TEST_P(HangingSheet, StretchesByItsWeightOnAnIrregularMesh) { EXPECT_NEAR(hang_ratio(25, 0.3, 200, setup), 1, 0.02); }
+TEST_P(HangingSheet, StretchesByItsWeightOnAnIrregularMesh) { EXPECT_NEAR(hang_ratio(25, 0.3, 200, setup), 1, 0.002); }
 
 TEST_P(HangingSheet, StretchesByTheWeftWhenHungAcrossTheGrain) {
   Run run(hung_strip({.stretch = {2000, 300}, .drag = 20}, {0, 0, 1}), setup);
   const double growth = 0.2 * kGravity / (2 * 300);
-  EXPECT_NEAR(run.step(45).mean_of({60, 61, 62}).x - 1, growth, 0.02 * growth);
+  EXPECT_NEAR(run.step(45).mean_of({60, 61, 62}).x - 1, growth, 0.005 * growth);
 }
 
 TEST_P(HangingSheet, NarrowsByPoissonsRatio) {
@@ -58,13 +58,13 @@ TEST_P(Cantilever, DroopsAsTheElasticaOnACoarseMesh) {
   pin_where(cloth, at_root);
   const auto end = vertices_where(cloth, [](const Vec3d& point) { return point.x > kLength - 1e-9; });
   const Vec3d tip = Run(scene_of({cloth}), setup).step(60).mean_of(end);
-  EXPECT_NEAR(-tip.y / tip.x / 1.0668, 1, 0.06);
+  EXPECT_NEAR(-tip.y / tip.x / 1.0668, 1, 0.01);
 }
 
 SATEEN_LARGE_SUITE(FineCantilever);
 
 void expect_elastica(const Settled& result) {
-  EXPECT_NEAR(result.value, 1, 0.06);
+  EXPECT_NEAR(result.value, 1, 0.025);
   EXPECT_LT(result.speed, 1e-3);
 }
 
@@ -112,14 +112,14 @@ SATEEN_SUITE(StrainLimit);
 
 TEST_P(StrainLimit, HoldsASheetThatItsWeightWouldStretchTenTimesAsFar) {
   const Settled strain = limited_strain(17, setup);
-  EXPECT_NEAR(strain.value, 0.05, 0.005);
+  EXPECT_NEAR(strain.value, 0.05, 0.002);
   EXPECT_LT(strain.speed, 1e-2);
 }
 
 TEST_P(StrainLimit, LeavesSmallerStrainsAlone) {
   Run run(hung_strip({.stretch = {100, 100}, .drag = 20, .strain_limit = 0.05}, {1, 0, 0}), setup);
   const double growth = 0.2 * kGravity / (2 * 100);
-  EXPECT_NEAR(run.step(45).mean_of({60, 61, 62}).x - 1, growth, 0.02 * growth);
+  EXPECT_NEAR(run.step(45).mean_of({60, 61, 62}).x - 1, growth, 0.005 * growth);
 }
 
 }  // namespace

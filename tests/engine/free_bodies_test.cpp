@@ -101,8 +101,8 @@ TEST_P(FreeBall, SinksIntoClothOnTheFloorByItsCompression) {
       const double sunk = mass * kGravity * kThickness / (compression * kSpacing * kSpacing);
       EXPECT_NEAR(states[1].pose.position.y, kThickness + kRadius - sunk, 1e-5) << fps << " " << mass;
       EXPECT_LT(norm(states[1].velocity), 1e-3);
-      EXPECT_NEAR(states[1].wrench.force.y, mass * kGravity, 0.01 * mass * kGravity);
-      EXPECT_NEAR(-states[0].wrench.force.y, (mass + kClothMass) * kGravity, 0.01 * mass * kGravity);
+      EXPECT_NEAR(states[1].wrench.force.y, mass * kGravity, 5e-4 * mass * kGravity);
+      EXPECT_NEAR(-states[0].wrench.force.y, (mass + kClothMass) * kGravity, 5e-4 * mass * kGravity);
       EXPECT_EQ(engine.report(0).conflict_frames, 0);
     }
   }
@@ -137,7 +137,7 @@ TEST_P(FreeBall, ReboundsFromClothOnTheFloorAtItsRestitution) {
 TEST_P(FreeBall, DoesNotPunchThroughClothFromHalfAMetre) {
   Engine engine = engine_of({ball_over_cloth(0.5, 0.5, 0)}, setup.options);
   run_for(engine, 0.7);
-  EXPECT_NEAR(engine.colliders()[1].pose.position.y, kThickness + kRadius, 1e-4);
+  EXPECT_NEAR(engine.colliders()[1].pose.position.y, kThickness + kRadius, 5e-5);
   EXPECT_EQ(engine.report(0).conflict_frames, 0);
 }
 
@@ -193,7 +193,7 @@ TEST_P(FreeBall, ALightPlateRestsOnAThousandContacts) {
   const ColliderState plate = engine.colliders()[1];
   EXPECT_NEAR(plate.pose.position.y, kThickness + 0.001, 2e-5);
   EXPECT_LT(norm(plate.velocity), 1e-3);
-  EXPECT_NEAR(plate.wrench.force.y, 0.002 * kGravity, 0.01 * 0.002 * kGravity);
+  EXPECT_NEAR(plate.wrench.force.y, 0.002 * kGravity, 5e-4 * 0.002 * kGravity);
 }
 
 TEST_P(FreeBall, RollsOverClothAtFiveSeventhsOfTheSpeedItSlidAt) {
@@ -202,7 +202,7 @@ TEST_P(FreeBall, RollsOverClothAtFiveSeventhsOfTheSpeedItSlidAt) {
   Engine engine = engine_of({scene}, setup.options);
   run_for(engine, 0.1);
   const ColliderState rolling = engine.colliders()[1];
-  EXPECT_NEAR(rolling.velocity.x, 0.3 * 5 / 7, 0.02);
+  EXPECT_NEAR(rolling.velocity.x, 0.3 * 5 / 7, 0.01);
   EXPECT_NEAR(-rolling.spin.z * kRadius, rolling.velocity.x, 0.01);
 }
 
@@ -225,9 +225,9 @@ TEST_P(FreeBody, RollsDownASlopeAsItsInertiaSays) {
   cylinder.placement.rotate = {90, 0, 0};
   const Collider mesh =
       mesh_collider(grid_mesh({.columns = 30, .rows = 9, .spacing = 0.03, .jitter = 0.3}), {-0.1, 0, -0.12});
-  EXPECT_NEAR(acceleration_down(20 * kDegree, sphere, floor(), setup.options), along * 5 / 7, 0.01 * along);
-  EXPECT_NEAR(acceleration_down(20 * kDegree, sphere, mesh, setup.options), along * 5 / 7, 0.01 * along);
-  EXPECT_NEAR(acceleration_down(20 * kDegree, cylinder, floor(), setup.options), along * 2 / 3, 0.01 * along);
+  EXPECT_NEAR(acceleration_down(20 * kDegree, sphere, floor(), setup.options), along * 5 / 7, 5e-4 * along);
+  EXPECT_NEAR(acceleration_down(20 * kDegree, sphere, mesh, setup.options), along * 5 / 7, 5e-4 * along);
+  EXPECT_NEAR(acceleration_down(20 * kDegree, cylinder, floor(), setup.options), along * 2 / 3, 5e-4 * along);
 }
 
 TEST_P(FreeBody, SticksOrSlidesByCoulombsLaw) {
@@ -235,9 +235,9 @@ TEST_P(FreeBody, SticksOrSlidesByCoulombsLaw) {
   const Collider mesh =
       mesh_collider(grid_mesh({.columns = 20, .rows = 9, .spacing = 0.03, .jitter = 0.3}), {-0.1, 0, -0.12});
   const double sliding = kGravity * (std::sin(30 * kDegree) - 0.4 * std::cos(30 * kDegree));
-  EXPECT_NEAR(acceleration_down(20 * kDegree, block, floor(), setup.options), 0, 1e-3);
-  EXPECT_NEAR(acceleration_down(30 * kDegree, block, floor(), setup.options), sliding, 0.02 * sliding);
-  EXPECT_NEAR(acceleration_down(30 * kDegree, block, mesh, setup.options), sliding, 0.02 * sliding);
+  EXPECT_NEAR(acceleration_down(20 * kDegree, block, floor(), setup.options), 0, 5e-5);
+  EXPECT_NEAR(acceleration_down(30 * kDegree, block, floor(), setup.options), sliding, 0.001 * sliding);
+  EXPECT_NEAR(acceleration_down(30 * kDegree, block, mesh, setup.options), sliding, 0.001 * sliding);
 }
 
 TEST_P(FreeBody, ReboundsFromTheFloorAtItsRestitution) {
@@ -245,7 +245,7 @@ TEST_P(FreeBody, ReboundsFromTheFloorAtItsRestitution) {
     Collider dropped = ball(kRadius, 1, {0, kRadius + 0.1, 0});
     dropped.restitution = restitution;
     Engine engine = engine_of({without_cloth({floor(), dropped})}, setup.options);
-    EXPECT_NEAR(rebound_of(engine, 1, kRadius, 0.1), restitution, 0.03);
+    EXPECT_NEAR(rebound_of(engine, 1, kRadius, 0.1), restitution, 0.02);
   }
 }
 
@@ -257,7 +257,7 @@ TEST_P(FreeBody, TwoBallsShareTheirMomentumByNewtonsLaw) {
   run_for(engine, 0.1);
   const std::vector<ColliderState> balls = engine.colliders();
   EXPECT_NEAR(balls[0].velocity.x + 3 * balls[1].velocity.x, 1, 1e-6);
-  EXPECT_NEAR(balls[1].velocity.x - balls[0].velocity.x, 0.6, 0.02);
+  EXPECT_NEAR(balls[1].velocity.x - balls[0].velocity.x, 0.6, 0.01);
 }
 
 TEST_P(FreeBody, AStackStandsUnderAHeavyTop) {
@@ -268,7 +268,7 @@ TEST_P(FreeBody, AStackStandsUnderAHeavyTop) {
   run_for(engine, 0.5);
   const std::vector<ColliderState> states = engine.colliders();
   EXPECT_LT(norm(states[4].pose.position - Vec3d{0, 0.35, 0}), 5e-5);
-  EXPECT_NEAR(-states[0].wrench.force.y, 20.6 * kGravity, 0.2);
+  EXPECT_NEAR(-states[0].wrench.force.y, 20.6 * kGravity, 0.01);
 }
 
 TEST_P(FreeBody, ATumblingBoxKeepsItsEnergyAndItsAngularMomentum) {
@@ -286,7 +286,7 @@ TEST_P(FreeBody, ATumblingBoxKeepsItsEnergyAndItsAngularMomentum) {
   const double energy = dot(first, engine.colliders()[0].spin);
   run_for(engine, 1);
   EXPECT_LT(norm(momentum() - first), 1e-6 * norm(first));
-  EXPECT_NEAR(dot(momentum(), engine.colliders()[0].spin), energy, 1e-3 * energy);
+  EXPECT_NEAR(dot(momentum(), engine.colliders()[0].spin), energy, 5e-5 * energy);
 }
 
 TEST_P(FreeBody, HangsFromClothThatIsAttachedToIt) {
@@ -299,7 +299,7 @@ TEST_P(FreeBody, HangsFromClothThatIsAttachedToIt) {
   Engine engine = engine_of({scene_of({strip}, {ball(0.01, 0.1, {0, -0.06, 0})})}, setup.options);
   engine.attach(hem, std::vector<int>(hem.size(), 0));
   run_for(engine, 0.5);
-  EXPECT_NEAR(engine.colliders()[0].wrench.force.y, 0.1 * kGravity, 0.01);
+  EXPECT_NEAR(engine.colliders()[0].wrench.force.y, 0.1 * kGravity, 5e-4);
   EXPECT_NEAR(engine.colliders()[0].pose.position.y, -0.06 - 0.1 * kGravity / 1000, 5e-5);
 }
 
@@ -311,7 +311,7 @@ TEST_P(FreeBody, ClothReboundsFromTheFloorAtItsOwnRestitution) {
   scene.cloths[0].velocity = {0, -1, 0};
   Engine engine = engine_of({scene}, setup.options);
   step(engine, 2);
-  EXPECT_NEAR(total(engine, Output::kVelocities).y / 9, 0.5, 0.05);
+  EXPECT_NEAR(total(engine, Output::kVelocities).y / 9, 0.5, 0.02);
 }
 
 }  // namespace

@@ -26,8 +26,8 @@ TEST_P(FreeFall, IsExactForStiffDampedLayers) {
   const Fabric stiff{.stretch = {1e6, 1e6}, .shear = 1e5, .bending = {1e-2, 1e-2}, .damping = 0.1};
   const Cloth layer = square(5, 0.1, 100, stiff);
   Run run(scene_of({layer, square(5, 0.1, 100.002, stiff), square(5, 0.1, 100.004, stiff)}), setup);
-  EXPECT_NEAR(100 - run.step(60).lowest(), kGravity / 2, 1e-3 * kGravity / 2);
-  EXPECT_NEAR(run.highest() - run.lowest(), 0.004, 1e-4);
+  EXPECT_NEAR(100 - run.step(60).lowest(), kGravity / 2, 5e-4 * kGravity / 2);
+  EXPECT_NEAR(run.highest() - run.lowest(), 0.004, 1e-5);
 }
 
 SATEEN_SUITE(Damping);
@@ -37,7 +37,7 @@ TEST_P(Damping, LeavesTranslationAlone) {
   cloth.velocity = {1, 2, -2};
   Run run(weightless(cloth), setup);
   EXPECT_LT(norm(run.step(30).centre() - 0.5 * cloth.velocity), 1e-4);
-  EXPECT_NEAR(run.report().top_speed, 3, 1e-3);
+  EXPECT_NEAR(run.report().top_speed, 3, 5e-4);
 }
 
 TEST_P(Damping, LeavesSpinAlone) {
@@ -77,7 +77,7 @@ TEST_P(Drag, SlowsClothExponentially) {
   Cloth cloth = square(4, 0.1, 0, {.drag = 3});
   cloth.velocity = {2, 0, 0};
   Run run(weightless(cloth), setup);
-  EXPECT_NEAR(run.step(30).report().top_speed, 2 * std::exp(-1.5), 1e-3);
+  EXPECT_NEAR(run.step(30).report().top_speed, 2 * std::exp(-1.5), 2e-4);
   EXPECT_NEAR(run.centre().x, 2 * (1 - std::exp(-1.5)) / 3, 1e-3);
 }
 

@@ -29,8 +29,8 @@ TEST_P(Panels, StretchByTheWeightBelowThem) {
   Run run(scene, setup);
   const double upper = (0.1 / 2 + 0.4) * kGravity * 0.25 / 800;
   const double lower = 0.4 / 2 * kGravity * 0.25 / 200;
-  EXPECT_NEAR(run.step(45).mean_of({30, 31, 32}).x - 0.5, upper, 0.02 * upper);
-  EXPECT_NEAR(run.mean_of({60, 61, 62}).x - 1, upper + lower, 0.02 * lower);
+  EXPECT_NEAR(run.step(45).mean_of({30, 31, 32}).x - 0.5, upper, 0.002 * upper);
+  EXPECT_NEAR(run.mean_of({60, 61, 62}).x - 1, upper + lower, 0.005 * lower);
 }
 
 TEST_P(Panels, BendByTheirOwnStiffness) {
@@ -48,8 +48,8 @@ TEST_P(Panels, RestOnAColliderByTheirOwnThickness) {
   Cloth cloth = two_panels({13, 3, 0.02}, 0.12, {.thickness = 0.001, .drag = 10}, {.thickness = 0.006, .drag = 10});
   cloth.placement.translate = {0, 0.005, 0};
   const std::vector<Vec3d> points = Run(scene_of({cloth}, {floor()}), setup).step(20).points();
-  EXPECT_NEAR(points[3 * 2 + 1].y, 0.0005, 5e-5);
-  EXPECT_NEAR(points[3 * 7 + 1].y, 0.003, 5e-5);
+  EXPECT_NEAR(points[3 * 2 + 1].y, 0.0005, 5e-6);
+  EXPECT_NEAR(points[3 * 7 + 1].y, 0.003, 5e-6);
 }
 
 TEST_P(Panels, RestOnAnotherClothByTheirOwnThickness) {
@@ -58,8 +58,8 @@ TEST_P(Panels, RestOnAnotherClothByTheirOwnThickness) {
   Cloth under = cloth_of(grid_mesh({8, 3, 0.04}));
   under.pins.push_back({all_vertices(under)});
   const std::vector<Vec3d> points = Run(scene_of({top, under}), setup).step(20).points();
-  EXPECT_NEAR(points[3 * 2 + 1].y, 0.001, 1e-4);
-  EXPECT_NEAR(points[3 * 10 + 1].y, 0.0035, 1e-4);
+  EXPECT_NEAR(points[3 * 2 + 1].y, 0.001, 5e-6);
+  EXPECT_NEAR(points[3 * 10 + 1].y, 0.0035, 5e-6);
 }
 
 }  // namespace

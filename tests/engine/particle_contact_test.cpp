@@ -32,7 +32,7 @@ TEST_P(ParticlePairs, HoldTwoSheetsApartByTheirRadii) {
   Cloth lower = square(4, 0.05, 0);
   lower.pins = {{all_vertices(lower), {}}};
   const Cloth upper = square(4, 0.05, 0.07, {.drag = 10});
-  EXPECT_NEAR(Run(with_particles({lower, upper}), setup).step(15).highest(), 0.05, 5e-4);
+  EXPECT_NEAR(Run(with_particles({lower, upper}), setup).step(15).highest(), 0.05, 5e-5);
 }
 
 TEST_P(ParticlePairs, AreAbsentBetweenLayersPlacedClose) {
@@ -59,7 +59,7 @@ TEST_P(ParticlePairs, ConserveMomentum) {
   const double light = run.step(12).mean_of(all_vertices(struck)).y;
   const double heavy = 2 * run.centre().y - light;
   EXPECT_LT(light, -0.1);
-  EXPECT_NEAR(0.25 * light + 0.75 * heavy, 0.75 * (0.07 - 0.2), 2e-3);
+  EXPECT_NEAR(0.25 * light + 0.75 * heavy, 0.75 * (0.07 - 0.2), 1e-4);
 }
 
 SATEEN_SUITE(StackOfCards);

@@ -23,8 +23,8 @@ TEST_P(Stitches, CloseSteadily) {
   SceneDescription scene = scene_of({two_panels()});
   scene.gravity = {};
   Run run(scene, setup);
-  EXPECT_NEAR(gap_in(run.step(6)), 0.05, 0.002);
-  EXPECT_NEAR(gap_in(run.step(12)), 0.002, 0.0015);
+  EXPECT_NEAR(gap_in(run.step(6)), 0.05, 5e-4);
+  EXPECT_NEAR(gap_in(run.step(12)), 0.002, 0.001);
 }
 
 TEST_P(Stitches, DoNotTearWhatIsHeldApart) {
@@ -54,7 +54,7 @@ TEST_P(SolverDrag, AddsToTheFabrics) {
   SceneDescription scene = scene_of({cloth});
   scene.gravity = {};
   scene.solver.drag = 2;
-  EXPECT_NEAR(Run(scene, setup).step(6).report().top_speed, std::exp(-0.3), 1e-3);
+  EXPECT_NEAR(Run(scene, setup).step(6).report().top_speed, std::exp(-0.3), 5e-4);
 }
 
 }  // namespace

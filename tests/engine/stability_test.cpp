@@ -13,7 +13,7 @@ TEST_P(StiffCloth, CalmsDownAfterASnatch) {
   EXPECT_LT(shaken_speed(41, setup, kCotton), 0.5);
 }
 
-TEST_P(StiffCloth, RestsItsWeightOnASphere) { EXPECT_NEAR(drape_reaction(41, setup, kSilk).value, 1, 0.02); }
+TEST_P(StiffCloth, RestsItsWeightOnASphere) { EXPECT_NEAR(drape_reaction(41, setup, kSilk).value, 1, 0.001); }
 
 // It comes at 3 m/s and falls for a third of a second more, and a free end may whip to about twice that.
 TEST_P(StiffCloth, GainsNoSpeedOnACorner) { EXPECT_LT(corner_impact(setup).top_speed, 2 * (3 + kGravity / 3)); }
@@ -33,13 +33,13 @@ TEST_P(HardCase, ACordTakesAFabricWithDampingAndALimit) {
   Cloth cord = strands(1, 4, 0.05, 0, {0, -1, 0});
   cord.fabric = {.damping = 1e-3, .strain_limit = 0.1};
   cord.pins = {{{0}, {}}};
-  EXPECT_NEAR(Run(scene_of({cord}), setup).step(3).lowest(), -0.2, 1e-4);
+  EXPECT_NEAR(Run(scene_of({cord}), setup).step(3).lowest(), -0.2, 5e-6);
 }
 
 TEST_P(HardCase, ClothPlacedBelowAFloorRisesWithoutAJump) {
   Run run(scene_of({square(4, 0.05, -0.02)}, {floor()}), setup);
   for (int frame = 0; frame < 25; ++frame) EXPECT_LT(run.step().highest(), 2e-3);
-  EXPECT_NEAR(run.lowest(), 5e-4, 1e-4);
+  EXPECT_NEAR(run.lowest(), 5e-4, 5e-6);
 }
 
 TEST_P(HardCase, ASlowSqueezeWithNoRoomIsAConflict) {

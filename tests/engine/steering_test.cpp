@@ -131,7 +131,7 @@ TEST_P(Worlds, FlyFromThePositionsAndVelocitiesThatTheyAreGiven) {
   engine.set_velocities(only(1), velocities);
   EXPECT_EQ(positions_of(engine, 1), points);
   engine.step();
-  EXPECT_NEAR(positions_of(engine, 1)[3 * 14], points[3 * 14] + 3.0 / 60, 1e-3);
+  EXPECT_NEAR(positions_of(engine, 1)[3 * 14], points[3 * 14] + 3.0 / 60, 5e-5);
   EXPECT_EQ(positions_of(engine, 0), alone(busy(), 3));
 }
 

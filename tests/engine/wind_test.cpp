@@ -29,7 +29,7 @@ SATEEN_SUITE(InAir);
 TEST_P(InAir, LevelSheetFallsAsQuadraticDragHasIt) {
   const double terminal = std::sqrt(2 * 0.2 * kGravity / (kAir * 1.2));
   Run run(in_wind(square(5, 0.05, 0), {}), setup);
-  EXPECT_NEAR(run.step(10).report().top_speed, terminal * std::tanh(kGravity / 6 / terminal), 0.01 * terminal);
+  EXPECT_NEAR(run.step(10).report().top_speed, terminal * std::tanh(kGravity / 6 / terminal), 0.002 * terminal);
   EXPECT_NEAR(run.step(30).report().top_speed, terminal, 0.002 * terminal);
 }
 
@@ -37,7 +37,7 @@ TEST_P(InAir, TerminalSpeedIsExactAtOneLongSubstep) {
   SceneDescription scene = in_wind(square(5, 0.05, 0, {.density = 0.002}), {});
   scene.solver.substeps = 1;
   const double terminal = std::sqrt(2 * 0.002 * kGravity / (kAir * 1.2));
-  EXPECT_NEAR(Run(scene, setup).step(20).report().top_speed, terminal, 0.002 * terminal);
+  EXPECT_NEAR(Run(scene, setup).step(20).report().top_speed, terminal, 1e-4 * terminal);
 }
 
 TEST_P(InAir, SkinFrictionCarriesASheetEdgeOn) {
@@ -57,7 +57,7 @@ TEST_P(InAir, HingedPlateSwingsOutUntilTheWindBalancesItsWeight) {
     pin_where(plate, [](const Vec3d& point) { return point.x <= 0; });
     Run run(in_wind(plate, {.velocity = {std::sqrt(2 * pressure / kAir), 0, 0}}), setup);
     const Vec3d tip = run.step(50).mean_of({12, 13, 14});
-    EXPECT_NEAR(-tip.x / tip.y, 1 / std::sqrt(3), 0.01) << lift;
+    EXPECT_NEAR(-tip.x / tip.y, 1 / std::sqrt(3), 0.005) << lift;
   }
 }
 
@@ -107,7 +107,7 @@ TEST(Gusts, AreSmoothAndPileUpNoAirEvenAfterADay) {
     const auto change = [&](const Vec3f& step) { return gust_at(air, time, step) - gust_at(air, time, -step); };
     // The shortest wave is half a metre long, and passes 12 times a second.
     EXPECT_LT(norm(gust_at(air, time + 1e-4, {}) - gust_at(air, time, {})), 0.02);
-    EXPECT_NEAR((change({1e-3F, 0, 0}).x + change({0, 1e-3F, 0}).y + change({0, 0, 1e-3F}).z) / 2e-3, 0, 0.02);
+    EXPECT_NEAR((change({1e-3F, 0, 0}).x + change({0, 1e-3F, 0}).y + change({0, 0, 1e-3F}).z) / 2e-3, 0, 0.005);
   }
 }
 

@@ -26,7 +26,7 @@ TEST_P(Wrinkles, CardCarriesCompression) {
   SceneDescription scene = scene_of({cloth});
   scene.gravity = {-kGravity, 0, 0};
   const double expected = 0.3 * kGravity * 0.2 * 0.2 / 2e3;
-  EXPECT_NEAR(0.2 - Run(scene, setup).step(30).mean_of({30, 31, 32}).x, expected, 0.02 * expected);
+  EXPECT_NEAR(0.2 - Run(scene, setup).step(30).mean_of({30, 31, 32}).x, expected, 0.001 * expected);
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ double flap_error(const Flap& flap, const Setup& setup) {
 }
 
 double hang_ratio(int side, double jitter, double stretch, const Setup& setup) {
-  Cloth cloth = cloth_of(grid_mesh({side, side, 1.0 / (side - 1), jitter}), {.stretch = {stretch, 300}, .drag = 10});
+  Cloth cloth = cloth_of(grid_mesh({side, side, 1.0 / (side - 1), jitter}), {.stretch = {stretch, 300}, .drag = 20});
   pin_where(cloth, at_root);
   SceneDescription scene = scene_of({cloth});
   scene.gravity = {kGravity, 0, 0};

@@ -31,7 +31,7 @@ TEST_P(Particles, ReuseAPlaceButNeverAHandle) {
   Lab lab(kRow, setup.options);
   const std::array drop{Particle{.position = {1.01, 0.02, 0.01}, .radius = 0.004}};
   const std::vector<Handle> first = lab.add_particles(kFirst, drop);
-  EXPECT_NEAR(lab.run(12).at(12).y, 0.005, 1e-4);
+  EXPECT_NEAR(lab.run(12).at(12).y, 0.005, 1e-5);
   lab.remove_particles(first);
   const std::vector<Handle> second = lab.add_particles(kFirst, drop);
   EXPECT_EQ(lab.vertices_of(second), std::vector{12});
@@ -58,7 +58,7 @@ TEST_P(Particles, FromOnePlacePileUpUnderParticleSelfContact) {
     lab.add_particles(kFirst, std::array{Particle{.position = {2, 0.02, 0}}});
     lab.run(8);
   }
-  EXPECT_NEAR(norm(lab.at(13) - lab.at(12)), 0.01, 0.001);
+  EXPECT_NEAR(norm(lab.at(13) - lab.at(12)), 0.01, 5e-5);
 }
 
 TEST_P(Particles, LeaveTheBitsOfOtherWorldsAloneAndComeBackWithARestore) {

@@ -93,7 +93,7 @@ TEST_P(Plasticity, KeepsTheStretchPastTheYieldStrain) {
     SceneDescription scene = scene_of({cloth});
     scene.gravity = {};
     const std::vector<Vec3d> points = Run(scene, setup).step(20).points();
-    EXPECT_NEAR(norm(points[7] - points[1]) / 0.1 - 1, std::max(strain - 0.05, 0.0), 1e-3);
+    EXPECT_NEAR(norm(points[7] - points[1]) / 0.1 - 1, std::max(strain - 0.05, 0.0), 5e-5);
   }
 }
 
@@ -112,8 +112,8 @@ double crease_after(double degrees, const Setup& setup) {
 
 TEST_P(Plasticity, KeepsAFoldPastTheYieldCurvatureAndSpringsBackBelowIt) {
   const double elastic = 50 * 0.01;
-  EXPECT_NEAR(crease_after(25, setup), 0, 0.01);
-  EXPECT_NEAR(crease_after(120, setup), 2 * std::numbers::pi / 3 - elastic, 0.02);
+  EXPECT_NEAR(crease_after(25, setup), 0, 5e-4);
+  EXPECT_NEAR(crease_after(120, setup), 2 * std::numbers::pi / 3 - elastic, 0.001);
 }
 
 SATEEN_LARGE_SUITE(PressedFold);

@@ -67,8 +67,8 @@ TEST_P(Strands, LieOnEachOtherAndOnTheFloor) {
     {"strand": {"points": [[0.003, 0.02, -0.05], [0.003, 0.02, 0.05]], "spacing": 0.01, "thickness": 0.004}}]})",
           setup.options);
   lab.run(20);
-  EXPECT_NEAR(lab.at(5).y, 0.002, 1e-4);
-  EXPECT_NEAR(lab.at(16).y, 0.006, 9e-4);
+  EXPECT_NEAR(lab.at(5).y, 0.002, 5e-6);
+  EXPECT_NEAR(lab.at(16).y, 0.006, 5e-5);
   EXPECT_LT(lab.at(11).y, 0.003);
 }
 
@@ -79,7 +79,7 @@ TEST_P(Strands, HandTheirWeightToTheClothThatTheyAreJoinedTo) {
           setup.options);
   double carried = 0;
   for (const Vec3f& force : lab.run(40).values(Output::kPinForces)) carried += force.y;
-  EXPECT_NEAR(carried, (0.002 + 0.004) * kGravity, 6e-4);
+  EXPECT_NEAR(carried, (0.002 + 0.004) * kGravity, 5e-4);
   EXPECT_NEAR(norm(lab.at(9) - lab.at(4)), 0.002, 2e-5);
 }
 
@@ -95,7 +95,7 @@ TEST_P(SpringGrids, StretchByHookesLaw) {
   Lab lab(kHangingGrid, setup.options);
   // Ten springs in a row, each under the nodes below it, of which the last is half a node.
   const double growth = 0.02 * 0.02 * kGravity / 20 * 50;
-  EXPECT_NEAR(-0.1 - lab.run(40).at(115).y, growth, 0.01 * growth);
+  EXPECT_NEAR(-0.1 - lab.run(40).at(115).y, growth, 0.005 * growth);
 }
 
 TEST_P(SpringGrids, HoldTheirLimitUnderAHeavyLoad) {
@@ -174,7 +174,7 @@ TEST_P(Pads, SinkUnderAPlateAsTheirEnergySays) {
     height += (lab.at(foot + 45).y - lab.at(foot).y) / 225;
   }
   RecordProperty("stretch", std::to_string(height / 0.01));
-  EXPECT_NEAR(height / 0.01, 0.9029, 6e-4);
+  EXPECT_NEAR(height / 0.01, 0.9029, 5e-5);
   EXPECT_LT(norm(lab.colliders()[0].velocity), 1e-3);
 }
 
@@ -200,7 +200,7 @@ TEST_P(Solids, HangFromPinsAsLongAsTheirWeightMakesThem) {
     "solid": {"box": [0.4, 0.02, 0.02], "spacing": 0.02, "young": 1e6, "poisson": 0}}]})",
           setup.options);
   const double growth = 1000 * kGravity * 0.4 * 0.4 / (2 * 1e6);
-  EXPECT_NEAR(-0.2 - lab.run(sized(20, 12)).at(83).y, growth, 0.02 * growth);
+  EXPECT_NEAR(-0.2 - lab.run(sized(20, 12)).at(83).y, growth, 0.005 * growth);
 }
 
 SATEEN_SUITE(Fields);

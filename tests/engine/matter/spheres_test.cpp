@@ -53,8 +53,8 @@ TEST_P(Spheres, ShareTheirMomentumByNewtonsLaw) {
   lab.nominate_one(0, {.radius = 0.02, .restitution = 0.7});
   lab.nominate_one(1, {.radius = 0.01});
   lab.run(4);
-  EXPECT_NEAR(lab.velocity(1).x - lab.velocity(0).x, 0.7, 0.02);
-  EXPECT_NEAR(30 * lab.velocity(0).x + lab.velocity(1).x, 30, 0.008);
+  EXPECT_NEAR(lab.velocity(1).x - lab.velocity(0).x, 0.7, 0.001);
+  EXPECT_NEAR(30 * lab.velocity(0).x + lab.velocity(1).x, 30, 5e-4);
 }
 
 TEST_P(Spheres, DoNotPassAThinWallAtAHundredMetresASecond) {
@@ -84,8 +84,8 @@ TEST_P(Spheres, RollDownASlopeAtFiveSevenths) {
   Lab lab(kOverFloor, setup.options, {"cloths.0.particles.points=[[0, 0.02, 0]]", "gravity=[2, -9, 0]"});
   lab.nominate_one(0, {.radius = 0.02});
   const double speed = lab.run(18).velocity(0).x;
-  EXPECT_NEAR(speed, 5.0 / 7 * 2 * 0.3, 0.004);
-  EXPECT_NEAR(lab.nominated()[0].spin[2], -speed / 0.02, 0.2);
+  EXPECT_NEAR(speed, 5.0 / 7 * 2 * 0.3, 2e-4);
+  EXPECT_NEAR(lab.nominated()[0].spin[2], -speed / 0.02, 0.01);
 }
 
 TEST_P(Spheres, SlowByTheirTwoDampings) {
@@ -94,10 +94,10 @@ TEST_P(Spheres, SlowByTheirTwoDampings) {
   lab.run(6).set_positions(std::array{0}, std::array{0.F, 5.F, 0.F});
   const double speed = lab.velocity(0).x;
   const double spin = lab.nominated()[0].spin[2];
-  EXPECT_NEAR(speed, 5.0 / 7 * 0.3, 0.003);
+  EXPECT_NEAR(speed, 5.0 / 7 * 0.3, 2e-4);
   lab.nominate_one(0, {.radius = 0.02, .linear_damping = 2, .angular_damping = 5, .tag = 8});
-  EXPECT_NEAR(lab.run(12).velocity(0).x / speed, std::exp(-0.4), 1e-3);
-  EXPECT_NEAR(lab.nominated()[0].spin[2] / spin, std::exp(-1.0), 1e-3);
+  EXPECT_NEAR(lab.run(12).velocity(0).x / speed, std::exp(-0.4), 2e-4);
+  EXPECT_NEAR(lab.nominated()[0].spin[2] / spin, std::exp(-1.0), 1e-4);
   EXPECT_EQ(lab.nominated()[0].nomination.tag, 8);
 }
 
@@ -106,11 +106,11 @@ TEST_P(Spheres, StayInTheirClothAndPropItUpUntilTheyAreOrdinary) {
     "cloths": [{"sheet": {"size": 0.2, "spacing": 0.025}, "translate": [0, 0.012, 0]}]})",
           setup.options);
   lab.nominate_one(36, {.radius = 0.01});
-  EXPECT_NEAR(lab.run(15).at(36).y, 0.01, 1e-4);
-  EXPECT_NEAR(norm(lab.at(37) - lab.at(36)), 0.025, 1e-4);
-  EXPECT_NEAR(lab.at(44).y, 0.0005, 1e-4);
+  EXPECT_NEAR(lab.run(15).at(36).y, 0.01, 5e-6);
+  EXPECT_NEAR(norm(lab.at(37) - lab.at(36)), 0.025, 5e-6);
+  EXPECT_NEAR(lab.at(44).y, 0.0005, 5e-6);
   lab.make_ordinary(std::array{lab.handles()[36]});
-  EXPECT_NEAR(lab.run(15).at(36).y, 0.0005, 1e-4);
+  EXPECT_NEAR(lab.run(15).at(36).y, 0.0005, 5e-6);
   EXPECT_TRUE(lab.nominated().empty());
 }
 
