@@ -1,7 +1,6 @@
-"""Compiles the CUDA kernels for sm_90, and fails if ptxas gives a hot one a spill or local memory."""
+"""Assembles the kernels' PTX for sm_90, and fails if ptxas gives a hot one a spill or local memory."""
 
 import argparse
-import json
 import re
 import shlex
 import subprocess
@@ -72,33 +71,28 @@ def faults_of(functions: list[Function]) -> list[str]:
     return faults + [f"{name} is clean or gone; take it out of COLD_KERNELS" for name in sorted(needless)]
 
 
-def ptxas_log(entry: dict[str, str]) -> str:
-    """Runs a command of the build again, for ARCHITECTURE alone."""
-    words = [word for word in shlex.split(entry["command"]) if not word.startswith(("--generate-code", "-arch"))]
+def ptxas_log(ptxas: str, file: Path) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        words[words.index("-o") + 1] = f"{folder}/kernels.cubin"
-        words[words.index("-c")] = "-cubin"
-        command = [*words, f"-arch={ARCHITECTURE}", "-Xptxas=-v"]
-        done = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True, check=False)
+        command = [ptxas, f"-arch={ARCHITECTURE}", "--fmad=false", "-v", str(file), "-o", f"{folder}/kernels.cubin"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(f"{shlex.join(command)}\n{done.stdout}{done.stderr}")
     return done.stdout + done.stderr
 
 
-def nvcc_commands(build: Path) -> list[dict[str, str]]:
-    entries = json.loads((build / "compile_commands.json").read_text())
-    return [entry for entry in entries if Path(shlex.split(entry["command"])[0]).name == "nvcc"]
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--build", type=Path, help="a configured build folder, whose nvcc options are used")
-    source.add_argument("--log", type=Path, help="the output of `ptxas -v`, to read instead")
+    parser.add_argument("files", nargs="*", type=Path, metavar="PTX")
+    parser.add_argument("--ptxas", default="ptxas", help="the program")
+    parser.add_argument("--log", type=Path, help="the output of `ptxas -v`, to read instead")
     arguments = parser.parse_args()
 
     try:
-        logs = [arguments.log.read_text()] if arguments.log else list(map(ptxas_log, nvcc_commands(arguments.build)))
+        logs = (
+            [arguments.log.read_text()]
+            if arguments.log
+            else [ptxas_log(arguments.ptxas, file) for file in arguments.files]
+        )
     except OSError as error:
         parser.error(str(error))
     if not logs:

@@ -4,6 +4,9 @@ include(GoogleTest)
 # Optimising the tests' own code takes longer than running it.
 set(SATEEN_TEST_OPTIMISATION $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
 
+# So does optimising instrumented host code. The kernels, where a simulation's time goes, are not such a library.
+set(SATEEN_LIBRARY_OPTIMISATION $<$<CONFIG:Sanitize>:-O0>)
+
 # In the tests, and under the sanitizers, much of the build's time would go to reading the same headers again.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND SATEEN_TESTS)
   set(standard_headers
@@ -17,6 +20,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND SATEEN_TESTS)
     add_library(sateen_library_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
     target_link_libraries(sateen_library_headers PRIVATE sateen_options)
     target_precompile_headers(sateen_library_headers PRIVATE ${standard_headers})
+    target_compile_options(sateen_library_headers PRIVATE ${SATEEN_LIBRARY_OPTIMISATION})
   endif()
 endif()
 
@@ -31,6 +35,7 @@ function(sateen_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC sateen_options ${arg_LINK})
+  target_compile_options(${name} PRIVATE ${SATEEN_LIBRARY_OPTIMISATION})
   sateen_reuse_headers(${name} sateen_library_headers)
 endfunction()
 

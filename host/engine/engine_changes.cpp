@@ -75,12 +75,18 @@ void Engine::Impl::revise(std::vector<Revision> revisions) {
   if (revisions.empty()) return;
   std::vector<int> worlds;
   std::vector<std::shared_ptr<const SceneDescription>> replacements;
-  std::vector<Anatomy> before;
+  std::vector<std::vector<Lip>> lips;
   for (Revision& each : revisions) {
     worlds.push_back(each.world);
     replacements.push_back(with_changes(*scenes[each.world], std::make_shared<const Changes>(std::move(each.changes))));
-    before.push_back(group_of(each.world).anatomy(member(each.world)));
+    lips.push_back(std::move(each.lips));
   }
+  carry_over(worlds, replacements, lips);
+}
+
+void Engine::Impl::carry_over(Indices worlds, Scenes replacements, std::span<const std::vector<Lip>> lips) {
+  std::vector<Anatomy> before;
+  for (const int world : worlds) before.push_back(group_of(world).anatomy(member(world)));
   std::vector<SavedWorld> states = save(worlds);
   rebuild(worlds, replacements);
   for (std::size_t k = 0; k < worlds.size(); ++k) {
@@ -89,11 +95,11 @@ void Engine::Impl::revise(std::vector<Revision> revisions) {
     const WorldState& old = *states[k];
     WorldState state{replacements[k], old.shape,
                      transplanted(old.device, before[k], group.first(member(worlds[k])), after,
-                                  sources_of(*old.scene, *replacements[k]->changes)),
+                                  sources_of(*old.scene, changes_of(*replacements[k]))),
                      old.history};
     state.history.untouched = false;
-    state.history.watch.placed |= revisions[k].lips.empty();
-    draw_back(state.device, after, revisions[k].lips, before[k].slot_of.size());
+    state.history.watch.placed |= lips[k].empty();
+    draw_back(state.device, after, lips[k], before[k].slot_of.size());
     states[k] = std::make_shared<const WorldState>(std::move(state));
   }
   write(worlds, states);

@@ -52,6 +52,8 @@ struct Engine::Impl {
   // Rebuilds those whose changes differ, without their state.
   void set_changes(Indices worlds, std::span<const std::shared_ptr<const Changes>> changes);
   void revise(std::vector<Revision> revisions);
+  // Builds the worlds anew, with the state that they had.
+  void carry_over(Indices worlds, Scenes replacements, std::span<const std::vector<Lip>> lips);
   void tear();
 
   // Groups work side by side.

@@ -104,18 +104,28 @@ void Engine::Impl::write(Indices worlds, std::span<const SavedWorld> states) {
 }
 
 void Engine::Impl::change_materials(Indices worlds, Scenes sources) {
+  std::vector<std::shared_ptr<const SceneDescription>> with_other_rows(worlds.size());
   for_each_share(worlds, [&](const Share& share) {
     std::vector<int> changed;
     for (const int place : share.places) {
       const int world = worlds[place];
       std::shared_ptr<const SceneDescription> scene = with_materials(scenes[world], *sources[place]);
       if (scene == scenes[world]) continue;
-      share.group->set_materials(member(world), carried_to_blend(scene));
+      if (!share.group->set_materials(member(world), carried_to_blend(scene))) {
+        with_other_rows[place] = std::move(scene);
+        continue;
+      }
       scenes[world] = std::move(scene);
       changed.push_back(member(world));
     }
     if (!changed.empty()) share.group->refresh(changed);
   });
+  std::vector<int> rebuilt;
+  for (std::size_t place = 0; place < worlds.size(); ++place) {
+    if (with_other_rows[place]) rebuilt.push_back(worlds[place]);
+  }
+  std::erase(with_other_rows, nullptr);
+  if (!rebuilt.empty()) carry_over(rebuilt, with_other_rows, std::vector<std::vector<Lip>>(rebuilt.size()));
 }
 
 void Engine::restore(Indices worlds, std::span<const SavedWorld> states) {

@@ -9,7 +9,7 @@ namespace sateen {
 std::shared_ptr<const SceneDescription> with_materials(std::shared_ptr<const SceneDescription> scene,
                                                        const SceneDescription& source);
 
-// `fresh` is a model of that world alone. No index depends on a material, so only values are written. The masses and
+// `fresh` is a model of that world alone. It has the same rows, so only values are written. The masses and
 // drags among the state change too.
 void write_materials(Executor& executor, DeviceMemory& memory, World& world, const Site& site, const Model& fresh);
 

@@ -47,8 +47,8 @@ class WorldGroup {
   [[nodiscard]] const DeviceState& first(int world) const { return members_[world].first; }
   // rad/s, by vertex.
   [[nodiscard]] std::map<int, Vec3d> spins(int world) const;
-  // To be followed by refresh(), or by a restore.
-  void set_materials(int world, const std::shared_ptr<const SceneDescription>& scene);
+  // To be followed by refresh(), or by a restore. Returns false, and does nothing, if the world would have other rows.
+  [[nodiscard]] bool set_materials(int world, const std::shared_ptr<const SceneDescription>& scene);
   void refresh(Indices worlds);
 
   // world_group_steering.cpp

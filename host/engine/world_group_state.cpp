@@ -169,12 +169,14 @@ std::map<int, Vec3d> WorldGroup::spins(int world) const {
   return spins;
 }
 
-void WorldGroup::set_materials(int world, const std::shared_ptr<const SceneDescription>& scene) {
+bool WorldGroup::set_materials(int world, const std::shared_ptr<const SceneDescription>& scene) {
   Member& member = members_[world];
   Model fresh = build_model({&scene, 1}, memory_.view().tuning.pair_skin);
+  if (fresh.places[0].row_vertices != member.place.row_vertices) return false;
   write_materials(*executor_, memory_, member.world, {world, member.world, member.place}, fresh);
   member.first = first_state(fresh, 0);
   member.progress.set_materials(scene, std::move(fresh.facts[0]));
+  return true;
 }
 
 }  // namespace sateen

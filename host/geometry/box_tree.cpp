@@ -25,23 +25,19 @@ Boxd box_of(const Mesh& mesh, int face) {
           max(mesh.points[a], max(mesh.points[b], mesh.points[c]))};
 }
 
-BoxTree::BoxTree(const Mesh& mesh, int first_face, int end_face, Split split) {
+BoxTree::BoxTree(const Mesh& mesh, int first_face, int end_face) {
   std::vector<Node> leaves;
-  for (int face = first_face; face < end_face; ++face) {
-    const Boxd box = box_of(mesh, face);
-    leaves.push_back({split == Split::kOfBoxes ? box : box_around(0.5 * (box.low + box.high)), face, 1});
-  }
+  for (int face = first_face; face < end_face; ++face) leaves.push_back({box_of(mesh, face), face, 1});
   nodes_.reserve(2 * leaves.size());
   if (!leaves.empty()) add_subtree(leaves);
-  refit(mesh);
 }
 
 // At the median, so that the depth is logarithmic whatever the input.
 void BoxTree::add_subtree(std::span<Node> leaves) {  // NOLINT(misc-no-recursion)
-  nodes_.push_back({{}, leaves.front().face, 2 * static_cast<int>(leaves.size()) - 1});
-  if (leaves.size() == 1) return;
   Boxd box = empty_box<double>();
   for (const Node& leaf : leaves) box = merged(box, leaf.box);
+  nodes_.push_back({box, leaves.front().face, 2 * static_cast<int>(leaves.size()) - 1});
+  if (leaves.size() == 1) return;
   const auto axis = longest_axis(box);
   const std::size_t half = leaves.size() / 2;
   std::ranges::nth_element(leaves, leaves.begin() + half, {},

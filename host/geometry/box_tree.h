@@ -1,7 +1,6 @@
 // A bounding volume hierarchy over a range of a mesh's triangles, which follows them as they move.
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -18,13 +17,9 @@ inline double distance_to(const Boxd& box, const Vec3d& point) {
 
 class BoxTree {
  public:
-  // Whose longest side a node is halved across. It decides the order of a search, and so the last bits of its users'
-  // sums.
-  enum class Split : std::uint8_t { kOfBoxes, kOfCentres };
-
   BoxTree() = default;
-  explicit BoxTree(const Mesh& mesh) : BoxTree(mesh, 0, static_cast<int>(mesh.triangles.size()), Split::kOfBoxes) {}
-  BoxTree(const Mesh& mesh, int first_face, int end_face, Split split);
+  explicit BoxTree(const Mesh& mesh) : BoxTree(mesh, 0, static_cast<int>(mesh.triangles.size())) {}
+  BoxTree(const Mesh& mesh, int first_face, int end_face);
   void refit(const Mesh& mesh);
 
   // Calls visit(face) for each face whose box, and every box above it, passes `wanted`.

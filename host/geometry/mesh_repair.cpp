@@ -181,17 +181,6 @@ Welds find_agreement(const Mesh& mesh) {
   return agreeing;
 }
 
-// Returns how many it turned.
-int unify_winding(Mesh& mesh) {
-  const std::vector<bool> backward = backward_triangles(mesh);
-  for (std::size_t index = 0; index < backward.size(); ++index) {
-    if (!backward[index]) continue;
-    std::swap(mesh.triangles[index][1], mesh.triangles[index][2]);
-    if (!mesh.uv_triangles.empty()) std::swap(mesh.uv_triangles[index][1], mesh.uv_triangles[index][2]);
-  }
-  return static_cast<int>(std::count(backward.begin(), backward.end(), true));
-}
-
 }  // namespace
 
 std::vector<bool> backward_triangles(const Mesh& mesh) {
@@ -205,6 +194,16 @@ std::vector<bool> backward_triangles(const Mesh& mesh) {
     backward[index] = std::pair(votes[own], other) < std::pair(votes[other], own);
   }
   return backward;
+}
+
+int unify_winding(Mesh& mesh) {
+  const std::vector<bool> backward = backward_triangles(mesh);
+  for (std::size_t index = 0; index < backward.size(); ++index) {
+    if (!backward[index]) continue;
+    std::swap(mesh.triangles[index][1], mesh.triangles[index][2]);
+    if (!mesh.uv_triangles.empty()) std::swap(mesh.uv_triangles[index][1], mesh.uv_triangles[index][2]);
+  }
+  return static_cast<int>(std::count(backward.begin(), backward.end(), true));
 }
 
 std::vector<Vec3d> welded_points(const std::vector<Vec3d>& points, const std::vector<int>& weld_map) {

@@ -24,5 +24,7 @@ std::vector<Vec3d> welded_points(const std::vector<Vec3d>& points, const std::ve
 
 // The triangles that are wound against most of their piece; none of a piece with only one side.
 std::vector<bool> backward_triangles(const Mesh& mesh);
+// Turns those over, and returns how many they were.
+int unify_winding(Mesh& mesh);
 
 }  // namespace sateen

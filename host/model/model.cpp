@@ -216,15 +216,32 @@ WorldPlace open_place(const Model& model) {
   return place;
 }
 
+// FNV-1a, a word at a time.
+struct Hash {
+  std::uint64_t value = 14695981039346656037U;
+  void operator()(int word) { value = (value ^ static_cast<std::uint32_t>(word)) * 1099511628211U; }
+};
+
 std::uint64_t shape_of(const WorldPlace& place, const Surface& surface, const Nominations& spheres) {
-  std::uint64_t hash = 14695981039346656037U;  // FNV-1a, a word at a time
-  const auto add = [&](int word) { hash = (hash ^ static_cast<std::uint32_t>(word)) * 1099511628211U; };
-  add(place.slots.count);
-  add(place.rows[kDistanceRows].count);
-  std::ranges::for_each(place.slot_of, add);
-  for (const Triangle& triangle : surface.triangles) std::ranges::for_each(triangle, add);
-  for (const auto& [vertex, sphere] : spheres) add(vertex);
-  return hash;
+  Hash hash;
+  hash(place.slots.count);
+  hash(place.rows[kDistanceRows].count);
+  for (const int slot : place.slot_of) hash(slot);
+  for (const Triangle& triangle : surface.triangles) std::ranges::for_each(triangle, std::ref(hash));
+  for (const auto& [vertex, sphere] : spheres) hash(vertex);
+  return hash.value;
+}
+
+std::uint64_t hash_of_rows(const Model& model, const WorldPlace& place) {
+  Hash hash;
+  for (int kind = 0; kind < kRowKindCount; ++kind) {
+    hash(place.rows[kind].count);
+    for (const Int4& row :
+         std::span(model.rows[kind].vertices).subspan(place.rows[kind].first, place.rows[kind].count)) {
+      for (const int slot : row.at) hash(slot - place.slots.first);
+    }
+  }
+  return hash.value;
 }
 
 void close_place(Model& model, const WorldParts& parts) {
@@ -241,6 +258,7 @@ void close_place(Model& model, const WorldParts& parts) {
   for (const int slot : place.slot_of) {
     place.piece_of.push_back(model.vertices.piece[parts.first_slot + slot] - model.worlds.back().pieces.first);
   }
+  place.row_vertices = hash_of_rows(model, place);
   place.shape = shape_of(place, parts.surface, spheres_of(parts.scene));
 }
 

@@ -21,10 +21,11 @@ struct WorldPlace {
   Range columns;
   std::array<Range, kRowKindCount> rows;  // those that last
   Range spheres;
-  std::vector<int> slot_of;      // per vertex in file order, counted from its first slot
-  std::vector<int> piece_of;     // likewise, counted from its first piece
-  std::vector<int> first_faces;  // per collider in the table
-  std::uint64_t shape = 0;       // a hash: the state of one world fits another with the same
+  std::vector<int> slot_of;        // per vertex in file order, counted from its first slot
+  std::vector<int> piece_of;       // likewise, counted from its first piece
+  std::vector<int> first_faces;    // per collider in the table
+  std::uint64_t shape = 0;         // a hash: the state of one world fits another with the same
+  std::uint64_t row_vertices = 0;  // a hash of which rows it has, as a fabric may decide that
 };
 
 // What the host keeps knowing about a world, to choose its steps and to report on it.

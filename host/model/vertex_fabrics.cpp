@@ -7,20 +7,24 @@
 namespace sateen {
 namespace {
 
-// Means by area, and by mass for the drag. Stiffnesses take the highest, as a vertex's serve only as a bound.
+void mix(double& mixed, double value, Mixing mixing, double share) {
+  mixed = mixing == Mixing::kHighest ? std::max(mixed, value) : mixed + share * (value - mixed);
+}
+
+void mix(FabricKey::Pair& mixed, const FabricKey::Pair& value, Mixing mixing, double share) {
+  for (int axis = 0; axis < 2; ++axis) mix(mixed[axis], value[axis], mixing, share);
+}
+
 class Mix {
  public:
   void add(const Fabric& fabric, double area) {
     if (area_ == 0) mixed_ = fabric;
     area_ += area;
     mass_ += fabric.density * area;
-    for (double Fabric::* const value :
-         {&Fabric::density, &Fabric::thickness, &Fabric::compression, &Fabric::friction, &Fabric::damping}) {
-      mixed_.*value += area / area_ * (fabric.*value - mixed_.*value);
+    for (const FabricKey& key : kFabricKeys) {
+      const double share = key.mixing == Mixing::kByMass ? fabric.density * area / mass_ : area / area_;
+      std::visit([&](auto member) { mix(mixed_.*member, fabric.*member, key.mixing, share); }, key.member);
     }
-    mixed_.drag += fabric.density * area / mass_ * (fabric.drag - mixed_.drag);
-    for (int axis = 0; axis < 2; ++axis) mixed_.stretch[axis] = std::max(mixed_.stretch[axis], fabric.stretch[axis]);
-    mixed_.shear = std::max(mixed_.shear, fabric.shear);
   }
 
   [[nodiscard]] const Fabric& fabric() const { return mixed_; }

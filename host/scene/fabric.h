@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -39,35 +40,39 @@ inline constexpr Limits kStiffness{0, 1e15};
 inline constexpr Limits kPositiveStiffness{1e-9, 1e15};
 inline constexpr Limits kAirCoefficient{0, 100};
 
+// How a vertex on the border of panels gets its value. A stiffness there serves only as a bound, and takes the highest.
+enum class Mixing : std::uint8_t { kByArea, kByMass, kHighest };
+
 struct FabricKey {
   using Pair = std::array<double, 2>;
 
   std::string_view name;
   std::variant<double Fabric::*, Pair Fabric::*> member;
   Limits limits;
+  Mixing mixing = Mixing::kByArea;
   bool is_open = false;  // the limits themselves are refused
 };
 
 // The reader, the writer and Python all walk this table. An unlimited value is written as null.
 inline constexpr auto kFabricKeys = std::to_array<FabricKey>({
     {"density", &Fabric::density, kPositive},
-    {"stretch", &Fabric::stretch, kStiffness},
-    {"shear", &Fabric::shear, kStiffness},
-    {"poisson", &Fabric::poisson, {-1, 1}, true},
-    {"bending", &Fabric::bending, kStiffness},
+    {"stretch", &Fabric::stretch, kStiffness, Mixing::kHighest},
+    {"shear", &Fabric::shear, kStiffness, Mixing::kHighest},
+    {"poisson", &Fabric::poisson, {-1, 1}, Mixing::kByArea, true},
+    {"bending", &Fabric::bending, kStiffness, Mixing::kHighest},
     {"thickness", &Fabric::thickness, kPositive},
     {"compression", &Fabric::compression, kPositiveStiffness},
     {"friction", &Fabric::friction, kZeroOrMore},
     {"restitution", &Fabric::restitution, kRestitution},
     {"damping", &Fabric::damping, kZeroOrMore},
-    {"drag", &Fabric::drag, kZeroOrMore},
-    {"strain_limit", &Fabric::strain_limit, kPositive},
+    {"drag", &Fabric::drag, kZeroOrMore, Mixing::kByMass},
+    {"strain_limit", &Fabric::strain_limit, kPositive, Mixing::kHighest},
     {"drag_coefficient", &Fabric::drag_coefficient, kAirCoefficient},
     {"lift_coefficient", &Fabric::lift_coefficient, kAirCoefficient},
     {"skin_coefficient", &Fabric::skin_coefficient, kAirCoefficient},
-    {"tear_strain", &Fabric::tear_strain, kPositive},
-    {"yield_strain", &Fabric::yield_strain, kPositive},
-    {"yield_curvature", &Fabric::yield_curvature, kPositive},
+    {"tear_strain", &Fabric::tear_strain, kPositive, Mixing::kHighest},
+    {"yield_strain", &Fabric::yield_strain, kPositive, Mixing::kHighest},
+    {"yield_curvature", &Fabric::yield_curvature, kPositive, Mixing::kHighest},
 });
 
 static_assert(

@@ -24,7 +24,7 @@ namespace sateen {
 enum class Shape : std::uint8_t { SATEEN_SHAPES(SATEEN_ENUMERATE) };
 #undef SATEEN_ENUMERATE
 
-// What the kernels take a shape for. The first three are exact. A hull is any convex set of facets, and a mesh any
+// What the kernels take a shape for. The first three have no facets. A hull is any convex set of facets, and a mesh any
 // other.
 enum class Geometry : std::uint8_t { kPlane, kCapsule, kCylinder, kBox, kHull, kMesh };
 

@@ -93,13 +93,16 @@ SATEEN_FN Frame frame_of(const Object& round, const Intrinsics& lens) {
   return frame;
 }
 
+SATEEN_FN Frame overlapping(const Frame& tight) {
+  return {tight.left - kOverlap, tight.right + kOverlap, tight.top - kOverlap, tight.bottom + kOverlap};
+}
+
 // Empty for a plane, which has no bounds and is drawn first.
 SATEEN_FN Frame frame_of(const SensorView& sensors, const Facet& facet) {
   if (facet.object.form == Form::kPlane) return {};
   const Intrinsics& lens = sensors.worlds[facet.object.world].lens;
-  const Frame tight =
-      is_round(facet.object) ? frame_of(facet.object, lens) : frame_of(corners_of(sensors, facet), lens);
-  return {tight.left - kOverlap, tight.right + kOverlap, tight.top - kOverlap, tight.bottom + kOverlap};
+  return overlapping(is_round(facet.object) ? frame_of(facet.object, lens)
+                                            : frame_of(corners_of(sensors, facet), lens));
 }
 
 // A function of the image.
@@ -131,20 +134,23 @@ SATEEN_FN Linear side_of(const Viewpoint& world, const Vec3d& from, const Vec3d&
   return side;
 }
 
-SATEEN_FN Outline outline_of(const SensorView& sensors, const Facet& facet) {
-  const Corners corners = corners_of(sensors, facet);
+SATEEN_FN Outline outline_of(const Viewpoint& world, const Corners& corners, bool hides_back) {
   const Vec3d a = corners.a.point;
   const Vec3d b = corners.b.point;
   const Vec3d c = corners.c.point;
   const Vec3d normal = cross(b - a, c - a);
   const double away = dot(normal, a);
   const bool edge_on = away * away <= kEdgeOn * kEdgeOn * dot(normal, normal) * dot(a, a);
-  if (edge_on || (away > 0 && facet.object.form == Form::kConvexMesh)) return {};
-  const Viewpoint& world = sensors.worlds[facet.object.world];
+  if (edge_on || (away > 0 && hides_back)) return {};
   const double sense = away > 0 ? 1 : -1;
   return {true,
           {side_of(world, a, b, sense), side_of(world, b, c, sense), side_of(world, c, a, sense)},
           along_rays(world, (1 / away) * normal)};
+}
+
+SATEEN_FN Outline outline_of(const SensorView& sensors, const Facet& facet) {
+  return outline_of(sensors.worlds[facet.object.world], corners_of(sensors, facet),
+                    facet.object.form == Form::kConvexMesh);
 }
 
 // Zero outside.

@@ -85,8 +85,8 @@ SATEEN_FN void draw_round(const SensorView& sensors, const Facet& facet, Span co
   }
 }
 
-SATEEN_FN void draw_triangle(const SensorView& sensors, const Facet& facet, Span columns, Span rows) {
-  const Outline outline = outline_of(sensors, facet);
+// Calls visit(x, y, nearness) for each pixel of a triangle, in an image that is so wide.
+SATEEN_FN void scan_triangle(const Outline& outline, Span columns, Span rows, int width, const auto& visit) {
   if (!outline.seen) return;
   // A level side passes its rows far to the left or to the right.
   double runs[3];
@@ -101,9 +101,8 @@ SATEEN_FN void draw_triangle(const SensorView& sensors, const Facet& facet, Span
       left = max(runs[k] < 0 ? crossing : left, left);
       right = min(runs[k] < 0 ? right : crossing, right);
     }
-    const Span inside = span_of(left, right, sensors.image.width);
-    Word* row = row_of(sensors.image, facet.object.world, y);
-    for (int x = inside.first; x <= inside.last; ++x) offer(row[x], value_at(outline.nearness, x, y), facet.index);
+    const Span inside = span_of(left, right, width);
+    for (int x = inside.first; x <= inside.last; ++x) visit(x, y, value_at(outline.nearness, x, y));
   }
 }
 
@@ -111,7 +110,10 @@ SATEEN_FN void draw(const SensorView& sensors, const Facet& facet, Span columns,
   if (is_round(facet.object)) {
     draw_round(sensors, facet, columns, rows);
   } else {
-    draw_triangle(sensors, facet, columns, rows);
+    Word* image = row_of(sensors.image, facet.object.world, 0);
+    const int width = sensors.image.width;
+    scan_triangle(outline_of(sensors, facet), columns, rows, width,
+                  [&](int x, int y, double nearness) { offer(image[y * width + x], nearness, facet.index); });
   }
 }
 

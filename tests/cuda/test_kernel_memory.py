@@ -1,6 +1,5 @@
 """The check of ptxas's output, on logs in its format."""
 
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -37,7 +36,7 @@ def check(*arguments: object) -> subprocess.CompletedProcess[str]:
         (COLD + kernel("update_vertices"), 0, "No hot kernel of the 2"),
         (COLD + kernel("new_one", 16, 12, 20), 1, "new_one has 16 bytes of local memory and 32 bytes of spills"),
         (COLD + kernel("new_one", 96), 1, "new_one has 96 bytes of local memory"),
-        (COLD + kernel("find_supports_2", 0, 4), 1, "find_supports_2 has 0 bytes of local memory and 4 bytes"),
+        (COLD + kernel("find_manifolds_2", 0, 4), 1, "find_manifolds_2 has 0 bytes of local memory and 4 bytes"),
         (COLD + NOT_INLINED, 1, "helper has 8 bytes"),
         (kernel("find_manifolds"), 1, "take it out of COLD_KERNELS"),
         (COLD + kernel("new_one").replace("stack frame", "of stack"), 1, "not in the form"),
@@ -52,8 +51,7 @@ def test_only_a_listed_kernel_may_have_local_memory(tmp_path: Path, log: str, co
     assert words in done.stdout + done.stderr
 
 
-def test_a_build_without_nvcc_is_skipped(tmp_path: Path) -> None:
-    (tmp_path / "compile_commands.json").write_text(json.dumps([{"command": "/usr/bin/c++ -c kernels.cu"}]))
-    done = check("--build", tmp_path)
+def test_a_build_without_nvcc_is_skipped() -> None:
+    done = check()
     assert done.returncode == 77
     assert "no nvcc" in done.stdout

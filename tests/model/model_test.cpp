@@ -170,6 +170,20 @@ TEST(Surface, WarnsOfTrianglesWithNoAreaAndUnusedVertices) {
   EXPECT_THAT(built.warnings, testing::ElementsAre(HasSubstr("2 triangles"), HasSubstr("3 unused vertices")));
 }
 
+TEST(Surface, MixesTheFabricsOfPanelsAtTheirBorder) {
+  Mesh mesh = grid_mesh({2, 2, 0.1});
+  mesh.group_names = {"light", "heavy"};
+  mesh.triangle_groups = {0, 1};
+  Cloth cloth = cloth_of(mesh, {.density = 0.1, .shear = 30, .drag = 8, .restitution = 0.2});
+  cloth.panels["heavy"] = {"heavy", {.density = 0.3, .shear = 10, .drag = 4, .restitution = 0.6}};
+  const Built built({cloth});
+  const Fabric& mixed = built.surface.fabric(*std::ranges::find_first_of(mesh.triangles[0], mesh.triangles[1]));
+  EXPECT_DOUBLE_EQ(mixed.density, 0.2);
+  EXPECT_DOUBLE_EQ(mixed.restitution, 0.4);
+  EXPECT_DOUBLE_EQ(mixed.drag, 5);
+  EXPECT_DOUBLE_EQ(mixed.shear, 30);
+}
+
 TEST(Surface, RefusesClothWithNoMass) {
   const Cloth line = cloth_of({{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, {{0, 1, 2}}});
   EXPECT_THAT([&] { return Built({line}).surface.size(); }, testing::ThrowsMessage<Error>(HasSubstr("any area")));

@@ -62,7 +62,7 @@ def test_limit_takes_the_cheapest_right_answer_of_each():
 def test_flap_error_is_the_worst_of_the_five_times(case):
     problem, _ = case("hang", "time.frames=1")
     frames = np.repeat(problem.mesh.points[None], 31, axis=0)
-    for time, (out, up) in measures.ROPE.items():
+    for time, out, up in measures.ROPE:
         frames[round(60 * time)] += [out - 0.5, up, 0]
     assert measures.flap_error(problem, frames) < 1e-9
     frames[12] += [0.003, 0, 0.004]

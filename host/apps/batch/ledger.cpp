@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
-
 // False for a job that never ran.
 bool has_folder(const fs::path& folder) {
   std::error_code error;

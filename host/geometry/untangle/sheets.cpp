@@ -1,30 +1,27 @@
 #include "host/geometry/untangle/sheets.h"
 
 #include <algorithm>
-#include <numeric>
-#include <tuple>
+#include <utility>
+
+#include "host/geometry/mesh_repair.h"
+#include "host/geometry/welds.h"
 
 namespace sateen::untangling {
 namespace {
 
-void add_faces(Sheets& sheets, const Mesh& mesh, const std::vector<int>& index) {
-  for (const Triangle& triangle : mesh.triangles) {
-    const Triangle face{index[triangle[0]], index[triangle[1]], index[triangle[2]]};
-    if (face[0] != face[1] && face[1] != face[2] && face[2] != face[0]) sheets.triangles.push_back(face);
+void add_faces(Sheets& sheets, const std::vector<Triangle>& triangles, int first) {
+  for (const auto& [a, b, c] : triangles) {
+    if (a != b && b != c && c != a) sheets.triangles.push_back({first + a, first + b, first + c});
   }
 }
 
 // Welds it, because a file often splits a closed surface along creases and texture seams.
 void add_obstacle(Sheets& sheets, const Mesh& mesh, int body) {
-  std::vector<int> sorted(mesh.points.size());
-  std::iota(sorted.begin(), sorted.end(), 0);
-  std::ranges::sort(sorted, {}, [&](int i) { return std::tie(mesh.points[i].x, mesh.points[i].y, mesh.points[i].z); });
-  std::vector<int> index(sorted.size());
-  for (const int i : sorted) {
-    if (i == sorted.front() || !(mesh.points[i] == sheets.points.back())) sheets.points.push_back(mesh.points[i]);
-    index[i] = sheets.size() - 1;
-  }
-  add_faces(sheets, mesh, index);
+  std::vector<Triangle> triangles = mesh.triangles;
+  const auto place_of = [&](int i) { return std::array{mesh.points[i].x, mesh.points[i].y, mesh.points[i].z}; };
+  const std::vector<int> sources = weld_corners(triangles, place_of);
+  add_faces(sheets, triangles, sheets.size());
+  for (const int source : sources) sheets.points.push_back(mesh.points[source]);
   sheets.body.resize(sheets.size(), body);
 }
 
@@ -62,22 +59,14 @@ void connect(Sheets& sheets) {
   sheets.vertex_edges = group_items(sheets.size(), pairs);
 }
 
-bool runs_along(const Triangle& triangle, const Edge& edge) {
-  return triangle[(std::ranges::find(triangle, edge[0]) - triangle.begin() + 1) % 3] == edge[1];
-}
-
-// Collects the faces that edges join to a first one, and winds them like it.
-std::vector<int> wind_piece(Sheets& sheets, int first, Flags& seen) {
+// The faces that edges join to a first one.
+std::vector<int> piece_of(const Sheets& sheets, int first, Flags& seen) {
   std::vector<int> faces{first};
   seen[first] = 1;
   for (std::size_t at = 0; at < faces.size(); ++at) {
     for (const int edge : sheets.face_edges[faces[at]]) {
-      const bool along = runs_along(sheets.triangles[faces[at]], sheets.edges[edge]);
       for (const int next : sheets.edge_faces[edge]) {
-        if (seen[next] != 0) continue;
-        if (runs_along(sheets.triangles[next], sheets.edges[edge]) == along) sheets.turn_over({&next, 1});
-        seen[next] = 1;
-        faces.push_back(next);
+        if (std::exchange(seen[next], 1) == 0) faces.push_back(next);
       }
     }
   }
@@ -96,7 +85,7 @@ void find_pieces(Sheets& sheets) {
   sheets.area.resize(sheets.size());
   for (int first = 0; first < std::ssize(seen); ++first) {
     if (seen[first] != 0) continue;
-    const std::vector<int>& faces = sheets.pieces.emplace_back(wind_piece(sheets, first, seen));
+    const std::vector<int>& faces = sheets.pieces.emplace_back(piece_of(sheets, first, seen));
     const bool solid = first >= sheets.cloth_faces && is_closed(sheets, faces);
     if (solid && sheets.volume_of(faces) < 0) sheets.turn_over(faces);
     for (const int face : faces) {
@@ -170,9 +159,7 @@ Sheets make_sheets(const Mesh& cloth, const UntangleOptions& options) {
   Sheets sheets;
   sheets.points = sheets.input = cloth.points;
   sheets.cloth_points = sheets.size();
-  std::vector<int> index(cloth.points.size());
-  std::iota(index.begin(), index.end(), 0);
-  add_faces(sheets, cloth, index);
+  add_faces(sheets, cloth.triangles, 0);
   sheets.cloth_faces = static_cast<int>(sheets.triangles.size());
   sheets.body.resize(sheets.size());
   for (int i = 0; i < std::ssize(options.obstacles); ++i) add_obstacle(sheets, options.obstacles[i], i + 1);
@@ -184,15 +171,15 @@ Sheets make_sheets(const Mesh& cloth, const UntangleOptions& options) {
   sheets.fixed.resize(sheets.size(), 1);
   for (const int vertex : options.fixed) sheets.fixed[vertex] = 1;
 
+  unify_winding(sheets);
   connect(sheets);
   find_pieces(sheets);
   for (int edge = 0; edge < std::ssize(sheets.edges) && sheets.edges[edge][0] < sheets.cloth_points; ++edge) {
     sheets.lengths.push_back(sheets.length_of(edge));
   }
   sheets.edge_length = median_of(sheets.lengths);
-  sheets.cloth_tree = BoxTree(sheets, 0, sheets.cloth_faces, BoxTree::Split::kOfCentres);
-  sheets.obstacle_tree =
-      BoxTree(sheets, sheets.cloth_faces, static_cast<int>(sheets.triangles.size()), BoxTree::Split::kOfCentres);
+  sheets.cloth_tree = BoxTree(sheets, 0, sheets.cloth_faces);
+  sheets.obstacle_tree = BoxTree(sheets, sheets.cloth_faces, static_cast<int>(sheets.triangles.size()));
   return sheets;
 }
 
