@@ -1,5 +1,5 @@
 add_executable(count_launches count_launches.cpp)
-target_link_libraries(count_launches PRIVATE sateen_engine sateen_checked_cuda CLI11::CLI11 fmt::fmt)
+target_link_libraries(count_launches PRIVATE sateen_results sateen_interpreter CLI11::CLI11 fmt::fmt)
 
 add_executable(compare_devices compare_devices.cpp)
 target_link_libraries(compare_devices PRIVATE sateen_engine CLI11::CLI11 fmt::fmt)

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/base/digest.h"
 #include "host/engine/sensors/sensors.h"
 #include "host/scene/file/scene_reader.h"
 #include "host/scene/shapes.h"
@@ -109,43 +110,70 @@ Engine engine_of(SceneDescription scene, const EngineOptions& options) {
   return Engine({std::make_shared<const SceneDescription>(std::move(scene))}, options);
 }
 
-void finish(Engine& engine) {
+template <class T>
+void add_array(Digest& digest, const Engine& engine, const std::shared_ptr<T>& on_device, std::size_t count) {
+  std::vector<std::remove_const_t<T>> values(count);
+  engine.make_executor()->download(values.data(), on_device.get(), count * sizeof(T));
+  digest.add(values);
+}
+
+std::uint64_t finish(Engine& engine) {
   for (int frame = 0; frame < engine.scene(0)->time.frames; ++frame) engine.step();
+  const WorldReport& report = engine.report(0);
+  Digest digest;
+  digest.add(*engine.positions())
+      .add(std::array{report.kinetic_energy, report.top_speed, report.residual, report.held_back,
+                      report.contact_force.y});
+  digest.add(std::array{report.contacts, report.self_contacts, report.particle_pairs, static_cast<int>(report.status)});
+  return digest.value();
 }
 
-void play(const char* json, const EngineOptions& options) {
+std::uint64_t play(const char* json, const EngineOptions& options) {
   Engine engine = engine_of(parse_scene(json, "."), options);
-  finish(engine);
+  return finish(engine);
 }
 
-void play_leashes(const EngineOptions& options) {
+std::uint64_t play_leashes(const EngineOptions& options) {
   SceneDescription scene = parse_scene(kLifted, ".");
   Leash& leash = scene.cloths[0].leashes.emplace_back();
   leash.vertices.resize(scene.cloths[0].source.mesh->points.size());
   std::iota(leash.vertices.begin(), leash.vertices.end(), 0);
   Engine engine = engine_of(std::move(scene), options);
-  finish(engine);
+  return finish(engine);
 }
 
-void play_free_bodies(const EngineOptions& options) {
+std::uint64_t play_sewing(const EngineOptions& options) {
+  SceneDescription scene = parse_scene(kLifted, ".");
+  const int last = static_cast<int>(scene.cloths[0].source.mesh->points.size()) - 1;
+  scene.cloths[0].stitches.pairs = {{0, last}, {1, last - 1}};
+  scene.cloths[0].stitches.time = 0.5;
+  Engine engine = engine_of(std::move(scene), options);
+  return finish(engine);
+}
+
+std::uint64_t play_free_bodies(const EngineOptions& options) {
   EngineOptions observed = options;
   observed.observed = true;
   Engine engine = engine_of(parse_scene(kFreeBodies, "."), observed);
   engine.attach(std::array{0}, std::array{1});
-  finish(engine);
+  Digest digest(finish(engine));
+  for (const Output output : {Output::kVelocities, Output::kContactForces, Output::kPinForces}) {
+    add_array(digest, engine, engine.array(output).data, engine.positions()->size());
+  }
+  return digest.value();
 }
 
-void play_deforming_body(const EngineOptions& options) {
+std::uint64_t play_deforming_body(const EngineOptions& options) {
   SceneDescription scene = parse_scene(kLifted, ".");
   Collider& body = scene.colliders.emplace_back();
   body.shape = Shape::kMesh;
   body.source.mesh = std::make_shared<Mesh>(make_sheet({{0.5, 0.5}, 0.0175}, Axis::kY));
   body.deformation = {std::make_shared<Rising>(body.source.mesh->points)};
   Engine engine = engine_of(std::move(scene), options);
-  finish(engine);
+  return finish(engine);
 }
 
-void play_sensors(const EngineOptions& options) {
+std::uint64_t play_sensors(const EngineOptions& options) {
   EngineOptions observed = options;
   observed.observed = true;
   const Engine engine = engine_of(parse_scene(kStill, "."), observed);
@@ -155,23 +183,31 @@ void play_sensors(const EngineOptions& options) {
   std::vector<int> keys(64);
   std::ranges::generate(keys, [next = 0]() mutable { return 25 * next++; });
   sensing::Sensors sensors(engine.make_executor());
-  sensors.render(snapshot, cameras);
-  sensors.point_clouds(snapshot, cameras, 1024, 1);
-  sensors.key_points(snapshot, cameras, keys);
-  sensors.covered_areas(snapshot);
+  const sensing::Images images = sensors.render(snapshot, cameras);
+  Digest digest;
+  add_array(digest, engine, images.colour, 3 * 128 * 128);
+  add_array(digest, engine, images.depth, 128 * 128);
+  add_array(digest, engine, images.mask, 128 * 128);
+  add_array(digest, engine, sensors.point_clouds(snapshot, cameras, 1024, 1).points, 3 * 1024);
+  const sensing::KeyPoints seen = sensors.key_points(snapshot, cameras, keys);
+  add_array(digest, engine, seen.pixels, 2 * keys.size());
+  add_array(digest, engine, seen.visible, keys.size());
+  add_array(digest, engine, sensors.covered_areas(snapshot), 1);
+  return digest.value();
 }
 
-constexpr std::array<Exercise, 12> kExercises{{
-    {"swing", [](const EngineOptions& options) { play(kSwing, options); }},
-    {"passing", [](const EngineOptions& options) { play(kPassing, options); }, kClusterPairKernels},
-    {"landing", [](const EngineOptions& options) { play(kLanding, options); }},
-    {"particles", [](const EngineOptions& options) { play(kParticles, options); }},
-    {"weather", [](const EngineOptions& options) { play(kWeather, options); }},
+constexpr std::array<Exercise, 13> kExercises{{
+    {"swing", [](const EngineOptions& options) { return play(kSwing, options); }},
+    {"passing", [](const EngineOptions& options) { return play(kPassing, options); }, kClusterPairKernels},
+    {"landing", [](const EngineOptions& options) { return play(kLanding, options); }},
+    {"particles", [](const EngineOptions& options) { return play(kParticles, options); }},
+    {"weather", [](const EngineOptions& options) { return play(kWeather, options); }},
     {"leashes", play_leashes},
-    {"matter", [](const EngineOptions& options) { play(kMatter, options); }},
-    {"blow", [](const EngineOptions& options) { play(kBlow, options); }, kJamKernels},
+    {"sewing", play_sewing},
+    {"matter", [](const EngineOptions& options) { return play(kMatter, options); }},
+    {"blow", [](const EngineOptions& options) { return play(kBlow, options); }, kJamKernels},
     {"free_bodies", play_free_bodies},
-    {"beads", [](const EngineOptions& options) { play(kBeads, options); }},
+    {"beads", [](const EngineOptions& options) { return play(kBeads, options); }},
     {"deforming", play_deforming_body},
     {"sensors", play_sensors},
 }};

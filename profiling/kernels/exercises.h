@@ -8,8 +8,8 @@ namespace sateen::kernel_bench {
 
 struct Exercise {
   const char* name;
-  void (*play)(const EngineOptions& options);
-  std::span<const Kernel> only{};  // if not empty, it stands for no other kernels
+  std::uint64_t (*play)(const EngineOptions& options);  // returns a digest of its results
+  std::span<const Kernel> only{};                       // if not empty, it stands for no other kernels
 };
 
 // A kernel is measured in the first that launches it, so the plainer ones come first.

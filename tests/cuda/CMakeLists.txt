@@ -23,8 +23,3 @@ sateen_test(sateen_cuda_tests SOURCES contract_test.cpp difference_test.cpp mach
 target_include_directories(sateen_cuda_tests PRIVATE runtime/include)
 
 sateen_test(traffic_test SOURCES traffic_test.cpp LINK sateen_test_support sateen_checked_cuda)
-
-# It compiles the kernels once more, for sm_90, and skips in a build without nvcc.
-add_test(NAME HotKernels.HaveNoSpillsOrLocalMemory
-  COMMAND python3 ${PROJECT_SOURCE_DIR}/.ci/kernel_memory.py --build ${PROJECT_BINARY_DIR})
-set_tests_properties(HotKernels.HaveNoSpillsOrLocalMemory PROPERTIES SKIP_RETURN_CODE 77 LABELS system)

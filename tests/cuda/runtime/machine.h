@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <span>
 
 namespace checked_cuda {
 
@@ -12,6 +14,10 @@ struct Machine {
   bool has_code = true;                        // the build has code for that architecture
   bool protection_keys = true;                 // use them for new allocations, if the real processor has them
   std::size_t memory = std::size_t{8} << 30U;  // bytes, shared by the devices
+  // If set, it runs a launch in place of the C++ compiler's code for that kernel.
+  std::function<void(const void* kernel, unsigned blocks, unsigned threads,
+                     std::span<const std::span<const std::byte>> arguments)>
+      run_kernel{};
 };
 
 inline Machine machine;

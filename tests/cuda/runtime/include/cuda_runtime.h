@@ -2,6 +2,7 @@
 // so one program can hold both this and the real runtime.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <span>
@@ -9,6 +10,7 @@
 #include <type_traits>
 
 #include "tests/cuda/runtime/grid.h"
+#include "tests/cuda/runtime/machine.h"
 
 #define __global__
 #define __device__
@@ -126,7 +128,14 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(
   if (status != cudaSuccess) return status;
   return queue_kernel(*config, [kernel, blocks = config->gridDim.x, threads = config->blockDim.x,
                                 copies = std::tuple<std::decay_t<Parameters>...>(arguments...)] {
-    for_each_thread(blocks, threads, [&] { std::apply(kernel, copies); });
+    if (!machine.run_kernel) {
+      for_each_thread(blocks, threads, [&] { std::apply(kernel, copies); });
+      return;
+    }
+    const auto as_bytes = [](const auto&... each) {
+      return std::array<std::span<const std::byte>, sizeof...(each)>{std::as_bytes(std::span(&each, 1))...};
+    };
+    machine.run_kernel(reinterpret_cast<const void*>(kernel), blocks, threads, std::apply(as_bytes, copies));
   });
 }
 
