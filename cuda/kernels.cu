@@ -5,6 +5,10 @@
 #include "cuda/parallel_for.cuh"
 #include "kernels/all.h"
 
+#ifdef __CUDACC__
+#include "cuda/warp.cuh"
+#endif
+
 namespace sateen::inline SATEEN_CUDA_NAMESPACE {
 
 static_assert(sizeof(View) + sizeof(Pass) + sizeof(Extent) <= 4096, "older drivers take 4 KiB of kernel arguments");
@@ -27,7 +31,25 @@ namespace entry {
   }
 #define SATEEN_WIDE_ENTRY(name, ...) SATEEN_ENTRY(name, ::sateen::name<float>)
 #define SATEEN_NARROW_ENTRY(name, ...) SATEEN_ENTRY(name, ::sateen::name)
-SATEEN_KERNELS(SATEEN_WIDE_ENTRY, SATEEN_NARROW_ENTRY)  // NOLINT(misc-use-internal-linkage): keeps profiles legible
+
+// The C++ compiler's threads run one at a time, so there a warp's first thread does all its work.
+#ifdef __CUDACC__
+#define SATEEN_AS_TEAM(name)                                   \
+  __shared__ Warp::Board boards[kBlockThreads / kWarpThreads]; \
+  ::sateen::name(view, pass, static_cast<int>(item), Warp(boards[threadIdx.x / kWarpThreads]))
+#else
+#define SATEEN_AS_TEAM(name) \
+  if (threadIdx.x % kWarpThreads == 0) ::sateen::name(view, pass, static_cast<int>(item), Solo<float>{})
+#endif
+#define SATEEN_TEAM_ENTRY(name, ...)                                                  \
+  __global__ void name(const View __grid_constant__ view, Pass pass, Extent extent) { \
+    const unsigned item = warp_item();                                                \
+    if (item >= items_in(extent)) return;                                             \
+    SATEEN_AS_TEAM(name);                                                             \
+  }
+
+// NOLINTNEXTLINE(misc-use-internal-linkage): keeps profiles legible
+SATEEN_KERNELS(SATEEN_WIDE_ENTRY, SATEEN_NARROW_ENTRY, SATEEN_TEAM_ENTRY)
 
 }  // namespace entry
 
@@ -36,10 +58,12 @@ namespace {
 struct NamedEntry {
   const char* name;
   decltype(&entry::tick_clocks) function;  // all have one type
+  std::int64_t threads_per_item;
 };
 
-#define SATEEN_NAMED_ENTRY(name, ...) {#name, entry::name},
-const NamedEntry kEntries[] = {SATEEN_KERNELS(SATEEN_NAMED_ENTRY, SATEEN_NAMED_ENTRY)};
+#define SATEEN_BY_THREAD(name, ...) {#name, entry::name, 1},
+#define SATEEN_BY_WARP(name, ...) {#name, entry::name, kWarpThreads},
+const NamedEntry kEntries[] = {SATEEN_KERNELS(SATEEN_BY_THREAD, SATEEN_BY_THREAD, SATEEN_BY_WARP)};
 
 }  // namespace
 
@@ -54,7 +78,7 @@ cudaError_t load_kernels() {
 
 void launch_kernel(Kernel kernel, const View& view, Pass pass, Extent extent, cudaStream_t stream) {
   const NamedEntry& named = kEntries[static_cast<std::size_t>(kernel)];
-  parallel_for(named.name, named.function, extent.capacity, stream, view, pass, extent);
+  parallel_for(named.name, named.function, extent.capacity * named.threads_per_item, stream, view, pass, extent);
 }
 
 }  // namespace sateen::inline SATEEN_CUDA_NAMESPACE

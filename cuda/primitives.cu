@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <string>
@@ -52,6 +53,13 @@ __global__ void find_groups(const unsigned* sorted, int count, int key_count, in
 }  // namespace entry
 // NOLINTEND(misc-use-internal-linkage)
 
+// Of two counts. Unlike a sum that wraps, a total that is too large stays so.
+struct SaturatingSum {  // NOLINT(misc-use-internal-linkage): CUB's kernels are named after it
+  SATEEN_FN int operator()(int a, int b) const {
+    return static_cast<int>(min(static_cast<unsigned>(a) + static_cast<unsigned>(b), unsigned{INT_MAX}));
+  }
+};
+
 // Gives Thrust our message for a full GPU, and a release that cannot throw from a destructor after a kernel's fault.
 template <class T>
 struct ScratchAllocator : thrust::device_malloc_allocator<T> {  // NOLINT(misc-use-internal-linkage)
@@ -83,7 +91,8 @@ std::size_t workspace_bytes(int items, cudaStream_t stream) {
   unsigned* const sorted_keys = nullptr;
   std::size_t to_scan = 0;
   std::size_t to_sort = 0;
-  require(cub::DeviceScan::ExclusiveSum(nullptr, to_scan, values, results, items, stream), "size a scan");
+  require(cub::DeviceScan::ExclusiveScan(nullptr, to_scan, values, results, SaturatingSum{}, 0, items, stream),
+          "size a scan");
   require(cub::DeviceRadixSort::SortPairs(nullptr, to_sort, keys, sorted_keys, values, results, items, 0, 32, stream),
           "size a sort");
   return std::max({to_scan, to_sort, std::size_t{1}});
@@ -126,7 +135,9 @@ void Primitives::scan(const int* values, int* sums, int count) {
   if (count <= 0) return;
   require_room(count);
   std::size_t bytes = scratch_->workspace.size();
-  require(cub::DeviceScan::ExclusiveSum(address_of(scratch_->workspace), bytes, values, sums, count, stream_), "scan");
+  require(cub::DeviceScan::ExclusiveScan(address_of(scratch_->workspace), bytes, values, sums, SaturatingSum{}, 0,
+                                         count, stream_),
+          "scan");
 }
 
 void Primitives::group(const Grouping& grouping) {

@@ -1,6 +1,7 @@
 #include "cuda/recordings.h"
 
 #include <cstddef>
+#include <exception>
 
 namespace sateen::inline SATEEN_CUDA_NAMESPACE {
 namespace {
@@ -24,7 +25,15 @@ void Recordings::replay(const char* name, int variant, const std::function<void(
   }
   const std::pair<std::string_view, int> key(name, variant);
   auto found = graphs_.find(key);
-  if (found == graphs_.end()) found = graphs_.emplace(key, instantiate(name, capture(name, work))).first;
+  if (found == graphs_.end()) {
+    const Owned<cudaGraph_t> graph = capture(name, work);
+    // None of it has run. The next replay tries to capture it again.
+    if (!graph) {
+      work();
+      return;
+    }
+    found = graphs_.emplace(key, instantiate(name, graph)).first;
+  }
   if (found->second) require(cudaGraphLaunch(found->second.get(), stream_), "launch the graph of", name);
 }
 
@@ -32,20 +41,22 @@ Owned<cudaGraph_t> Recordings::capture(const char* name, const std::function<voi
   // In thread-local mode, other threads of the program may go on allocating.
   require(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal), "begin to capture", name);
   capturing_ = true;
-  cudaGraph_t graph = nullptr;
+  std::exception_ptr failure;
   try {
     work();
   } catch (...) {
-    // Until its capture ends, even a broken one, the stream is of no use.
-    capturing_ = false;
-    const cudaError_t status = cudaStreamEndCapture(stream_, &graph);
-    dismiss(status);
-    if (status == cudaSuccess) Destroy{}(graph);
-    throw;
+    failure = std::current_exception();
   }
+  // Until its capture ends, even a broken one, the stream is of no use.
   capturing_ = false;
-  require(cudaStreamEndCapture(stream_, &graph), "capture", name);
-  return Owned<cudaGraph_t>(graph);
+  cudaGraph_t captured = nullptr;
+  const cudaError_t status = cudaStreamEndCapture(stream_, &captured);
+  dismiss(status);
+  Owned<cudaGraph_t> graph(status == cudaSuccess ? captured : nullptr);
+  if (status == cudaErrorStreamCaptureInvalidated) return nullptr;
+  if (failure) std::rethrow_exception(failure);
+  require(status, "capture", name);
+  return graph;
 }
 
 }  // namespace sateen::inline SATEEN_CUDA_NAMESPACE

@@ -19,6 +19,7 @@ class Recordings {
   void clear() { graphs_.clear(); }
 
  private:
+  // Null if CUDA broke the capture off, as it does when any thread waits for the whole device.
   Owned<cudaGraph_t> capture(const char* name, const std::function<void()>& work);
 
   cudaStream_t stream_;

@@ -55,7 +55,8 @@ class Executor {
   virtual void prepare(int items) = 0;
   // An empty extent does nothing.
   virtual void launch(Kernel kernel, const View& view, Pass pass, Extent extent) = 0;
-  // Exclusive prefix sums of `count` integers. The arrays differ.
+  // Exclusive prefix sums of `count` integers, none negative. A sum too large for an int sticks at the largest. The
+  // arrays differ.
   virtual void scan(const int* values, int* sums, int count) = 0;
   virtual void group(const Grouping& grouping) = 0;
   // Does `work`, which only launches, scans, groups, copies and zeroes, and does the same whenever the name (a string

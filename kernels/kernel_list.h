@@ -2,6 +2,7 @@
 //
 // WIDE(name) is `template <class Real> name(view, pass, first)`, and works on one item per lane.
 // NARROW(name) is `name(view, pass, item)`. Items of one launch are independent, and may run in any order.
+// TEAM(name) is `name(view, pass, item, team)`, for an item that would keep one thread of a GPU too long.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@
 #include "kernels/terms/list.h"
 
 #define SATEEN_KERNELS_OF(Type, name, WIDE, NARROW) SATEEN_KERNELS_OF_##Type(WIDE, NARROW)
-#define SATEEN_KERNELS(WIDE, NARROW)                               \
+#define SATEEN_KERNELS(WIDE, NARROW, TEAM)                         \
   NARROW(pose_tracks)                                              \
   NARROW(pose_movers)                                              \
   WIDE(predict_vertices)                                           \
@@ -44,7 +45,7 @@
   NARROW(count_cluster_pairs)                                      \
   NARROW(fill_cluster_pairs)                                       \
   NARROW(accept_cluster_pairs)                                     \
-  WIDE(review_cluster_pairs)                                       \
+  TEAM(review_cluster_pairs)                                       \
   NARROW(count_self_pairs)                                         \
   WIDE(fill_self_pairs)                                            \
   WIDE(find_touches)                                               \
@@ -54,9 +55,9 @@
   NARROW(feel_balls)                                               \
   NARROW(aim_vertices)                                             \
   WIDE(find_strides)                                               \
-  NARROW(sum_pieces)                                               \
-  NARROW(solve_pieces)                                             \
-  NARROW(join_pieces)                                              \
+  TEAM(sum_pieces)                                                 \
+  TEAM(solve_pieces)                                               \
+  TEAM(join_pieces)                                                \
   NARROW(sum_reactions)                                            \
   NARROW(solve_movers)                                             \
   NARROW(follow_movers)                                            \
@@ -64,7 +65,7 @@
   NARROW(move_pieces)                                              \
   WIDE(note_leads)                                                 \
   WIDE(sum_loads)                                                  \
-  NARROW(sum_patches)                                              \
+  TEAM(sum_patches)                                                \
   NARROW(solve_patches)                                            \
   WIDE(move_patches)                                               \
   NARROW(update_strands)                                           \
@@ -92,9 +93,9 @@
   WIDE(commit_vertices)                                            \
   NARROW(bounce_balls)                                             \
   NARROW(tick_clocks)                                              \
-  NARROW(tally_chunks)                                             \
-  NARROW(tally_avatars)                                            \
-  NARROW(tally_worlds)                                             \
+  TEAM(tally_chunks)                                               \
+  TEAM(tally_avatars)                                              \
+  TEAM(tally_worlds)                                               \
   WIDE(tally_stretch)                                              \
   NARROW(cross_colliders)                                          \
   NARROW(bound_clusters)                                           \
@@ -108,7 +109,7 @@
 namespace sateen {
 
 #define SATEEN_ENUMERATE(name, ...) name,
-enum class Kernel : std::uint8_t { SATEEN_KERNELS(SATEEN_ENUMERATE, SATEEN_ENUMERATE) kCount };
+enum class Kernel : std::uint8_t { SATEEN_KERNELS(SATEEN_ENUMERATE, SATEEN_ENUMERATE, SATEEN_ENUMERATE) kCount };
 #undef SATEEN_ENUMERATE
 
 }  // namespace sateen

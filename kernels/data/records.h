@@ -101,7 +101,7 @@ struct Status {
   int needed[kListCount] = {};  // the size that a full buffer should have had
 };
 
-// A run of entries that one thread sums. Its length depends on the world alone, which fixes the reduction tree.
+// A run of entries that one team sums. Its length depends on the world alone, which fixes the reduction tree.
 struct Chunk {
   Range entries;
   int world = 0;

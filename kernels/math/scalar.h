@@ -50,6 +50,16 @@ SATEEN_FN int lowest_bit(unsigned bits) {
   return __builtin_ctz(bits);
 #endif
 }
+SATEEN_FN int bit_count(unsigned bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return __builtin_popcount(bits);
+#endif
+}
+// Of 1 to 32.
+SATEEN_FN unsigned first_bits(int count) { return ~0U >> (32 - count); }
+SATEEN_FN int bits_below(unsigned bits, int place) { return bit_count(bits & ((1U << place) - 1)); }
 SATEEN_FN float sqrt(float a) { return ::sqrtf(a); }
 SATEEN_FN double sqrt(double a) { return ::sqrt(a); }
 SATEEN_FN float abs(float a) { return ::fabsf(a); }

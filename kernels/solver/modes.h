@@ -220,7 +220,8 @@ SATEEN_FN void solve_movers(const View& view, Pass pass, int index) {
   const ModeSolver solver{view, world, view.clocks[index], pass, system};
   for (int i = 0; i < world.rigids.count; ++i) solver.stride(i).nudge = {};
   if (system.size > 0) solve_modes(solver);
-  if (system.size > 0 && has_several_free_pieces(view, world, solver.clock)) descend_modes(solver, world.pieces.count);
+  if (system.size > 0 && has_several_free_pieces(view, world, solver.clock, Solo<float>{}))
+    descend_modes(solver, world.pieces.count);
   if (!pass.all_pieces) return;
   predict_wrenches(solver);
   total_reactions(solver, world.pieces);

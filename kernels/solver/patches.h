@@ -1,6 +1,7 @@
 // One level of patches. A patch moves its vertices by their weights times one vector, and a whole level moves at once.
 #pragma once
 
+#include "kernels/data/team.h"
 #include "kernels/solver/vertices.h"
 
 namespace sateen {
@@ -67,24 +68,31 @@ SATEEN_FN void sum_loads(const View& view, Pass pass, int first) {
   for (; lanes != 0; lanes &= lanes - 1) vertices.loads[first + lowest_bit(lanes)] = {};
 }
 
-SATEEN_FN void sum_patches(const View& view, Pass pass, int index) {
+struct PatchTerms {
+  PackedBlock weighted;
+  Float4 diagonal, off;  // against the weights' slopes
+};
+
+template <class Team>
+SATEEN_FN void sum_patches(const View& view, Pass pass, int index, const Team& team) {
   const LevelView& level = view.levels[pass.level];
   const Chunk& chunk = level.chunks[index];
-  const Clock& clock = view.clocks[chunk.world];
   if (!is_on_level(view, chunk.world, pass)) return;
-  PackedBlock sum{};
-  PackedBlock sloped{};
-  for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
+  TeamSum<Team, PatchTerms> sum(team);
+  sum.add(chunk.entries, [&](PatchTerms& terms, int i) {
     const PatchEntry entry = level.entries[i];
     const Load& load = view.vertices.loads[entry.vertex];
-    sum.force += entry.weight() * load.block.force;
-    add_stiffness(sum, entry.weight(), load.block);
-    add_stiffness(sloped, entry.slope(), per_slope(load));
-  }
+    terms.weighted.force += entry.weight() * load.block.force;
+    add_stiffness(terms.weighted, entry.weight(), load.block);
+    terms.diagonal += entry.slope() * load.diagonal_per_slope;
+    terms.off += entry.slope() * load.off_per_slope;
+  });
+  const PatchTerms& total = sum.total();
+  if (!team.is_leader()) return;
   constexpr float kUnit = PatchEntry::kWeightUnit;
-  sum = {kUnit * sum.force, kUnit * sum.diagonal, kUnit * sum.off};
-  add_stiffness(sum, view.tuning.patch_stiffness / clock.relaxation, sloped);
-  level.sums[index] = sum;
+  PackedBlock block{kUnit * total.weighted.force, kUnit * total.weighted.diagonal, kUnit * total.weighted.off};
+  add_stiffness(block, view.tuning.patch_stiffness / view.clocks[chunk.world].relaxation, total);
+  level.sums[index] = block;
 }
 
 SATEEN_FN PackedBlock total_of(const PackedBlock* sums, Range chunks) {

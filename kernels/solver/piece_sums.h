@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/data/pose.h"
+#include "kernels/data/team.h"
 #include "kernels/solver/vertices.h"
 #include "kernels/terms/shell/work.h"
 
@@ -51,6 +52,13 @@ SATEEN_FN Vec3f stride_on_pin(const View& view, const World& world, int pin) {
   return pull;
 }
 
+SATEEN_FN void operator+=(PieceBlock& a, const PieceBlock& b) {
+  a.rigid += b.rigid;
+  a.pull += b.pull;
+  a.twist += b.twist;
+  a.work = a.work + b.work;
+}
+
 // Of a piece's vertices in a row: the sums of their weights, and of those times their arms and their strides.
 struct RowMotion {
   float share = 0;
@@ -92,17 +100,12 @@ struct InertiaSum {
   }
 };
 
-struct PieceSum {
+// A piece as the rows of one of its vertices see it.
+struct PieceRows {
   const Piece& piece;
   int index;
   bool with_stride;
-  int vertex = 0;  // whose rows come next
-  PieceSums sums{};
-
-  SATEEN_FN PieceSum& of(int next) {
-    vertex = next;
-    return *this;
-  }
+  int vertex;
 
   [[nodiscard]] SATEEN_FN bool moves(const VertexView& vertices, int other) const {
     return vertices.trial[other].freedom > 0 && vertices.piece[other] == index;
@@ -136,7 +139,7 @@ struct PieceSum {
     return motion;
   }
 
-  SATEEN_FN void add(const View& view, int kind, int row, float /*weight*/) {
+  SATEEN_FN void add(PieceSums& sums, const View& view, int kind, int row) const {
     const RowView& rows = view.rows[kind];
     const Int4 ends = rows.vertices[row];
     const Float4 weights = rows.weights[row];
@@ -164,7 +167,15 @@ struct PieceSum {
   }
 };
 
-SATEEN_FN void add_pin(PieceSums& sums, const View& view, int world, int pin, const Vec3f& arm) {
+// All but the point rows.
+struct VertexTerms {
+  PieceBlock outside;
+  InertiaSum inertia;
+  Work<float> fans;
+  float mass, load, stored;
+};
+
+SATEEN_FN void add_pin(VertexTerms& sums, const View& view, int world, int pin, const Vec3f& arm) {
   const Block<float> reaction = pin_reaction(view, world, pin, view.vertices.bending[pin]);
   const Vec3f pull = stride_on_pin(view, view.worlds[world], pin);
   add_at(sums.outside.rigid, reaction, arm);
@@ -173,56 +184,77 @@ SATEEN_FN void add_pin(PieceSums& sums, const View& view, int world, int pin, co
   sums.load += norm(reaction.force);
 }
 
+SATEEN_FN void add_vertex(VertexTerms& sums, const View& view, const Chunk& chunk, bool with_stride, int vertex) {
+  const VertexView& vertices = view.vertices;
+  const Vec3f arm = arm_in_piece(vertices, view.pieces.pieces[chunk.owner], vertex);
+  if (with_stride) {
+    const FanWork<float> fan = fan_work<float>(view, vertex);
+    sums.fans = sums.fans + Work<float>{fan.done, fan.stiffness};
+    sums.stored += fan.energy;
+  }
+  if (vertices.trial[vertex].freedom == 0) {
+    if (with_stride) add_pin(sums, view, chunk.world, vertex, arm);
+    return;
+  }
+  const Target<float>& target = vertices.target[vertex];
+  const Vec3f force = xyz(target.inertia * (target - vertices.trial[vertex]));
+  sums.mass += vertices.position[vertex].mass;
+  sums.inertia.add(target.inertia, force, arm);
+  if (!with_stride) return;
+  const Vec3f stride = xyz(vertices.stride[vertex]);
+  const Vec3f pull = target.inertia * stride;
+  sums.outside.pull += pull;
+  sums.outside.twist += cross(arm, pull);
+  sums.outside.work = sums.outside.work + Work<float>{dot(force, stride), dot(pull, stride)};
+}
+
+// Of the chunk's free vertices.
+SATEEN_FN void add_rows(auto& sum, const View& view, const Chunk& chunk, bool with_stride) {
+  const int* entries = view.pieces.entries + chunk.entries.first;
+  const int count = chunk.entries.count;
+  // A chunk's vertices mostly follow each other, and then so do their rows.
+  const bool is_one_run = entries[count - 1] - entries[0] == count - 1;
+  SATEEN_UNROLL
+  for (int kind = 0; kind < kRowKindCount; ++kind) {
+    const RowView& rows = view.rows[kind];
+    if (rows.capacity == 0) continue;
+    const auto run = [&](int i) {
+      const int* first = rows.by_vertex.first + entries[i];
+      return Range{*first, first[is_one_run ? count : 1] - *first};
+    };
+    sum.add_runs(is_one_run ? 1 : count, run, [&](PieceSums& sums, int i) {
+      const int item = rows.by_vertex.items[i];
+      const PieceRows own{view.pieces.pieces[chunk.owner], chunk.owner, with_stride,
+                          reinterpret_cast<const int*>(rows.vertices)[item]};
+      if (view.vertices.trial[own.vertex].freedom != 0) own.add(sums, view, kind, item >> 2);
+    });
+  }
+}
+
 // Free pieces move before the first sweep, and with colliders that give way before every one.
 SATEEN_FN bool are_pieces_due(const View& view, int world, Pass pass) {
   return is_relaxing(view.clocks[world], pass) && (pass.iteration == 0 || view.worlds[world].modes.count > 0);
 }
 
-SATEEN_FN void sum_pieces(const View& view, Pass pass, int index) {
+template <class Team>
+SATEEN_FN void sum_pieces(const View& view, Pass pass, int index, const Team& team) {
   const PieceView& pieces = view.pieces;
-  const VertexView& vertices = view.vertices;
   const Chunk& chunk = pieces.chunks[index];
-  const Clock& clock = view.clocks[chunk.world];
   const Piece& piece = pieces.pieces[chunk.owner];
-  if (!are_pieces_due(view, chunk.world, pass) || !takes_part(piece, clock, pass)) return;
-  PieceSum sum{piece, chunk.owner, has_stride(piece, pass)};
-  PieceBlock& outside = sum.sums.outside;
-  InertiaSum inertia;
-  // Free vertices mostly follow each other, and then so do their rows.
-  Range run;
-  for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
-    const int vertex = pieces.entries[i];
-    const Vec3f arm = arm_in_piece(vertices, piece, vertex);
-    if (sum.with_stride) {
-      const FanWork<float> fan = fan_work<float>(view, vertex);
-      outside.work = outside.work + Work<float>{fan.done, fan.stiffness};
-      sum.sums.stored += fan.energy;
-    }
-    if (vertices.trial[vertex].freedom == 0) {
-      if (sum.with_stride) add_pin(sum.sums, view, chunk.world, vertex, arm);
-      continue;
-    }
-    const Target<float>& target = vertices.target[vertex];
-    const Vec3f force = xyz(target.inertia * (target - vertices.trial[vertex]));
-    sum.sums.mass += vertices.position[vertex].mass;
-    inertia.add(target.inertia, force, arm);
-    if (sum.with_stride) {
-      const Vec3f stride = xyz(vertices.stride[vertex]);
-      const Vec3f pull = target.inertia * stride;
-      outside.pull += pull;
-      outside.twist += cross(arm, pull);
-      outside.work = outside.work + Work<float>{dot(force, stride), dot(pull, stride)};
-    }
-    if (vertex != run.first + run.count) {
-      sum_rows(view, run, sum);
-      run = {vertex, 0};
-    }
-    ++run.count;
-  }
-  sum_rows(view, run, sum);
-  outside.rigid += inertia.block();
-  sum.sums.inertia = inertia.total;
-  pieces.sums[index] = sum.sums;
+  if (!are_pieces_due(view, chunk.world, pass) || !takes_part(piece, view.clocks[chunk.world], pass)) return;
+  const bool with_stride = has_stride(piece, pass);
+  TeamSum<Team, VertexTerms> vertices(team);
+  vertices.add(chunk.entries,
+               [&](VertexTerms& sums, int i) { add_vertex(sums, view, chunk, with_stride, pieces.entries[i]); });
+  TeamSum<Team, PieceSums> rows(team);
+  add_rows(rows, view, chunk, with_stride);
+  const VertexTerms& own = vertices.total();
+  PieceSums sums = rows.total();
+  if (!team.is_leader()) return;
+  sums.outside += own.outside;
+  sums.outside.rigid += own.inertia.block();
+  sums.outside.work = sums.outside.work + own.fans;
+  pieces.sums[index] = {sums.outside, sums.between, own.inertia.total, own.mass, sums.load + own.load, own.stored};
 }
 
 }  // namespace sateen

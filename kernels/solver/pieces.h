@@ -6,13 +6,6 @@
 
 namespace sateen {
 
-SATEEN_FN void operator+=(PieceBlock& a, const PieceBlock& b) {
-  a.rigid += b.rigid;
-  a.pull += b.pull;
-  a.twist += b.twist;
-  a.work = a.work + b.work;
-}
-
 SATEEN_FN Screw stride_wrench(const PieceBlock& block) {
   return {vec_cast<double>(block.pull), vec_cast<double>(block.twist)};
 }
@@ -39,17 +32,18 @@ SATEEN_FN ModeStep solve_block(const PieceBlock& block, double most_stride) {
   return {motion - strides * rigid_part, strides, strides * done};
 }
 
-SATEEN_FN PieceSums total_of(const PieceSums* sums, Range chunks) {
-  PieceSums total{};
-  for (int i = chunks.first; i < chunks.first + chunks.count; ++i) {
+template <class Team>
+SATEEN_FN PieceSums total_of(const PieceSums* sums, Range chunks, const Team& team) {
+  TeamSum<Team, PieceSums> sum(team);
+  sum.add(chunks, [&](PieceSums& total, int i) {
     total.outside += sums[i].outside;
     total.between += sums[i].between;
     total.inertia += sums[i].inertia;
     total.mass += sums[i].mass;
     total.stored += sums[i].stored;
     total.load += sums[i].load;
-  }
-  return total;
+  });
+  return sum.total();
 }
 
 // m/s: the speed whose kinetic energy the stride has just corrected. A piece that bears many times its weight has
@@ -60,15 +54,17 @@ SATEEN_FN float residual_of(const View& view, int world, const PieceSums& total,
   return total.load > usual_load ? speed * (usual_load / total.load) : speed;
 }
 
-SATEEN_FN void solve_pieces(const View& view, Pass pass, int index) {
+template <class Team>
+SATEEN_FN void solve_pieces(const View& view, Pass pass, int index, const Team& team) {
   const PieceView& pieces = view.pieces;
   const Piece& piece = pieces.pieces[index];
   const int world = pieces.chunks[piece.chunks.first].world;
   if (!are_pieces_due(view, world, pass)) return;
   PieceStep& step = pieces.steps[index];
-  step = {};
+  if (team.is_leader()) step = {};
   if (!takes_part(piece, view.clocks[world], pass)) return;
-  const PieceSums total = total_of(pieces.sums, piece.chunks);
+  const PieceSums total = total_of(pieces.sums, piece.chunks, team);
+  if (!team.is_leader()) return;
   PieceBlock all = total.outside;
   all += total.between;
   const ModeStep move =
@@ -88,33 +84,38 @@ SATEEN_FN void solve_pieces(const View& view, Pass pass, int index) {
   step.between_torque = total.between.rigid.torque;
 }
 
-SATEEN_FN bool has_several_free_pieces(const View& view, const World& world, const Clock& clock) {
-  bool all_free = world.pieces.count > 1;
-  for (int i = 0; i < world.pieces.count; ++i) all_free &= is_free(view.pieces.pieces[world.pieces.first + i], clock);
-  return all_free;
+template <class Team>
+SATEEN_FN bool has_several_free_pieces(const View& view, const World& world, const Clock& clock, const Team& team) {
+  bool has_pin = false;
+  team.for_each(world.pieces.count,
+                [&](int i) { has_pin |= !is_free(view.pieces.pieces[world.pieces.first + i], clock); });
+  return world.pieces.count > 1 && team.votes(bits_of(has_pin)) == 0;
 }
 
 // Pieces have felt each other apart, which leaves a wrench on the whole. Balls hand torque to their own spin.
-SATEEN_FN void join_pieces(const View& view, Pass pass, int index) {
+template <class Team>
+SATEEN_FN void join_pieces(const View& view, Pass pass, int index, const Team& team) {
   const World& world = view.worlds[index];
   const Clock& clock = view.clocks[index];
-  if (!are_pieces_due(view, index, pass) || !has_several_free_pieces(view, world, clock)) return;
+  if (!are_pieces_due(view, index, pass) || !has_several_free_pieces(view, world, clock, team)) return;
   const Piece* pieces = view.pieces.pieces + world.pieces.first;
   PieceStep* steps = view.pieces.steps + world.pieces.first;
   const Position<float>* position = view.vertices.position;
   const auto arm_of = [&](int i) { return xyz(position[pieces[i].origin] - position[pieces[0].origin]); };
-  RigidBlock whole{};
-  for (int i = 0; i < world.pieces.count; ++i) {
-    add_at(whole, steps[i].left, arm_of(i));
-    whole.torque += steps[i].between_torque + cross(arm_of(i), steps[i].between_force);
-  }
+  TeamSum<Team, RigidBlock> sum(team);
+  sum.add({0, world.pieces.count}, [&](RigidBlock& total, int i) {
+    RigidBlock own{{}, steps[i].between_torque + cross(arm_of(i), steps[i].between_force), {}, {}, {}};
+    add_at(own, steps[i].left, arm_of(i));
+    total += own;
+  });
+  const RigidBlock& whole = sum.total();
   const Screw motion = world.has_balls ? shift_under(whole) : RigidSolver(whole).motion_under(wrench_of(whole));
-  for (int i = 0; i < world.pieces.count; ++i) {
+  team.for_each(world.pieces.count, [&](int i) {
     const Screw own{motion_at(motion, vec_cast<double>(arm_of(i))), motion.angular};
     steps[i].shift += pack(vec_cast<float>(own.linear));
     steps[i].turn += pack(vec_cast<float>(own.angular));
     steps[i].left.force += -vec_cast<float>(resistance(steps[i].left, own).linear);
-  }
+  });
 }
 
 // Of a free vertex. For a pin: the rigid part of that, where the pin is.

@@ -3,6 +3,7 @@
 
 #include "kernels/data/avatar_access.h"
 #include "kernels/data/clock.h"
+#include "kernels/data/team.h"
 #include "kernels/math/atomics.h"
 #include "kernels/terms/shell/kernels.h"
 
@@ -120,36 +121,55 @@ SATEEN_FN Tally tally_of(const View& view, int vertex) {
   return tally;
 }
 
-SATEEN_FN void tally_chunks(const View& view, Pass /*pass*/, int index) {
-  const Range entries = view.pieces.chunks[index].entries;
-  Tally tally;
-  for (int i = 0; i < entries.count; ++i)
-    tally = combined(tally, tally_of(view, view.pieces.entries[entries.first + i]));
-  view.pieces.tallies[index] = tally;
+// For the team's leader.
+template <class Team, class Term>
+SATEEN_FN Tally tally_over(Range items, const Team& team, Term term) {
+  return team.template reduce<Tally>(
+      items.count, [&](int i) { return term(items.first + i); },
+      [](const Tally& a, const Tally& b) { return combined(a, b); });
 }
 
-SATEEN_FN void tally_avatars(const View& view, Pass /*pass*/, int index) {
-  const Range entries = view.avatars.chunks[index].entries;
-  Tally tally;
-  for (int i = 0; i < entries.count; ++i) tally_self_contacts(view, view.avatars.vertices[entries.first + i], tally);
-  view.avatars.tallies[index] = tally;
+template <class Team>
+SATEEN_FN void tally_chunks(const View& view, Pass /*pass*/, int index, const Team& team) {
+  const PieceView& pieces = view.pieces;
+  const Tally tally =
+      tally_over(pieces.chunks[index].entries, team, [&](int i) { return tally_of(view, pieces.entries[i]); });
+  if (team.is_leader()) pieces.tallies[index] = tally;
 }
 
-SATEEN_FN void tally_worlds(const View& view, Pass /*pass*/, int world) {
-  const Range pieces = view.worlds[world].pieces;
-  Tally tally;
-  for (int piece = pieces.first; piece < pieces.first + pieces.count; ++piece) {
-    const Range chunks = view.pieces.pieces[piece].chunks;
-    PieceTally& own = view.pieces.own_tallies[piece];
-    tally.residual = max(tally.residual, own.residual);
-    tally.stored += own.stored;
-    own = {};
-    for (int i = 0; i < chunks.count; ++i) tally = combined(tally, view.pieces.tallies[chunks.first + i]);
-  }
-  const Range avatars = view.worlds[world].avatar_chunks;
-  for (int i = 0; i < avatars.count; ++i) tally = combined(tally, view.avatars.tallies[avatars.first + i]);
-  tally.passed = view.clocks[world].passed;
-  view.tallies[world] = tally;
+template <class Team>
+SATEEN_FN void tally_avatars(const View& view, Pass /*pass*/, int index, const Team& team) {
+  const Tally tally = tally_over(view.avatars.chunks[index].entries, team, [&](int i) {
+    Tally own;
+    tally_self_contacts(view, view.avatars.vertices[i], own);
+    return own;
+  });
+  if (team.is_leader()) view.avatars.tallies[index] = tally;
+}
+
+// Those of a world's pieces follow each other.
+SATEEN_FN Range chunks_of(const PieceView& pieces, Range own) {
+  if (own.count == 0) return {};
+  const int first = pieces.pieces[own.first].chunks.first;
+  const Range last = pieces.pieces[own.first + own.count - 1].chunks;
+  return {first, last.first + last.count - first};
+}
+
+template <class Team>
+SATEEN_FN void tally_worlds(const View& view, Pass /*pass*/, int index, const Team& team) {
+  const PieceView& pieces = view.pieces;
+  const World& world = view.worlds[index];
+  Tally tally = tally_over(world.pieces, team, [&](int piece) {
+    Tally own;
+    own.residual = pieces.own_tallies[piece].residual;
+    own.stored = pieces.own_tallies[piece].stored;
+    pieces.own_tallies[piece] = {};
+    return own;
+  });
+  tally = combined(tally, tally_over(chunks_of(pieces, world.pieces), team, [&](int i) { return pieces.tallies[i]; }));
+  tally = combined(tally, tally_over(world.avatar_chunks, team, [&](int i) { return view.avatars.tallies[i]; }));
+  tally.passed = view.clocks[index].passed;
+  if (team.is_leader()) view.tallies[index] = tally;
 }
 
 // After tally_worlds(). The rest edges are the inverse of the slopes, which padding has none of.

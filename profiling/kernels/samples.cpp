@@ -11,7 +11,7 @@ namespace {
 constexpr int kLaunches = 16;
 
 #define SATEEN_NAME(name, ...) #name,
-constexpr std::array kNames{SATEEN_KERNELS(SATEEN_NAME, SATEEN_NAME)};
+constexpr std::array kNames{SATEEN_KERNELS(SATEEN_NAME, SATEEN_NAME, SATEEN_NAME)};
 #undef SATEEN_NAME
 
 // By the golden ratio, as an even stride could fall on the same level every time. The first is always among them, as

@@ -1,4 +1,5 @@
 // What kernels/executor.h promises, on the checking runtime and on a GPU. Answers come from the standard library.
+#include <climits>
 #include <cstdint>
 #include <numeric>
 #include <random>
@@ -167,6 +168,15 @@ TEST_P(CudaContract, ScansLikeTheStandardLibrary) {
   }
 }
 
+// Wrapped, the last sum would be 5.
+TEST_P(CudaContract, AScanPastTheLargestIntegerStaysThere) {
+  constexpr int kQuarter = 1 << 30;
+  executor->prepare(6);
+  int* sums = put(*executor, std::vector(6, -7));
+  executor->scan(put(*executor, std::vector{kQuarter, kQuarter, kQuarter, kQuarter, 5, 0}), sums, 6);
+  EXPECT_THAT(get(*executor, sums, 6), ElementsAre(0, kQuarter, INT_MAX, INT_MAX, INT_MAX, INT_MAX));
+}
+
 // A key count that is a power of two needs one more bit, for the keys that are left out.
 TEST_P(CudaContract, GroupsLikeAStableSort) {
   for (const int count : {0, 1, 700, 50000, 3}) {
@@ -241,7 +251,6 @@ TEST_P(CudaContract, LivesOnAfterAFailedCapture) {
     throw std::logic_error("from the work");
   };
   EXPECT_THROW(executor->replay("work", 0, throwing), std::logic_error);
-  EXPECT_THROW(executor->replay("work", 0, [&] { executor->allocate(8); }), Error);
   executor->replay("work", 0, [&] { marks.launch({4}); });
   EXPECT_EQ(marks.take(), 4);
 }

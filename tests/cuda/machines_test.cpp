@@ -3,6 +3,9 @@
 #include <cuda_runtime.h>
 #include <nvtx3/nvToolsExt.h>
 
+#include <thread>
+#include <utility>
+
 #include "tests/cuda/checked_executor.h"
 #include "tests/cuda/runtime/machine.h"
 #include "tests/cuda/support.h"
@@ -161,6 +164,31 @@ TEST_F(CudaExecutor, OpensAProfilerRangePerReplayAndPerStage) {
   });
   EXPECT_THAT(ranges, ElementsAre("relax", "duals"));
   EXPECT_THAT(open_ranges, IsEmpty());
+}
+
+TEST_F(CudaExecutor, DoesTheWorkOnceWhenAnotherThreadBreaksItsCapture) {
+  for (const int launches_before : {0, 1, 2}) {
+    const auto executor = make_checked_cuda_executor({});
+    const Marks marks(*executor, 10);
+    bool disturbed = true;
+    const auto work = [&] {
+      executor->begin_stage(Stage::kDuals);
+      for (int launch = 0; launch <= 2; ++launch) {
+        if (launch == launches_before && std::exchange(disturbed, false)) std::thread(cudaDeviceSynchronize).join();
+        if (launch < 2) marks.launch({4 + launch});
+      }
+      executor->end_stage(Stage::kDuals);
+    };
+    const CheckedCounts before = checked_counts();
+    for (int repeat = 0; repeat < 3; ++repeat) {
+      executor->replay("work", 0, work);
+      EXPECT_EQ(marks.take(), 5);
+    }
+    const CheckedCounts counts = checked_counts() - before;
+    EXPECT_EQ(counts.launches, 3 * 2);
+    EXPECT_EQ(counts.graph_launches, 2);
+    EXPECT_THAT(open_ranges, IsEmpty());
+  }
 }
 
 TEST_F(CudaExecutor, NamesTheKernelThatWasGivenAHostPointer) {

@@ -242,11 +242,11 @@ TEST_F(CheckingRuntime, ACaptureRefusesWaitsAllocationsAndHostCopies) {
 
 TEST_F(CheckingRuntime, CubRefusesShortStorageShortArraysAndAnUnclearedError) {
   std::size_t bytes = 0;
-  ASSERT_EQ(cub::DeviceScan::ExclusiveSum(nullptr, bytes, nullptr, nullptr, 8, stream), cudaSuccess);
+  ASSERT_EQ(cub::DeviceScan::ExclusiveScan(nullptr, bytes, nullptr, nullptr, std::plus{}, 0, 8, stream), cudaSuccess);
   char* storage = allocate<char>(static_cast<int>(bytes));
   const auto scan = [&](int count, int room) {
     return cudaGetErrorString(
-        cub::DeviceScan::ExclusiveSum(storage, bytes, allocate(room), allocate(room), count, stream));
+        cub::DeviceScan::ExclusiveScan(storage, bytes, allocate(room), allocate(room), std::plus{}, 0, count, stream));
   };
   EXPECT_THAT(scan(9, 9), HasSubstr("storage is too small"));
   EXPECT_THAT(scan(8, 8), HasSubstr("storage is too small"));

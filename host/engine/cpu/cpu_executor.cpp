@@ -104,7 +104,6 @@ class CpuExecutor final : public Executor {
   }
 
   void scan(const int* values, int* sums, int count) override {
-    // A total too large for an int sticks at the largest, and is refused by whoever reads it.
     std::int64_t sum = 0;
     for (int i = 0; i < count; ++i) {
       sums[i] = static_cast<int>(std::min<std::int64_t>(sum, std::numeric_limits<int>::max()));

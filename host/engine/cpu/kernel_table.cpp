@@ -16,6 +16,9 @@ using Real = Lanes;
 using Real = float;
 #endif
 
+// A type of this file, so that no lambda of a kernel is shared with another instruction set.
+struct Team : Solo<Real> {};
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a template's name
 #define SATEEN_WIDE_LOOP(name, ...)                                                              \
   void name##_loop(const View& __restrict view, Pass pass, int begin, int end) {                 \
@@ -26,11 +29,15 @@ using Real = float;
   void name##_loop(const View& __restrict view, Pass pass, int begin, int end) { \
     for (int item = begin; item < end; ++item) name(view, pass, item);           \
   }
-SATEEN_KERNELS(SATEEN_WIDE_LOOP, SATEEN_NARROW_LOOP)
+#define SATEEN_TEAM_LOOP(name, ...)                                                                       \
+  __attribute__((flatten)) void name##_loop(const View& __restrict view, Pass pass, int begin, int end) { \
+    for (int item = begin; item < end; ++item) name(view, pass, item, Team{});                            \
+  }
+SATEEN_KERNELS(SATEEN_WIDE_LOOP, SATEEN_NARROW_LOOP, SATEEN_TEAM_LOOP)
 
 }  // namespace
 
 #define SATEEN_ENTRY(name, ...) name##_loop,
-const KernelTable SATEEN_TABLE = {{SATEEN_KERNELS(SATEEN_ENTRY, SATEEN_ENTRY)}};
+const KernelTable SATEEN_TABLE = {{SATEEN_KERNELS(SATEEN_ENTRY, SATEEN_ENTRY, SATEEN_ENTRY)}};
 
 }  // namespace sateen

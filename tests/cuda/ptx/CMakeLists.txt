@@ -11,7 +11,7 @@ sateen_library(sateen_interpreter
   LINK sateen_checked_cuda ${CMAKE_DL_LIBS})
 # A launch is matched to its PTX by the kernel's symbol.
 target_link_options(sateen_interpreter INTERFACE -rdynamic)
-sateen_test(ptx_test SOURCES interpreter_test.cpp shipped_code_test.cpp
+sateen_test(ptx_test SOURCES budgets_test.cpp interpreter_test.cpp shipped_code_test.cpp
   LINK sateen_interpreter sateen_kernel_samples sateen_test_support)
 
 if(SATEEN_CUDA)

@@ -3,7 +3,11 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <numeric>
+#include <random>
+
+#include "tests/cuda/ptx/team_samples.h"
 
 namespace ptx {
 namespace {
@@ -36,6 +40,26 @@ TEST_F(Ptx, BlocksSumThroughShufflesAndSharedMemory) {
   std::iota(values.begin(), values.end(), 0.F);
   launch("sum_blocks", 3, 128, values.data());
   for (int i = 0; i < 3 * 128; ++i) EXPECT_EQ(values[i], 127 * 64 + 128 * (i - i % 128));
+  EXPECT_THAT(interpreter.races, IsEmpty());
+}
+
+// The values span many powers of two, so any other order rounds differently.
+TEST_F(Ptx, AWarpAddsInTheOrderOfOneThread) {
+  std::mt19937 random(1);
+  std::vector<float> values(400);
+  for (float& value : values)
+    value = std::ldexp(std::normal_distribution<float>()(random), static_cast<int>(random() % 12));
+  for (const int count : {0, 1, 2, 17, 32, 33, 100}) {
+    std::vector<sateen::Range> runs(count);
+    for (sateen::Range& run : runs) run = {static_cast<int>(random() % 200), std::array{0, 0, 1, 3, 70}[random() % 5]};
+    TeamResult by_warp{};
+    TeamResult alone{};
+    launch("add_as_team", 1, 32, values.data(), runs.data(), count, &by_warp);
+    add_up(values.data(), runs.data(), count, alone, sateen::Solo<float>{});
+    EXPECT_THAT(by_warp.in_order.at, testing::ElementsAreArray(alone.in_order.at)) << count;
+    EXPECT_EQ(by_warp.by_tree, alone.by_tree) << count;
+    EXPECT_NEAR(alone.by_tree, std::accumulate(values.begin(), values.begin() + count, 0.0), 0.01) << count;
+  }
   EXPECT_THAT(interpreter.races, IsEmpty());
 }
 

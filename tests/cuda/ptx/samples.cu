@@ -1,4 +1,7 @@
 // Kernels that prove the interpreter: each cooperative instruction, and faults planted on purpose.
+#include "cuda/warp.cuh"
+#include "tests/cuda/ptx/team_samples.h"
+
 // NOLINTBEGIN(misc-use-internal-linkage): the tests find them by name
 constexpr unsigned kAll = 0xFFFFFFFF;
 
@@ -46,6 +49,11 @@ __global__ void wait_in_a_branch(int* results, unsigned waiting) {
 
 __global__ void gather(int* results, const int* values, unsigned stride, unsigned count) {
   if (threadIdx.x < count) results[threadIdx.x] = values[threadIdx.x * stride];
+}
+
+__global__ void add_as_team(const float* values, const sateen::Range* runs, int count, ptx::TeamResult* result) {
+  __shared__ sateen::Warp::Board board;
+  ptx::add_up(values, runs, count, *result, sateen::Warp(board));
 }
 
 __global__ void fuse(float* values) { values[0] = fmaf(values[1], values[2], values[3]); }

@@ -17,7 +17,7 @@ TEST(ShippedCode, OfEveryKernelGivesTheBitsOfTheCpuWithoutARace) {
   }
   EXPECT_THAT(code.races, testing::IsEmpty());
 #define SATEEN_NAME(name, ...) #name,
-  for (const char* name : {SATEEN_KERNELS(SATEEN_NAME, SATEEN_NAME)})
+  for (const char* name : {SATEEN_KERNELS(SATEEN_NAME, SATEEN_NAME, SATEEN_NAME)})
     EXPECT_GT(code.kernels[name].counts.sectors, 0) << name;
 #undef SATEEN_NAME
 }

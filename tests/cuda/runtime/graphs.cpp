@@ -1,4 +1,5 @@
 // A graph is the list of operations that a capture saw, each with the arguments it had then.
+#include <set>
 #include <utility>
 
 #include "tests/cuda/runtime/state.h"
@@ -14,6 +15,23 @@ struct ExecutableGraph {
   Graph graph;
 };
 
+namespace {
+
+std::set<Stream*> streams_in_capture;  // of all threads
+
+}  // namespace
+
+cudaError_t cudaDeviceSynchronize() {
+  const std::scoped_lock lock(runtime_mutex);
+  cudaError_t status = cudaSuccess;
+  for (Stream* stream : streams_in_capture) {
+    if (stream->device != current_device) continue;
+    stream->capture_broken = true;
+    status = fail(cudaErrorStreamCaptureUnsupported, "a stream of the device is capturing");
+  }
+  return status;
+}
+
 cudaError_t refuse_in_capture(const char* reason) {
   if (!capturing_stream) return cudaSuccess;
   capturing_stream->capture_broken = true;
@@ -26,6 +44,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*
   if (stream->capturing || capturing_stream) return fail(cudaErrorIllegalState, "captures do not nest");
   stream->capturing = true;
   capturing_stream = stream;
+  streams_in_capture.insert(stream);
   ++counts.captures;
   return cudaSuccess;
 }
@@ -36,6 +55,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   if (!stream || stream != capturing_stream) return fail(cudaErrorIllegalState, "this thread began no such capture");
   stream->capturing = false;
   capturing_stream = nullptr;
+  streams_in_capture.erase(stream);
   Operations captured = std::exchange(stream->captured, {});
   if (std::exchange(stream->capture_broken, false)) {
     return fail(cudaErrorStreamCaptureInvalidated, "an earlier call broke the capture");

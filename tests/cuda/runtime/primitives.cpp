@@ -54,16 +54,16 @@ void sort_by_bits(Pairs& pairs, int begin_bit, int end_bit) {
 
 }  // namespace
 
-cudaError_t DeviceScan::ExclusiveSum(void* storage, std::size_t& bytes, const int* values, int* sums, int count,
-                                     cudaStream_t stream) {
+cudaError_t DeviceScan::ExclusiveScan(void* storage, std::size_t& bytes, const int* values, int* sums,
+                                      const std::function<int(int, int)>& combine, int start, int count,
+                                      cudaStream_t stream) {
   const std::size_t needed = storage_for(count, 1);
   if (!storage) {
     bytes = needed;
     return cudaSuccess;
   }
-  // Unsigned sums wrap, as a GPU's do.
   return queue_primitive(storage, bytes, needed, {values, sums}, count, stream,
-                         [=] { std::exclusive_scan(values, values + count, sums, 0U); });
+                         [=] { std::exclusive_scan(values, values + count, sums, start, combine); });
 }
 
 cudaError_t DeviceRadixSort::SortPairs(void* storage, std::size_t& bytes, const unsigned* keys, unsigned* sorted_keys,

@@ -4,12 +4,14 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <functional>
 
 namespace checked_cuda {
 
 struct DeviceScan {
-  static cudaError_t ExclusiveSum(void* storage, std::size_t& bytes, const int* values, int* sums, int count,
-                                  cudaStream_t stream);
+  static cudaError_t ExclusiveScan(void* storage, std::size_t& bytes, const int* values, int* sums,
+                                   const std::function<int(int, int)>& combine, int start, int count,
+                                   cudaStream_t stream);
 };
 
 struct DeviceRadixSort {
