@@ -44,6 +44,14 @@ class Warp {
     if ((bits >> member() & 1U) != 0) visit(member(), bits_below(bits, member()));
   }
 
+  __device__ __forceinline__ static int fill(unsigned bits, int place, auto size, auto write) {
+    const bool is_set = (bits >> member() & 1U) != 0;
+    const int taken = is_set ? size(member()) : 0;
+    const int end = place + running_total(taken);
+    if (is_set) write(member(), end - taken);
+    return __shfl_sync(kAll, end, kMembers - 1);
+  }
+
   template <class T, class Term, class Combine>
   __device__ __forceinline__ static T reduce(int count, Term term, Combine combine) {
     static_assert(kTeamLeaves == kMembers);

@@ -47,7 +47,7 @@
   NARROW(accept_cluster_pairs)                                     \
   TEAM(review_cluster_pairs)                                       \
   NARROW(count_self_pairs)                                         \
-  WIDE(fill_self_pairs)                                            \
+  TEAM(fill_self_pairs)                                            \
   WIDE(find_touches)                                               \
   NARROW(remember_self_contacts)                                   \
   NARROW(count_self_contacts)                                      \

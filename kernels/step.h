@@ -290,9 +290,10 @@ class Step {
   void find_self_pairs(Pass pass) {
     const SelfContactView& self = view_.self;
     find_cluster_pairs(pass);
-    launch(Kernel::review_cluster_pairs, Extent{self.cluster_pairs.capacity, self.cluster_pairs.count}, pass);
-    build_list(kSelfPairList, Kernel::count_self_pairs, Kernel::fill_self_pairs, self.cluster_count, self.pairs.first,
-               pass);
+    const Extent cluster_pairs{self.cluster_pairs.capacity, self.cluster_pairs.count};
+    launch(Kernel::review_cluster_pairs, cluster_pairs, pass);
+    place_list(kSelfPairList, Kernel::count_self_pairs, self.cluster_count, self.pairs.first, pass);
+    launch(Kernel::fill_self_pairs, cluster_pairs, pass);
   }
 
   void make_self_contacts() {
@@ -355,10 +356,14 @@ class Step {
 
   // Count, scan and fill per owner, which gives a list the same order on any device.
   void build_list(List list, Kernel count, Kernel fill, int owners, int* first, Pass pass = {}) {
+    place_list(list, count, owners, first, pass);
+    launch(fill, owners, pass);
+  }
+
+  void place_list(List list, Kernel count, int owners, int* first, Pass pass) {
     launch(count, owners, pass);
     device_.scan(view_.counts, first, owners + 1);
     launch(Kernel::admit_list, 1, {.list = list});
-    launch(fill, owners, pass);
   }
 
   void group_by_vertex(const Int4* keys, Extent extent, Groups groups) {

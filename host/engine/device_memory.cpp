@@ -95,7 +95,8 @@ void DeviceMemory::fit(const Arrays<OnHost>& first, const void* demanded) {
   };
   for_each_array(
       [&]<class T>(const ArrayInfo& array, T*& pointer, const auto& contents) {
-        pointer = static_cast<T*>(fit_one(array, &pointer == demanded, sizeof(T), std::as_bytes(std::span(contents))));
+        pointer = static_cast<T*>(fit_one(array, static_cast<const void*>(&pointer) == demanded, sizeof(T),
+                                          std::as_bytes(std::span(contents))));
       },
       view_, first);
 

@@ -34,7 +34,7 @@ class DeviceMemory {
   // Adds an input, given as the view's pointer to it, unless it is there.
   template <class T>
   void demand(T* const& input) {
-    if (input == nullptr) fit({}, &input);
+    if (input == nullptr) fit({}, static_cast<const void*>(&input));
   }
 
  private:

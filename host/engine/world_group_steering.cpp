@@ -84,6 +84,7 @@ std::vector<std::vector<ContactPoint>> WorldGroup::contact_points() const {
   const std::vector<Position<float>> positions =
       downloaded(*executor_, view.vertices.position, {0, view.vertices.count});
   std::vector<std::vector<int>> tables;
+  tables.reserve(members_.size());
   for (const Member& member : members_) tables.push_back(table_colliders(member.progress.scene()));
   for (int row = 0; row < used.count; ++row) {
     const auto& [state, key, world, rebound] = contacts[row];

@@ -48,6 +48,17 @@ struct Solo {
     for (int rank = 0; bits != 0; bits &= bits - 1) visit(lowest_bit(bits), rank++);
   }
 
+  // The same with write(lane, its first place), for lanes that take size(lane) places each, one after another from
+  // `place` on. Returns the place after the last.
+  static SATEEN_FN int fill(unsigned bits, int place, auto size, auto write) {
+    for (; bits != 0; bits &= bits - 1) {
+      const int taken = size(lowest_bit(bits));
+      write(lowest_bit(bits), place);
+      place += taken;
+    }
+    return place;
+  }
+
   // Combines term(item) of all, for the leader. Leaves take the items in turn, and then the upper half of the leaves
   // joins the lower, again and again. T{} stands for no item.
   template <class T>

@@ -42,7 +42,7 @@ SATEEN_FN void update_vertices(const View& view, Pass pass, int item) {
   const VertexView& vertices = view.vertices;
   const Point<Real> centre{Lane<Real>::read(vertices.position + first), Lane<Real>::read(vertices.trial + first)};
   const Target<Real> target = Lane<Real>::load(vertices.target + first);
-  const Offset<Real> trial = named<Offset<Real>>(Lane<Real>::unzip(centre.offset));
+  const auto trial = named<Offset<Real>>(Lane<Real>::unzip(centre.offset));
   const ScalarBlock<Real> bending = Lane<Real>::load(vertices.bending + first);
   const Real diagonal = target.inertia + bending.stiffness;
 

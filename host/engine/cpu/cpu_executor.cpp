@@ -26,7 +26,6 @@ int grain_of(Kernel kernel) {
     case Kernel::sum_pieces:
     case Kernel::sum_patches:
     case Kernel::tally_chunks:
-    case Kernel::fill_self_pairs:
       return 2 * kBlock;
     case Kernel::update_vertices:
     case Kernel::count_particle_pairs:
@@ -35,6 +34,7 @@ int grain_of(Kernel kernel) {
     case Kernel::fill_candidates:
     case Kernel::review_cluster_pairs:
     case Kernel::fill_self_contacts:
+    case Kernel::fill_self_pairs:
       return 8 * kBlock;
     default:
       return 32 * kBlock;

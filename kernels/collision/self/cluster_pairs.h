@@ -57,74 +57,64 @@ SATEEN_FN void review_cluster_pairs(const View& view, Pass pass, int index, cons
   if (team.is_leader()) view.self.cluster_pairs.items[index] = cluster_pair;
 }
 
+SATEEN_FN bool lists_pairs(const SelfContactView& self, const ClusterPair& cluster_pair) {
+  return cluster_pair.count > 0 && is_stirred(self, cluster_pair);
+}
+
 SATEEN_FN void count_self_pairs(const View& view, Pass /*pass*/, int cluster) {
   const SelfContactView& self = view.self;
   const Range run = self.cluster_pairs.run(cluster);
   int count = 0;
   for (int i = run.first; i < run.first + run.count; ++i) {
-    const ClusterPair& cluster_pair = self.cluster_pairs.items[i];
-    if (cluster_pair.count > 0 && is_stirred(self, cluster_pair)) count += cluster_pair.count;
+    ClusterPair& cluster_pair = self.cluster_pairs.items[i];
+    if (!lists_pairs(self, cluster_pair)) continue;
+    cluster_pair.place = count;
+    count += cluster_pair.count;
   }
   view.counts[cluster] = count;
 }
 
-// A bit for each word that is not empty. Most are, and a branch for each would mostly be guessed wrong.
-template <class Real>
-SATEEN_FN unsigned used_words(const std::uint32_t* words, int count) {
-  constexpr int kWidth = Lane<Real>::kWidth;
-  unsigned used = 0;
-  for (int word = 0; word < count; word += kWidth) {
-    used |= (Lane<Real>::equal(reinterpret_cast<const int*>(words + word), 0) ^ ((1U << kWidth) - 1)) << word;
+// Calls write(word, bit, place) for each set bit, with places in order from `place` on. Returns the place after them.
+template <class Team>
+SATEEN_FN int list_bits(const std::uint32_t* words, int count, int place, const Team& team, auto write) {
+  // Most words are empty, and a branch for each would mostly be guessed wrong.
+  unsigned empty = 0;
+  for (int word = 0; word < count; word += Team::kLanes) {
+    empty |= team.votes(Lane<typename Team::Real>::equal(reinterpret_cast<const int*>(words + word + team.member()), 0))
+             << word;
   }
-  return used;
+  const auto size = [&](int word) { return bit_count(words[word]); };
+  return team.fill(~empty & first_bits(count), place, size, [&](int word, int next) {
+    for (unsigned bits = words[word]; bits != 0; bits &= bits - 1) write(word, lowest_bit(bits), next++);
+  });
 }
 
-// Returns the place after its last pair.
-template <class Real>
-SATEEN_FN int list_pairs(const SelfContactView& self, int cluster_pair, int pair) {
-  const Cluster& first = self.clusters[self.cluster_pairs.items[cluster_pair].first];
-  const Cluster& second = self.clusters[self.cluster_pairs.items[cluster_pair].second];
-  const std::uint32_t* words = self.bits[cluster_pair].words;
-  for (unsigned corners = used_words<Real>(words, kCornerSlots.count); corners != 0; corners &= corners - 1) {
-    const int word = lowest_bit(corners);
-    for (unsigned bits = words[word]; bits != 0; bits &= bits - 1, ++pair) {
-      const bool reverse = lowest_bit(bits) >= kFaceSlots.count;
-      const int face = lowest_bit(bits) % kFaceSlots.count;
-      const Cluster& other = reverse ? first : second;
-      self.pairs.items[pair] = pair_of(element_of(reverse ? second : first, Range{kCornerSlots}, word),
-                                       element_of(other, Range{kFaceSlots}, face), false);
-      self.pair_faces[pair] = other.faces[face];
-    }
-  }
-  words += kCornerSlots.count;
-  for (unsigned edges = used_words<Real>(words, kEdgeSlots.count); edges != 0; edges &= edges - 1) {
-    const Int4 own = element_of(first, Range{kEdgeSlots}, lowest_bit(edges));
-    for (unsigned bits = words[own.at[3]]; bits != 0; bits &= bits - 1, ++pair) {
-      self.pairs.items[pair] = pair_of(own, element_of(second, Range{kEdgeSlots}, lowest_bit(bits)), true);
-      self.pair_faces[pair] = -1;
-    }
-  }
-  return pair;
-}
-
-template <class Real>
-SATEEN_FN void list_cluster_pairs(const SelfContactView& self, int cluster) {
-  const Range pairs = self.pairs.run(cluster);
-  if (pairs.count == 0) return;
-  const Range run = self.cluster_pairs.run(cluster);
-  for (int i = run.first, pair = pairs.first; i < run.first + run.count; ++i) {
-    const ClusterPair& cluster_pair = self.cluster_pairs.items[i];
-    if (cluster_pair.count > 0 && is_stirred(self, cluster_pair)) pair = list_pairs<Real>(self, i, pair);
-  }
-}
-
-// The clusters go one by one. After the descent, the list from before it mostly stands.
-template <class Real>
-SATEEN_FN void fill_self_pairs(const View& view, Pass pass, int first) {
+// After the descent, the list from before it mostly stands.
+template <class Team>
+SATEEN_FN void fill_self_pairs(const View& view, Pass pass, int index, const Team& team) {
   const SelfContactView& self = view.self;
   if (pass.detection == Detection::kAfterDescent && (*self.stale | *self.searched) == 0) return;
-  const int end = min(first + Lane<Real>::kWidth, self.cluster_count);
-  for (int cluster = first; cluster < end; ++cluster) list_cluster_pairs<Real>(self, cluster);
+  const ClusterPair& cluster_pair = self.cluster_pairs.items[index];
+  if (!lists_pairs(self, cluster_pair) || *self.pairs.count == 0) return;
+  const Cluster& first = self.clusters[cluster_pair.first];
+  const Cluster& second = self.clusters[cluster_pair.second];
+  const auto write_corner = [&](int corner, int bit, int pair) {
+    const bool reverse = bit >= kFaceSlots.count;
+    const int face = bit % kFaceSlots.count;
+    const Cluster& other = reverse ? first : second;
+    self.pairs.items[pair] = pair_of(element_of(reverse ? second : first, Range{kCornerSlots}, corner),
+                                     element_of(other, Range{kFaceSlots}, face), false);
+    self.pair_faces[pair] = other.faces[face];
+  };
+  const auto write_edges = [&](int own, int other, int pair) {
+    self.pairs.items[pair] =
+        pair_of(element_of(first, Range{kEdgeSlots}, own), element_of(second, Range{kEdgeSlots}, other), true);
+    self.pair_faces[pair] = -1;
+  };
+  const std::uint32_t* words = self.bits[index].words;
+  const int start = self.pairs.first[cluster_pair.first] + cluster_pair.place;
+  const int middle = list_bits(words, kCornerSlots.count, start, team, write_corner);
+  list_bits(words + kCornerSlots.count, kEdgeSlots.count, middle, team, write_edges);
 }
 
 }  // namespace sateen

@@ -158,7 +158,7 @@ struct ClusterPairWriter {
     while (last < last_end && before[last].second < other) ++last;
     const bool goes_on = last < last_end && before[last].second == other;
     if (goes_on && before[last].count > 0) self.next_bits[next] = self.bits[last];
-    self.next_cluster_pairs.items[next++] = goes_on ? before[last] : ClusterPair{cluster, other, -kHuge, 0, 0};
+    self.next_cluster_pairs.items[next++] = goes_on ? before[last] : ClusterPair{cluster, other, -kHuge, 0, 0, 0};
   }
 };
 

@@ -56,6 +56,7 @@ struct ClusterPair {
   float slack;  // m: how much nearer the two may come before a pair that is not listed matters
   float skin;   // m: how far beyond their reach pairs were listed
   int count;    // of its pairs; without any, its bits are not set
+  int place;    // of its first pair among those of its first cluster
 };
 
 // A bit for each pair of a cluster pair that is near.
@@ -107,8 +108,8 @@ struct alignas(kRecordAlignment<Real>) Displacement {
 template <class Item, class Store = OnDevice>
 struct ClusterList {
   int capacity = 0;
-  typename Store::template Array<int> count{}, first{};
-  typename Store::template Array<Item> items{};
+  Store::template Array<int> count{}, first{};
+  Store::template Array<Item> items{};
 
   [[nodiscard]] SATEEN_FN Range run(int cluster) const { return run_of(first, cluster, *count); }
 };

@@ -223,6 +223,7 @@ TEST_F(Resume, ASwapThatWasKilledAfterAnyMoveIsFinished) {
   }
 }
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): how GoogleTest gives a fixture a parameter
 class StoredCheckpoint : public Resume, public ::testing::WithParamInterface<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Of, StoredCheckpoint, ::testing::Values("version_1", "version_2"));
 
