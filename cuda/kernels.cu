@@ -20,6 +20,22 @@ static_assert(kBlock * sizeof(int) % 32 == 0 && kBlockThreads % kBlock == 0);
 static_assert(alignof(Float4) == 16);
 static_assert(alignof(Int4) == 16);
 
+#ifdef __CUDACC__
+// A template, so that each kernel has shared memory of its own.
+template <Kernel>
+__device__ __forceinline__ static Warp join_team() {
+  __shared__ Warp::Board boards[kBlockThreads / kWarpThreads];
+  return Warp(boards[threadIdx.x / kWarpThreads]);
+}
+#else
+// Under the checking runtime.
+template <Kernel>
+static Solo<float> join_team() {
+  take_warp();
+  return {};
+}
+#endif
+
 // Each kernel is a function of its own name, since Nsight's filter drops template arguments. __grid_constant__ lets
 // the stages take the view by reference without a copy per thread; it follows the type for the checking runtime's sake.
 namespace entry {
@@ -32,20 +48,11 @@ namespace entry {
 #define SATEEN_WIDE_ENTRY(name, ...) SATEEN_ENTRY(name, ::sateen::name<float>)
 #define SATEEN_NARROW_ENTRY(name, ...) SATEEN_ENTRY(name, ::sateen::name)
 
-// The C++ compiler's threads run one at a time, so there a warp's first thread does all its work.
-#ifdef __CUDACC__
-#define SATEEN_AS_TEAM(name)                                   \
-  __shared__ Warp::Board boards[kBlockThreads / kWarpThreads]; \
-  ::sateen::name(view, pass, static_cast<int>(item), Warp(boards[threadIdx.x / kWarpThreads]))
-#else
-#define SATEEN_AS_TEAM(name) \
-  if (threadIdx.x % kWarpThreads == 0) ::sateen::name(view, pass, static_cast<int>(item), Solo<float>{})
-#endif
-#define SATEEN_TEAM_ENTRY(name, ...)                                                  \
-  __global__ void name(const View __grid_constant__ view, Pass pass, Extent extent) { \
-    const unsigned item = warp_item();                                                \
-    if (item >= items_in(extent)) return;                                             \
-    SATEEN_AS_TEAM(name);                                                             \
+#define SATEEN_TEAM_ENTRY(name, ...)                                                       \
+  __global__ void name(const View __grid_constant__ view, Pass pass, Extent extent) {      \
+    const auto team = join_team<Kernel::name>();                                           \
+    const unsigned item = warp_item();                                                     \
+    if (item < items_in(extent)) ::sateen::name(view, pass, static_cast<int>(item), team); \
   }
 
 // NOLINTNEXTLINE(misc-use-internal-linkage): keeps profiles legible

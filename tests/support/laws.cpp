@@ -1,5 +1,6 @@
 #include "tests/support/laws.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <numbers>
@@ -113,7 +114,13 @@ double shaken_speed(int side, const Setup& setup, Fabric fabric) {
   pin_where(cloth, [](const Vec3d& point) { return norm(point) < 0.02; }, slide({0.2, 0.6, 0}, 0, 0.15));
   SceneDescription scene = scene_of({cloth});
   scene.solver.self_contact = SelfContact::kOff;
-  return Run(scene, setup).step(150).report().top_speed;
+  Run run(scene, setup);
+  run.step(120);
+  // A corner flicks over now and then, at a frame that depends on the last bits.
+  std::array<double, 61> speeds{};
+  for (double& speed : speeds) speed = run.step().report().top_speed;
+  std::ranges::sort(speeds);
+  return speeds[speeds.size() / 2];
 }
 
 Impact corner_impact(const Setup& setup) {

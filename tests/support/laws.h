@@ -52,7 +52,8 @@ inline constexpr Fabric kCotton{0.15, {10350, 3950}, 70, 0, {1e-5, 1e-5}, 3e-4};
 // A sheet dropped over a sphere: the reaction over the weight, after three seconds.
 Settled drape_reaction(int side, const Setup& setup, Fabric fabric = {.damping = 1e-3});
 
-// m/s: what is left, after 2.5 s of drag, in a sheet that was snatched up by its middle at 4 m/s.
+// m/s: the top speed, in its median frame from 2 to 3 s, of a sheet with drag that was snatched up by its middle at 4
+// m/s.
 double shaken_speed(int side, const Setup& setup, Fabric fabric);
 
 struct Impact {
