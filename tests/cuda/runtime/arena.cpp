@@ -72,6 +72,8 @@ void* Arena::allocate(std::size_t bytes, int device) {
   next_ += page_bytes + kGuardBytes;
   protect(block.pages, page_bytes, PROT_READ | PROT_WRITE);
   std::memset(block.pages, kRubbish, page_bytes);
+  // Unlike its guards in this, a closed block is not merged with them, only to be split off again at the next wait.
+  if (madvise(block.pages, page_bytes, MADV_DONTDUMP) != 0) die("madvise failed");
   if (!keyed) protect(block.pages, page_bytes, PROT_NONE);
   if (keyed && pkey_mprotect(block.pages, page_bytes, PROT_READ | PROT_WRITE, key_) != 0) die("pkey_mprotect failed");
   blocks_.emplace(block.pages, block);
