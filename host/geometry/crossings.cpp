@@ -78,7 +78,11 @@ std::vector<Edge> edges_through(const Mesh& mesh, const Mesh& target, bool same_
 
 std::vector<Edge> crossing_edges(const Mesh& mesh) { return edges_through(mesh, mesh, true); }
 
-std::vector<Edge> crossing_edges(const Mesh& mesh, const Mesh& other) { return edges_through(mesh, other, false); }
+std::vector<Edge> crossing_edges(const Mesh& mesh, const Mesh& other) {
+  // A scene may have hundreds of far colliders, and none is worth a tree of the cloth.
+  if (!meet(box_around(mesh.points), box_around(other.points))) return {};
+  return edges_through(mesh, other, false);
+}
 
 std::vector<Edge> edges_behind_plane(const Mesh& mesh, const Vec3d& point, const Vec3d& normal) {
   const auto behind = [&](const Vec3d& end) { return dot(end - point, normal) < -kFloatNoise * norm(end); };
