@@ -20,21 +20,25 @@ static_assert(kBlock * sizeof(int) % 32 == 0 && kBlockThreads % kBlock == 0);
 static_assert(alignof(Float4) == 16);
 static_assert(alignof(Int4) == 16);
 
+namespace {
+
 #ifdef __CUDACC__
 // A template, so that each kernel has shared memory of its own.
 template <Kernel>
-__device__ __forceinline__ static Warp join_team() {
+__device__ __forceinline__ Warp join_team() {
   __shared__ Warp::Board boards[kBlockThreads / kWarpThreads];
   return Warp(boards[threadIdx.x / kWarpThreads]);
 }
 #else
 // Under the checking runtime.
 template <Kernel>
-static Solo<float> join_team() {
+Solo<float> join_team() {
   take_warp();
   return {};
 }
 #endif
+
+}  // namespace
 
 // Each kernel is a function of its own name, since Nsight's filter drops template arguments. __grid_constant__ lets
 // the stages take the view by reference without a copy per thread; it follows the type for the checking runtime's sake.
