@@ -41,7 +41,7 @@ class Warp {
   }
 
   __device__ __forceinline__ static void for_lanes(unsigned bits, auto visit) {
-    if ((bits >> member() & 1U) != 0) visit(member(), bits_below(bits, member()));
+    if ((bits >> member() & 1U) != 0) visit(member(), bit_count_below(bits, member()));
   }
 
   __device__ __forceinline__ static int fill(unsigned bits, int place, auto size, auto write) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/base/digest.h"
 #include "host/model/finishing.h"
 #include "host/model/world_parts.h"
 #include "host/scene/elements.h"
@@ -216,32 +217,27 @@ WorldPlace open_place(const Model& model) {
   return place;
 }
 
-// FNV-1a, a word at a time.
-struct Hash {
-  std::uint64_t value = 14695981039346656037U;
-  void operator()(int word) { value = (value ^ static_cast<std::uint32_t>(word)) * 1099511628211U; }
-};
-
 std::uint64_t shape_of(const WorldPlace& place, const Surface& surface, const Nominations& spheres) {
-  Hash hash;
-  hash(place.slots.count);
-  hash(place.rows[kDistanceRows].count);
-  for (const int slot : place.slot_of) hash(slot);
-  for (const Triangle& triangle : surface.triangles) std::ranges::for_each(triangle, std::ref(hash));
-  for (const auto& [vertex, sphere] : spheres) hash(vertex);
-  return hash.value;
+  std::uint64_t hash = 14695981039346656037U;  // FNV-1a, a word at a time
+  const auto add = [&](int word) { hash = (hash ^ static_cast<std::uint32_t>(word)) * 1099511628211U; };
+  add(place.slots.count);
+  add(place.rows[kDistanceRows].count);
+  std::ranges::for_each(place.slot_of, add);
+  for (const Triangle& triangle : surface.triangles) std::ranges::for_each(triangle, add);
+  for (const auto& [vertex, sphere] : spheres) add(vertex);
+  return hash;
 }
 
 std::uint64_t hash_of_rows(const Model& model, const WorldPlace& place) {
-  Hash hash;
+  Digest digest;
   for (int kind = 0; kind < kRowKindCount; ++kind) {
-    hash(place.rows[kind].count);
+    digest.add(std::array{place.rows[kind].count});
     for (const Int4& row :
          std::span(model.rows[kind].vertices).subspan(place.rows[kind].first, place.rows[kind].count)) {
-      for (const int slot : row.at) hash(slot - place.slots.first);
+      for (const int slot : row.at) digest.add(std::array{slot - place.slots.first});
     }
   }
-  return hash.value;
+  return digest.value();
 }
 
 void close_place(Model& model, const WorldParts& parts) {

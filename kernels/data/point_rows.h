@@ -54,7 +54,7 @@ struct LaneSums {
   SATEEN_FN Sum& of(int vertex) { return entry_of(sums, vertex - first); }
 };
 
-SATEEN_FN void add_stiffness(PackedBlock& sum, float share, const auto& block) {
+SATEEN_FN void add_stiffness(auto& sum, float share, const auto& block) {
   sum.diagonal += share * block.diagonal;
   sum.off += share * block.off;
 }

@@ -50,16 +50,17 @@ SATEEN_FN int lowest_bit(unsigned bits) {
   return __builtin_ctz(bits);
 #endif
 }
-SATEEN_FN int bit_count(unsigned bits) {
+template <std::unsigned_integral Bits>
+SATEEN_FN int bit_count(Bits bits) {
 #ifdef __CUDA_ARCH__
-  return __popc(bits);
+  return sizeof bits > 4 ? __popcll(bits) : __popc(static_cast<unsigned>(bits));
 #else
-  return __builtin_popcount(bits);
+  return sizeof bits > 4 ? __builtin_popcountll(bits) : __builtin_popcount(static_cast<unsigned>(bits));
 #endif
 }
 // Of 1 to 32.
 SATEEN_FN unsigned first_bits(int count) { return ~0U >> (32 - count); }
-SATEEN_FN int bits_below(unsigned bits, int place) { return bit_count(bits & ((1U << place) - 1)); }
+SATEEN_FN int bit_count_below(unsigned bits, int place) { return bit_count(bits & ((1U << place) - 1)); }
 SATEEN_FN float sqrt(float a) { return ::sqrtf(a); }
 SATEEN_FN double sqrt(double a) { return ::sqrt(a); }
 SATEEN_FN float abs(float a) { return ::fabsf(a); }

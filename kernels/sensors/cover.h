@@ -17,14 +17,6 @@ SATEEN_FN double decoded(Word length) {
   return 1e-6 * (static_cast<double>(static_cast<std::int64_t>(length)) - kCoverReach * 1e6);
 }
 
-SATEEN_FN int count_of(Word bits) {
-#ifdef __CUDA_ARCH__
-  return __popcll(bits);
-#else
-  return __builtin_popcountll(bits);
-#endif
-}
-
 // Of one word of a row, the bits below a place in the row.
 SATEEN_FN Word bits_below(int place, int word) {
   const int count = place - word * kWordBits;
@@ -33,7 +25,7 @@ SATEEN_FN Word bits_below(int place, int word) {
 
 SATEEN_FN int count_below(const Word* row, int place) {
   int count = 0;
-  for (int word = 0; word * kWordBits < place; ++word) count += count_of(row[word] & bits_below(place, word));
+  for (int word = 0; word * kWordBits < place; ++word) count += bit_count(row[word] & bits_below(place, word));
   return count;
 }
 

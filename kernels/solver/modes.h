@@ -26,12 +26,11 @@ struct ModeSolver {
 
 // Leaves what some pieces do to each collider in the totals.
 SATEEN_FN void total_reactions(const ModeSolver& solver, Range pieces) {
-  const Piece* all = solver.view.pieces.pieces;
-  const Range last = all[pieces.first + pieces.count - 1].chunks;
+  const Range chunks = chunks_of(solver.view.pieces, pieces);
   for (int i = 0; i < solver.world.rigids.count; ++i) {
     Reaction& total = solver.total(i);
     total.touched = 0;
-    for (int chunk = all[pieces.first].chunks.first; chunk < last.first + last.count; ++chunk) {
+    for (int chunk = chunks.first; chunk < chunks.first + chunks.count; ++chunk) {
       const Reaction& reaction = reactions_of(solver.view, solver.world, chunk)[i];
       if (reaction.touched == 0) continue;
       touched(total).shared += reaction.shared;

@@ -84,8 +84,7 @@ SATEEN_FN void sum_patches(const View& view, Pass pass, int index, const Team& t
     const Load& load = view.vertices.loads[entry.vertex];
     terms.weighted.force += entry.weight() * load.block.force;
     add_stiffness(terms.weighted, entry.weight(), load.block);
-    terms.diagonal += entry.slope() * load.diagonal_per_slope;
-    terms.off += entry.slope() * load.off_per_slope;
+    add_stiffness(terms, entry.slope(), per_slope(load));
   });
   const PatchTerms& total = sum.total();
   if (!team.is_leader()) return;

@@ -62,4 +62,12 @@ struct PieceArrays {
 };
 using PieceView = PieceArrays<OnDevice>;
 
+// The chunks of a run of pieces follow each other.
+SATEEN_FN Range chunks_of(const PieceView& pieces, Range own) {
+  if (own.count == 0) return {};
+  const int first = pieces.pieces[own.first].chunks.first;
+  const Range last = pieces.pieces[own.first + own.count - 1].chunks;
+  return {first, last.first + last.count - first};
+}
+
 }  // namespace sateen

@@ -147,14 +147,6 @@ SATEEN_FN void tally_avatars(const View& view, Pass /*pass*/, int index, const T
   if (team.is_leader()) view.avatars.tallies[index] = tally;
 }
 
-// Those of a world's pieces follow each other.
-SATEEN_FN Range chunks_of(const PieceView& pieces, Range own) {
-  if (own.count == 0) return {};
-  const int first = pieces.pieces[own.first].chunks.first;
-  const Range last = pieces.pieces[own.first + own.count - 1].chunks;
-  return {first, last.first + last.count - first};
-}
-
 template <class Team>
 SATEEN_FN void tally_worlds(const View& view, Pass /*pass*/, int index, const Team& team) {
   const PieceView& pieces = view.pieces;

@@ -255,6 +255,18 @@ TEST_P(CudaContract, LivesOnAfterAFailedCapture) {
   EXPECT_EQ(marks.take(), 4);
 }
 
+// CUDA breaks a capture off at an allocation.
+TEST_P(CudaContract, RunsWorkWhoseCaptureIsBrokenOffWithoutAGraph) {
+  const Marks marks(*executor, 10);
+  for (const int items : {3, 2}) {
+    executor->replay("work", 0, [&] {
+      executor->allocate(8);
+      marks.launch({items});
+    });
+    EXPECT_EQ(marks.take(), items);
+  }
+}
+
 TEST_P(CudaContract, MayBeHandedToAnotherThread) {
   const Marks marks(*executor, 10);
   std::thread([&] { executor->replay("work", 0, [&] { marks.launch({7}); }); }).join();

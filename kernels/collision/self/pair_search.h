@@ -58,7 +58,7 @@ struct Shortlist {
       const bool is_within = exists && overlap(box, within);
       const unsigned taken = team.votes(bits_of(is_within));
       // One thread does better to write in any case, as a branch would often be guessed wrong.
-      if (Team::kMembers == 1 || is_within) set(found + bits_below(taken, team.member()), element, box);
+      if (Team::kMembers == 1 || is_within) set(found + bit_count_below(taken, team.member()), element, box);
       found += Team::kMembers == 1 ? static_cast<int>(taken) : bit_count(taken);
     }
     team.sync();

@@ -47,7 +47,7 @@ SATEEN_FN SelfPair<Real> load_self_pair(const View& view, int first) {
 // A bit for each lane that holds a pair.
 template <class Real>
 SATEEN_FN unsigned listed_lanes(const View& view, int first) {
-  return (1U << min(*view.self.pairs.count - first, Lane<Real>::kWidth)) - 1;
+  return first_bits(min(*view.self.pairs.count - first, Lane<Real>::kWidth));
 }
 
 SATEEN_FN Vec3f weighted_sum(const Record auto* values, const Int4& vertices, const Float4& weights) {

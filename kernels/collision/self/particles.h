@@ -98,7 +98,7 @@ struct ParticleSearch {
       const Ball<Real> others = Lane<Real>::load(particles.sorted + from);
       const Vec3<Real> apart = others.xyz - vec_cast<Real>(own.xyz);
       const Real reach = others.radius + own.radius;
-      unsigned near = bits_of(dot(apart, apart) < reach * reach) & ((1U << min(end - from, kBlock)) - 1);
+      unsigned near = bits_of(dot(apart, apart) < reach * reach) & first_bits(min(end - from, kBlock));
       for (; near != 0; near &= near - 1) meet(from + lowest_bit(near));
     }
   }
