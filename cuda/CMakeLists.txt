@@ -1,6 +1,6 @@
 set(sources
-  allocation.cpp discovery.cpp executor.cpp kernels.cu primitives.cu profile.cpp recordings.cpp status.cpp
-  transfers.cpp)
+  allocation.cpp arena.cpp discovery.cpp executor.cpp kernels.cu primitives.cu profile.cpp recordings.cu
+  status.cpp transfers.cpp)
 # The tests build the same files against their checking runtime.
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY SATEEN_CUDA_SOURCES ${sources})

@@ -17,6 +17,7 @@ struct CudaOptions {
   int device = 0;
   bool graphs = true;        // replay captured graphs
   bool time_stages = false;  // turns graphs off, as a graph may span stages
+  bool arena = true;         // otherwise each array is an allocation of its own, whose ends a checker can see
 };
 
 struct CudaDevices {

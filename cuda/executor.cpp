@@ -1,7 +1,9 @@
 // The executor: one device, one stream. Every call selects the device, since any thread may make it.
+#include <algorithm>
 #include <unordered_map>
+#include <vector>
 
-#include "cuda/allocation.h"
+#include "cuda/arena.h"
 #include "cuda/device_scope.h"
 #include "cuda/discovery.h"
 #include "cuda/kernels.h"
@@ -19,7 +21,8 @@ struct Resources {
   explicit Resources(bool timed) : profile(stream.get(), timed) {}
 
   Owned<cudaStream_t> stream = make_stream();
-  std::unordered_map<void*, Allocation> allocations;
+  Arena arena;
+  std::unordered_map<void*, Allocation> allocations;  // without the arena
   Transfers transfers{stream.get()};
   Primitives primitives{stream.get()};
   Recordings recordings{stream.get()};
@@ -29,7 +32,10 @@ struct Resources {
 class CudaExecutor final : public Executor {
  public:
   explicit CudaExecutor(const CudaOptions& options)
-      : device_(options.device), use_graphs_(options.graphs && !options.time_stages), name_(device_name(device_)) {
+      : device_(options.device),
+        use_graphs_(options.graphs && !options.time_stages),
+        use_arena_(options.arena),
+        name_(device_name(device_)) {
     const DeviceScope scope(device_);
     resources_ = std::make_unique<Resources>(options.time_stages);
   }
@@ -46,15 +52,13 @@ class CudaExecutor final : public Executor {
 
   void* allocate(std::size_t bytes) override {
     const DeviceScope scope(device_);
-    Allocation allocation = allocate_on_device(bytes);
-    void* memory = allocation.get();
-    resources_->allocations.emplace(memory, std::move(allocation));
+    void* memory = use_arena_ ? resources_->arena.take(bytes) : allocate_apart(bytes);
     zero(memory, bytes);
     return memory;
   }
 
   void release(void* memory) override {
-    if (!memory) return;
+    if (!memory || resources_->arena.give_back(memory)) return;
     const DeviceScope scope(device_);
     // Queued work may still use it.
     wait_for(stream());
@@ -69,10 +73,9 @@ class CudaExecutor final : public Executor {
     resources_->transfers.upload(to, from, bytes);
   }
 
-  void download(void* to, const void* from, std::size_t bytes) override {
-    if (bytes == 0) return;
+  void download_all(std::span<const Copy> copies) override {
     const DeviceScope scope(device_);
-    resources_->transfers.download(to, from, bytes);
+    resources_->transfers.download(copies);
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
@@ -85,6 +88,28 @@ class CudaExecutor final : public Executor {
     if (bytes == 0) return;
     const DeviceScope scope(device_);
     require(cudaMemsetAsync(memory, 0, bytes, stream()), "zero memory");
+  }
+
+  // One launch serves all that are short.
+  void copy_all(std::span<const Copy> copies) override {
+    constexpr std::size_t kLongest = std::size_t{128} << 10U;  // bytes, for one block
+    std::vector<Copy> listed;
+    for (const Copy& each : copies) {
+      if (each.bytes > kLongest) {
+        Executor::copy_all({&each, 1});
+      } else if (each.bytes > 0) {
+        listed.push_back(each);
+      }
+    }
+    if (listed.size() > list_capacity_) {
+      release(std::exchange(list_, nullptr));
+      list_capacity_ = 0;
+      list_ = static_cast<Copy*>(allocate(2 * listed.size() * sizeof(Copy)));
+      list_capacity_ = 2 * listed.size();
+    }
+    upload(list_, listed.data(), listed.size() * sizeof(Copy));
+    const DeviceScope scope(device_);
+    resources_->primitives.copy_all(list_, static_cast<int>(listed.size()));
   }
 
   void prepare(int items) override {
@@ -118,6 +143,14 @@ class CudaExecutor final : public Executor {
     }
   }
 
+  void branch(Branch kind, int* flag, const std::function<void()>& work) override {
+    if (resources_->recordings.is_recording()) {
+      resources_->recordings.branch(kind, flag, work);
+    } else {
+      Executor::branch(kind, flag, work);
+    }
+  }
+
   void begin_stage(Stage stage) override {
     const DeviceScope scope(device_);
     resources_->profile.begin(stage);
@@ -133,10 +166,20 @@ class CudaExecutor final : public Executor {
  private:
   [[nodiscard]] cudaStream_t stream() const { return resources_->stream.get(); }
 
+  void* allocate_apart(std::size_t bytes) {
+    Allocation allocation = allocate_on_device(bytes);
+    void* memory = allocation.get();
+    resources_->allocations.emplace(memory, std::move(allocation));
+    return memory;
+  }
+
   int device_;
   bool use_graphs_;
+  bool use_arena_;
   std::string name_;
   std::unique_ptr<Resources> resources_;
+  Copy* list_ = nullptr;
+  std::size_t list_capacity_ = 0;
 };
 
 }  // namespace

@@ -44,19 +44,19 @@ Solo<float> join_team() {
 // the stages take the view by reference without a copy per thread; it follows the type for the checking runtime's sake.
 namespace entry {
 
-#define SATEEN_ENTRY(name, ...)                                                       \
-  __global__ void name(const View __grid_constant__ view, Pass pass, Extent extent) { \
-    const unsigned item = thread_item();                                              \
-    if (item < items_in(extent)) __VA_ARGS__(view, pass, static_cast<int>(item));     \
+#define SATEEN_ENTRY(name, ...)                                                                  \
+  __global__ void name(const View __grid_constant__ view, Pass pass, Extent extent) {            \
+    const unsigned item = thread_item();                                                         \
+    if (item < items_in(extent)) __VA_ARGS__(view, pass, extent.first + static_cast<int>(item)); \
   }
 #define SATEEN_WIDE_ENTRY(name, ...) SATEEN_ENTRY(name, ::sateen::name<float>)
 #define SATEEN_NARROW_ENTRY(name, ...) SATEEN_ENTRY(name, ::sateen::name)
 
-#define SATEEN_TEAM_ENTRY(name, ...)                                                       \
-  __global__ void name(const View __grid_constant__ view, Pass pass, Extent extent) {      \
-    const auto team = join_team<Kernel::name>();                                           \
-    const unsigned item = warp_item();                                                     \
-    if (item < items_in(extent)) ::sateen::name(view, pass, static_cast<int>(item), team); \
+#define SATEEN_TEAM_ENTRY(name, ...)                                                                      \
+  __global__ void name(const View __grid_constant__ view, Pass pass, Extent extent) {                     \
+    const auto team = join_team<Kernel::name>();                                                          \
+    const unsigned item = warp_item();                                                                    \
+    if (item < items_in(extent)) ::sateen::name(view, pass, extent.first + static_cast<int>(item), team); \
   }
 
 // NOLINTNEXTLINE(misc-use-internal-linkage): keeps profiles legible

@@ -2,52 +2,71 @@
 
 #include <thrust/device_malloc_allocator.h>
 #include <thrust/device_vector.h>
-#include <thrust/sequence.h>
-#include <thrust/system/cuda/execution_policy.h>
 #include <thrust/system_error.h>
 
 #include <algorithm>
-#include <bit>
 #include <climits>
-#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <string>
 
 #include "cuda/allocation.h"
 #include "cuda/handles.h"
 #include "cuda/parallel_for.cuh"
+#include "kernels/math/atomics.h"
 #include "sateen/error.h"
 
 namespace sateen::inline SATEEN_CUDA_NAMESPACE {
 
 // NOLINTBEGIN(misc-use-internal-linkage): an unnamed namespace would clutter their names in a profile.
-namespace entry {
+struct CountingSort {
+  Grouping grouping;
+  int* counts;     // per key; all zero between sorts
+  int* ranks;      // per index: its place among those of its key, as they happened to come
+  int* unordered;  // the items in that order
+  unsigned threads;
 
-// CUB takes its sizes from the host, so the whole capacity is sorted. What is left out gets the last key.
-__global__ void mask_keys(Grouping grouping, unsigned* masked) {
-  const unsigned index = thread_item();
-  const auto per_item = static_cast<unsigned>(grouping.keys_per_item);
-  const auto left_out = static_cast<unsigned>(grouping.key_count);
-  if (index >= static_cast<unsigned>(grouping.extent.capacity) * per_item) return;
-  const bool in_use = index < items_in(grouping.extent) * per_item;
-  masked[index] = in_use ? min(static_cast<unsigned>(grouping.keys[index]), left_out) : left_out;
-}
-
-// A binary search per key, which costs the same however many keys in a row have no items.
-__global__ void find_groups(const unsigned* sorted, int count, int key_count, int* first) {
-  const unsigned key = thread_item();
-  if (key > static_cast<unsigned>(key_count)) return;
-  int low = 0;
-  int high = count;
-  while (low < high) {
-    const int middle = low + (high - low) / 2;
-    if (sorted[middle] < key) {
-      low = middle + 1;
-    } else {
-      high = middle;
+  template <class Visit>
+  __device__ void for_each_key(Visit visit) const {
+    const unsigned count = items_in(grouping.extent) * static_cast<unsigned>(grouping.keys_per_item);
+    for (unsigned index = thread_item(); index < count; index += threads) {
+      const int key = grouping.keys[index];
+      if (key >= 0 && key < grouping.key_count) visit(static_cast<int>(index), key);
     }
   }
-  first[key] = low;
+};
+
+namespace entry {
+
+// The three steps of a counting sort, with a scan after the first. CUB's sorts take their sizes from the host, and so
+// would cost a list's whole capacity.
+__global__ void count_keys(CountingSort sort) {
+  sort.for_each_key([&](int index, int key) { sort.ranks[index] = add_to(sort.counts[key], 1); });
+}
+
+__global__ void place_keys(CountingSort sort) {
+  int* items = sort.grouping.is_stable ? sort.unordered : sort.grouping.groups.items;
+  sort.for_each_key([&](int index, int key) {
+    items[sort.grouping.groups.first[key] + sort.ranks[index]] = index;
+    if (sort.ranks[index] == 0) sort.counts[key] = 0;
+  });
+}
+
+__global__ void order_keys(CountingSort sort) {
+  const Groups& groups = sort.grouping.groups;
+  sort.for_each_key([&](int index, int key) {
+    int place = groups.first[key];
+    for (int i = place, end = groups.first[key + 1]; i < end; ++i) place += static_cast<int>(sort.unordered[i] < index);
+    groups.items[place] = index;
+  });
+}
+
+// A block for each.
+__global__ void copy_words(const Copy* copies) {
+  const Copy& copy = copies[blockIdx.x];
+  auto* to = static_cast<int*>(copy.to);
+  const auto* from = static_cast<const int*>(copy.from);
+  const auto words = static_cast<unsigned>(copy.bytes / sizeof(int));
+  for (unsigned word = threadIdx.x; word < words; word += kBlockThreads) to[word] = from == nullptr ? 0 : from[word];
 }
 
 }  // namespace entry
@@ -75,97 +94,85 @@ struct ScratchAllocator : thrust::device_malloc_allocator<T> {  // NOLINT(misc-u
 
 namespace {
 
-template <class T>
-using DeviceArray = thrust::device_vector<T, ScratchAllocator<T>>;
+// About as many as an H100 holds at once.
+constexpr std::int64_t kMostSortThreads = 1 << 18;
+// Each new scratch costs an allocation and a wait, so a small one leaves room to grow.
+constexpr std::int64_t kMostSpareItems = 1 << 22;
 
-template <class T>
-T* address_of(DeviceArray<T>& array) {
-  return thrust::raw_pointer_cast(array.data());
-}
-
-// With no storage, CUB only says how much it needs. Fewer items or bits never need more.
+// With no storage, CUB only says how much it needs. Fewer items never need more.
 std::size_t workspace_bytes(int items, cudaStream_t stream) {
   const int* const values = nullptr;
-  int* const results = nullptr;
-  const unsigned* const keys = nullptr;
-  unsigned* const sorted_keys = nullptr;
-  std::size_t to_scan = 0;
-  std::size_t to_sort = 0;
-  require(cub::DeviceScan::ExclusiveScan(nullptr, to_scan, values, results, SaturatingSum{}, 0, items, stream),
+  int* const sums = nullptr;
+  std::size_t bytes = 0;
+  require(cub::DeviceScan::ExclusiveScan(nullptr, bytes, values, sums, SaturatingSum{}, 0, items, stream),
           "size a scan");
-  require(cub::DeviceRadixSort::SortPairs(nullptr, to_sort, keys, sorted_keys, values, results, items, 0, 32, stream),
-          "size a sort");
-  return std::max({to_scan, to_sort, std::size_t{1}});
+  return std::max<std::size_t>(bytes, 1);
 }
 
 }  // namespace
 
+// Three arrays for a sort, and then CUB's workspace.
 struct Primitives::Scratch {
   // Thrust zeroes a new vector on the default stream and waits for it, so our stream cannot overtake that.
-  Scratch(int items, cudaStream_t stream)
-      : keys(items), sorted_keys(items), indices(items), workspace(workspace_bytes(items, stream)) {
-    thrust::sequence(thrust::cuda::par.on(stream), indices.begin(), indices.end());
-  }
+  Scratch(int count, cudaStream_t stream)
+      : items(count), workspace(workspace_bytes(count, stream)), words(3 * items + workspace / sizeof(int) + 1) {}
 
-  DeviceArray<unsigned> keys;
-  DeviceArray<unsigned> sorted_keys;
-  DeviceArray<int> indices;  // 0, 1, 2, ...
-  DeviceArray<unsigned char> workspace;
+  int* array(int index) { return thrust::raw_pointer_cast(words.data()) + index * items; }
+
+  std::size_t items;
+  std::size_t workspace;
+  thrust::device_vector<int, ScratchAllocator<int>> words;
 };
 
 Primitives::Primitives(cudaStream_t stream) : stream_(stream) {}
 Primitives::~Primitives() = default;
 
 void Primitives::reserve(int items) {
-  if (items <= capacity_) return;
-  wait_for(stream_);
-  // The old memory goes first, as both may not fit.
-  capacity_ = 0;
-  scratch_.reset();
-  try {
-    scratch_ = std::make_unique<Scratch>(items, stream_);
-  } catch (const thrust::system_error& error) {
-    static_cast<void>(cudaGetLastError());
-    throw Error(std::string("CUDA could not set up its scratch memory: ") + error.what());
+  if (items <= prepared_) return;
+  if (!scratch_ || static_cast<std::size_t>(items) > scratch_->items) {
+    wait_for(stream_);
+    // The old memory goes first, as both may not fit.
+    prepared_ = 0;
+    scratch_.reset();
+    const std::int64_t room = items + std::min(std::int64_t{3} * items, kMostSpareItems);
+    try {
+      scratch_ = std::make_unique<Scratch>(static_cast<int>(std::min<std::int64_t>(room, INT_MAX)), stream_);
+    } catch (const thrust::system_error& error) {
+      static_cast<void>(cudaGetLastError());
+      throw Error(std::string("CUDA could not set up its scratch memory: ") + error.what());
+    }
   }
-  capacity_ = items;
+  prepared_ = items;
 }
 
 void Primitives::scan(const int* values, int* sums, int count) {
   if (count <= 0) return;
   require_room(count);
-  std::size_t bytes = scratch_->workspace.size();
-  require(cub::DeviceScan::ExclusiveScan(address_of(scratch_->workspace), bytes, values, sums, SaturatingSum{}, 0,
-                                         count, stream_),
+  std::size_t bytes = scratch_->workspace;
+  require(cub::DeviceScan::ExclusiveScan(scratch_->array(3), bytes, values, sums, SaturatingSum{}, 0, count, stream_),
           "scan");
 }
 
 void Primitives::group(const Grouping& grouping) {
   const std::int64_t keys = std::int64_t{std::max(grouping.extent.capacity, 0)} * grouping.keys_per_item;
-  require_room(keys);
-  const auto count = static_cast<int>(keys);
-  if (count > 0) sort_by_key(grouping, count);
-  const unsigned* sorted = count > 0 ? address_of(scratch_->sorted_keys) : nullptr;
-  parallel_for("find_groups", entry::find_groups, grouping.key_count + 1, stream_, sorted, count, grouping.key_count,
-               grouping.groups.first);
+  require_room(std::max<std::int64_t>(keys, grouping.key_count + 1));
+  const std::int64_t threads = (std::min(keys, kMostSortThreads) + kBlockThreads - 1) / kBlockThreads * kBlockThreads;
+  const CountingSort sort{grouping, scratch_->array(0), scratch_->array(1), scratch_->array(2),
+                          static_cast<unsigned>(threads)};
+  parallel_for("count_keys", entry::count_keys, threads, stream_, sort);
+  scan(sort.counts, grouping.groups.first, grouping.key_count + 1);
+  parallel_for("place_keys", entry::place_keys, threads, stream_, sort);
+  if (grouping.is_stable) parallel_for("order_keys", entry::order_keys, threads, stream_, sort);
+}
+
+void Primitives::copy_all(const Copy* copies, int count) {
+  parallel_for("copy_words", entry::copy_words, std::int64_t{count} * kBlockThreads, stream_, copies);
 }
 
 void Primitives::require_room(std::int64_t items) const {
-  if (items <= capacity_) return;
-  throw Error("the CUDA executor was prepared for " + std::to_string(capacity_) + " items, and given " +
+  if (items <= prepared_) return;
+  throw Error("the CUDA executor was prepared for " + std::to_string(prepared_) + " items, and given " +
               std::to_string(items));
-}
-
-void Primitives::sort_by_key(const Grouping& grouping, int count) {
-  Scratch& scratch = *scratch_;
-  parallel_for("mask_keys", entry::mask_keys, count, stream_, grouping, address_of(scratch.keys));
-  const unsigned* keys = address_of(scratch.keys);
-  const int* indices = address_of(scratch.indices);
-  const auto bits = static_cast<int>(std::bit_width(static_cast<unsigned>(grouping.key_count) | 1U));
-  std::size_t bytes = scratch.workspace.size();
-  require(cub::DeviceRadixSort::SortPairs(address_of(scratch.workspace), bytes, keys, address_of(scratch.sorted_keys),
-                                          indices, grouping.groups.items, count, 0, bits, stream_),
-          "sort");
 }
 
 }  // namespace sateen::inline SATEEN_CUDA_NAMESPACE

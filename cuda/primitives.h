@@ -7,7 +7,7 @@
 
 namespace sateen::inline SATEEN_CUDA_NAMESPACE {
 
-// Scans and stable grouping of integers, by CUB. Only reserve() allocates or waits.
+// Scans by CUB, and what is built on them. Only reserve() allocates or waits.
 class Primitives {
  public:
   explicit Primitives(cudaStream_t stream);
@@ -19,15 +19,16 @@ class Primitives {
   void reserve(int items);
   void scan(const int* values, int* sums, int count);
   void group(const Grouping& grouping);
+  // The list is on the device.
+  void copy_all(const Copy* copies, int count);
 
  private:
   struct Scratch;  // keeps Thrust and CUB, which are slow to compile, in one file
 
   void require_room(std::int64_t items) const;
-  void sort_by_key(const Grouping& grouping, int count);
 
   cudaStream_t stream_;
-  int capacity_ = 0;
+  int prepared_ = 0;
   std::unique_ptr<Scratch> scratch_;
 };
 

@@ -1,6 +1,8 @@
 #include "cuda/transfers.h"
 
 #include <cstring>
+#include <utility>
+#include <vector>
 
 #include "cuda/handles.h"
 
@@ -20,13 +22,21 @@ void Transfers::upload(void* to, const void* from, std::size_t bytes) {
   if (!small) wait();
 }
 
-// The stream has finished every earlier upload when it comes to this copy, so it may write over their bytes.
-void Transfers::download(void* to, const void* from, std::size_t bytes) {
-  const bool small = bytes <= kPinnedBytes;
-  require(cudaMemcpyAsync(small ? pinned_.get() : to, from, bytes, cudaMemcpyDeviceToHost, stream_),
-          "copy from the GPU");
+// The stream has finished every earlier upload when it comes to these copies, so they may write over its bytes.
+void Transfers::download(std::span<const Copy> copies) {
+  std::vector<Copy> pinned;
+  std::size_t used = 0;
+  for (const auto& [to, from, bytes] : copies) {
+    if (bytes == 0) continue;
+    void* target = to;
+    if (bytes <= kPinnedBytes - used) {
+      target = pinned_.get() + std::exchange(used, used + bytes);
+      pinned.push_back({to, target, bytes});
+    }
+    require(cudaMemcpyAsync(target, from, bytes, cudaMemcpyDeviceToHost, stream_), "copy from the GPU");
+  }
   wait();
-  if (small) std::memcpy(to, pinned_.get(), bytes);
+  for (const auto& [to, from, bytes] : pinned) std::memcpy(to, from, bytes);
 }
 
 std::byte* Transfers::take(std::size_t bytes) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 
 #include "cuda/status.h"
 
@@ -19,7 +20,7 @@ class Transfers {
 
   // `from` may be reused as soon as this returns.
   void upload(void* to, const void* from, std::size_t bytes);
-  void download(void* to, const void* from, std::size_t bytes);
+  void download(std::span<const Copy> copies);
 
  private:
   struct FreePinned {

@@ -22,6 +22,8 @@ void wait_for_stream(std::uintptr_t /*stream*/) {
   throw Error("cannot wait for a CUDA stream: " + find_cuda_devices().why_none);
 }
 
+void wait_for_default_stream(int /*device*/) { wait_for_stream(0); }
+
 void copy_from_gpu(int device, const void* /*from*/, std::span<std::byte> /*to*/) {
   throw Error("cannot read an array on cuda:" + std::to_string(device) + ": " + find_cuda_devices().why_none);
 }

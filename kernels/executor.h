@@ -1,9 +1,10 @@
-// What the schedule asks of a device. Work is queued in order; download(), upload(), release() and prepare() may wait.
+// What the schedule asks of a device. Work is queued in order; downloads wait, and uploads and changes of memory may.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <string>
 
 #include "kernels/data/view.h"
@@ -21,16 +22,28 @@ using StageSeconds = std::array<double, kStageCount>;
 struct Extent {
   int capacity = 0;
   const int* count = nullptr;  // in the executor's memory
+  int first = 0;               // for a wide kernel, that of a block
+
+  static Extent of(Range items) { return {items.count, nullptr, items.first}; }
 };
 
-// Sorts the indices of keys by key, stably. Negative keys are left out.
+// Sorts the indices of keys by key. Negative keys are left out.
 struct Grouping {
   const int* keys;
   Extent extent;
   int keys_per_item;  // there are this many keys for each item of the extent
   int key_count;      // keys are below it; groups.first has one more entry
   Groups groups;
+  bool is_stable = true;  // otherwise a key's items come in any order. A GPU pays the square of their number for it
 };
+
+struct Copy {
+  void* to;
+  const void* from;
+  std::size_t bytes;
+};
+
+enum class Branch : std::uint8_t { kIf, kWhile };
 
 class Executor {
  public:
@@ -46,9 +59,17 @@ class Executor {
   virtual void release(void* memory) = 0;
   // The host's array may be reused as soon as this returns.
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
-  virtual void download(void* to, const void* from, std::size_t bytes) = 0;
+  // With one wait for all, and for the work before them.
+  virtual void download_all(std::span<const Copy> copies) = 0;
+  void download(void* to, const void* from, std::size_t bytes) { download_all(std::array{Copy{to, from, bytes}}); }
+  void finish() { download_all({}); }
+  // Outside a replay, either end may be on another GPU.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void zero(void* memory, std::size_t bytes) = 0;
+  // Of whole words, within the device, in any order, and outside a replay. A copy from null zeroes.
+  virtual void copy_all(std::span<const Copy> copies) {
+    for (const auto& [to, from, bytes] : copies) from == nullptr ? zero(to, bytes) : copy(to, from, bytes);
+  }
 
   // Makes room to scan or group up to this many items or keys, and forgets all recordings. Called whenever a view's
   // pointers change; nothing below allocates.
@@ -59,9 +80,20 @@ class Executor {
   // arrays differ.
   virtual void scan(const int* values, int* sums, int count) = 0;
   virtual void group(const Grouping& grouping) = 0;
-  // Does `work`, which only launches, scans, groups, copies and zeroes, and does the same whenever the name (a string
-  // literal) and the variant are the same. So it may be recorded once and replayed.
+  // Does `work`, which only launches, scans, groups, copies, zeroes and branches, and does the same whenever the name
+  // (a string literal) and the variant are the same. So it may be recorded once and replayed.
   virtual void replay(const char* name, int variant, const std::function<void()>& work) = 0;
+  // Does such work if a flag in the executor's memory is raised, or for as long as it is. Each look lowers the flag.
+  // Within a recording the device decides, and the host does not wait.
+  virtual void branch(Branch kind, int* flag, const std::function<void()>& work) {
+    do {
+      int raised = 0;
+      download(&raised, flag, sizeof raised);
+      if (raised == 0) return;
+      zero(flag, sizeof raised);
+      work();
+    } while (kind == Branch::kWhile);
+  }
 
   // Stages do not nest.
   virtual void begin_stage(Stage stage) = 0;

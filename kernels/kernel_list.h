@@ -20,8 +20,8 @@
   NARROW(hold_grips)                                               \
   WIDE(survey_motion)                                              \
   NARROW(feel_movers)                                              \
-  NARROW(count_candidates)                                         \
-  NARROW(fill_candidates)                                          \
+  TEAM(count_candidates)                                           \
+  TEAM(fill_candidates)                                            \
   NARROW(accept_candidates)                                        \
   NARROW(end_refresh)                                              \
   NARROW(begin_solving)                                            \
@@ -101,6 +101,13 @@
   NARROW(bound_clusters)                                           \
   NARROW(find_pinches)                                             \
   NARROW(cross_clusters)                                           \
+  NARROW(check_values)                                             \
+  NARROW(take_values)                                              \
+  NARROW(take_grips)                                               \
+  TEAM(find_near)                                                  \
+  NARROW(forget_cluster_pairs)                                     \
+  NARROW(count_handed_contacts)                                    \
+  NARROW(fill_handed_contacts)                                     \
   NARROW(write_observations)                                       \
   NARROW(write_positions)                                          \
   SATEEN_TERMS(SATEEN_KERNELS_OF, SATEEN_KERNELS_OF, WIDE, NARROW) \

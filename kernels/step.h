@@ -1,7 +1,6 @@
 // The schedule of a frame: the one place that says which kernel runs when, on any executor.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -17,9 +16,7 @@ struct Outline {
 
 // The most that any world asks for in this frame.
 struct Plan {
-  int substeps = 0;
   int iterations = 0;
-  int rounds = 0;
   bool single_iterations = false;  // some world has only one
   bool free_pieces = false;
   bool pinned_pieces = false;
@@ -27,55 +24,65 @@ struct Plan {
   std::array<bool, kMaxLevels> stiff_bending{};
 };
 
-inline bool is_full(const Status& status) {
-  return std::ranges::any_of(status.needed, [](int needed) { return needed != 0; });
-}
+// The items of some worlds that follow each other.
+struct Scope {
+  Range worlds, vertices, triangles, faces, piece_chunks, avatar_chunks, clusters, nodes;
+};
 
-// `Memory` owns the view, and has view() and reserve_candidates(count).
-template <class Device, class Memory>
+// Nothing here waits on the host. The device takes each branch by the flags of View::status.
 class Step {
  public:
-  Step(Device& device, Memory& memory, const Outline& outline, const Plan& plan)
-      : device_(device), memory_(memory), view_(memory.view()), outline_(outline), plan_(plan) {}
+  Step(Executor& device, const View& view, const Outline& outline, const Plan& plan = {})
+      : device_(device), view_(view), outline_(outline), plan_(plan) {}
 
-  // Ends early if a buffer fills; the status then says how much room it needed.
-  Status frame() {
-    open_substep();
-    Status status = poll();
-    for (int substep = 0; substep < plan_.substeps && !is_full(status); ++substep) {
-      if (status.stale != 0) stage(Stage::kDetect, [&] { refresh_candidates(); });
-      device_.replay("detect", 0, [&] { detect(); });
-      device_.replay("relax", relax_variant(), [&] { relax(); });
-      device_.replay("commit", static_cast<int>(plan_.movers), [&] {
-        stage(Stage::kCertify, [&] { release_anchors(); });
-        close_substep();
-      });
-      status = poll();
-      if (status.held != 0 && !is_full(status)) status = finish_held_worlds(status);
-    }
-    stage(Stage::kCommit, [&] { tally(); });
-    return is_certified() ? status : read_status();
+  // From its start, or from a pause for more candidates. It ends early if a list fills.
+  void frame() {
+    device_.replay("frame", variant(), [&] {
+      when(&view_.status->opening, [&] { open_substep(); });
+      refresh_candidates({.detection = Detection::kBeforeDescent});
+      device_.branch(Branch::kWhile, &view_.status->going, [&] { substep(); });
+      when(&view_.status->whole, [&] { stage(Stage::kCommit, [&] { tally(everything()); }); });
+    });
   }
 
-  void tally() {
-    launch(Kernel::tally_chunks, view_.pieces.chunk_count);
-    launch(Kernel::tally_avatars, view_.avatars.chunk_count);
-    launch(Kernel::tally_worlds, view_.world_count);
-    launch(Kernel::tally_stretch, view_.triangles.count);
-    launch(Kernel::write_positions, view_.vertices.count);
-    if (is_observed()) launch(Kernel::write_observations, view_.vertices.count);
+  void tally(const Scope& scope) {
+    launch(Kernel::tally_chunks, scope.piece_chunks);
+    launch(Kernel::tally_avatars, scope.avatar_chunks);
+    launch(Kernel::tally_worlds, scope.worlds);
+    launch(Kernel::tally_stretch, scope.triangles);
+    launch(Kernel::write_positions, scope.vertices);
+    if (is_observed()) launch(Kernel::write_observations, scope.vertices);
   }
 
   // Of the worlds that View::inspection asks for.
-  void count_crossings() {
+  void count_crossings(const Scope& scope) {
     stage(Stage::kCommit, [&] {
-      if (has_colliders()) launch(Kernel::cross_colliders, view_.contact.face_count);
+      if (has_colliders()) launch(Kernel::cross_colliders, scope.faces);
       if (!has_self_contact()) return;
-      launch(Kernel::bound_clusters, view_.self.cluster_count);
-      fit_nodes(true);
-      if (view_.avatars.count > 0) launch(Kernel::find_pinches, view_.self.cluster_count);
-      launch(Kernel::cross_clusters, view_.self.cluster_count);
+      launch(Kernel::bound_clusters, scope.clusters);
+      fit_nodes(scope.nodes, true);
+      if (view_.avatars.count > 0) launch(Kernel::find_pinches, scope.clusters);
+      launch(Kernel::cross_clusters, scope.clusters);
     });
+  }
+
+  // Gives the worlds of View::edits their saved contacts. `make_room` is told where the list's new length lies.
+  void hand_over(const auto& make_room) {
+    const auto renew = [&](List list, int owners, int* first) {
+      launch(Kernel::count_handed_contacts, owners, {.list = list});
+      device_.scan(view_.counts, first, owners + 1);
+      make_room(list, first + owners);
+      launch(Kernel::admit_list, 1, {.list = list});
+      launch(Kernel::fill_handed_contacts, owners, {.list = list});
+    };
+    if (has_colliders()) {
+      remember_contacts();
+      renew(kContactList, view_.contact.face_count, view_.contact.first_contact);
+    }
+    if (has_self_contact()) {
+      remember_self_contacts();
+      renew(kSelfContactList, view_.vertices.count, view_.self.first_contact);
+    }
   }
 
  private:
@@ -94,6 +101,19 @@ class Step {
       if (has_colliders()) launch(Kernel::survey_motion, view_.vertices.count);
       if (is_pressed()) launch(Kernel::feel_movers, view_.vertices.count);
     });
+  }
+
+  void substep() {
+    detect();
+    relax();
+    stage(Stage::kCertify, [&] { release_anchors(); });
+    close_substep();
+    if (!is_certified()) return;
+    when(&view_.status->held, [&] {
+      device_.branch(Branch::kWhile, &view_.status->in_rounds, [&] { take_round(); });
+      close_substep();
+    });
+    refresh_candidates({.detection = Detection::kBeforeDescent});
   }
 
   void detect() {
@@ -136,7 +156,7 @@ class Step {
     });
   }
 
-  // Opening the next substep here lets one look at the status serve both.
+  // For the worlds whose anchors have all arrived. It opens their next substep too.
   void close_substep() {
     stage(Stage::kCommit, [&] {
       launch(Kernel::note_dents, view_.avatars.count);
@@ -238,18 +258,22 @@ class Step {
     group_by_vertex(view_.rows[kParticleRows].keys, rows(kParticleRows), view_.rows[kParticleRows].by_vertex);
   }
 
-  void refresh_candidates() {
+  void refresh_candidates(Pass pass) {
+    if (!has_colliders()) return;
     const ContactView& contact = view_.contact;
     const int faces = contact.face_count;
-    launch(Kernel::count_candidates, faces);
-    device_.scan(view_.counts, contact.next_first_candidate, faces + 1);
-    int total = 0;
-    device_.download(&total, contact.next_first_candidate + faces, sizeof total);
-    memory_.reserve_candidates(total);
-    launch(Kernel::fill_candidates, faces);
-    device_.copy(contact.first_candidate, contact.next_first_candidate, (faces + 1) * sizeof(int));
-    launch(Kernel::accept_candidates, view_.vertices.count);
-    launch(Kernel::end_refresh, view_.world_count);
+    const auto accept = [&] {
+      launch(Kernel::fill_candidates, faces);
+      device_.copy(contact.first_candidate, contact.next_first_candidate, (faces + 1) * sizeof(int));
+      launch(Kernel::accept_candidates, view_.vertices.count);
+      launch(Kernel::end_refresh, view_.world_count);
+    };
+    when(&view_.status->stale, [&] {
+      stage(Stage::kDetect, [&] {
+        place_list(kCandidateList, Kernel::count_candidates, faces, contact.next_first_candidate, pass);
+        when(&view_.status->fits, accept);
+      });
+    });
   }
 
   void find_pairs(Pass pass) {
@@ -258,42 +282,55 @@ class Step {
     launch(Kernel::separate_pairs, pairs(), pass);
   }
 
-  void make_contacts() {
+  void remember_contacts() {
     const ContactView& contact = view_.contact;
     launch(Kernel::remember_contacts, rows(kContactRows));
     device_.copy(contact.last_first_contact, contact.first_contact, (contact.face_count + 1) * sizeof(int));
+  }
+
+  void make_contacts() {
+    const ContactView& contact = view_.contact;
+    remember_contacts();
     build_list(kContactList, Kernel::count_contacts, Kernel::fill_contacts, contact.face_count, contact.first_contact);
     group_by_vertex(view_.rows[kContactRows].keys, rows(kContactRows), view_.rows[kContactRows].by_vertex);
     if (is_pressed()) launch(Kernel::share_areas, rows(kContactRows));
   }
 
-  // The kernels decide for themselves whether the cluster pairs are stale, so the host need not look.
   void find_cluster_pairs(Pass pass) {
     const SelfContactView& self = view_.self;
-    device_.zero(self.stale, sizeof(int));
-    device_.zero(self.searched, sizeof(int));
     launch(Kernel::note_displacements, view_.vertices.count, pass);
     launch(Kernel::survey_clusters, self.cluster_count, pass);
-    launch(Kernel::widen_clusters, self.cluster_count);
-    fit_nodes(false);
-    build_list(kClusterPairList, Kernel::count_cluster_pairs, Kernel::fill_cluster_pairs, self.cluster_count,
-               self.next_cluster_pairs.first);
-    launch(Kernel::accept_cluster_pairs, self.cluster_count);
+    when(&view_.status->outgrown, [&] {
+      launch(Kernel::widen_clusters, self.cluster_count);
+      fit_nodes({0, self.node_count}, false);
+      build_list(kClusterPairList, Kernel::count_cluster_pairs, Kernel::fill_cluster_pairs, self.cluster_count,
+                 self.next_cluster_pairs.first);
+      launch(Kernel::accept_cluster_pairs, self.cluster_count);
+    });
   }
 
-  void fit_nodes(bool between_frames) {
+  void fit_nodes(Range nodes, bool between_frames) {
     for (int tier = 0; tier == 0 || (view_.self.most_clusters - 1) >> (kNodeFanBits * tier) != 0; ++tier) {
-      launch(Kernel::fit_nodes, view_.self.node_count, {.tier = tier, .between_frames = between_frames});
+      launch(Kernel::fit_nodes, nodes, {.tier = tier, .between_frames = between_frames});
     }
   }
 
+  // After the descent, the list from before it mostly stands.
   void find_self_pairs(Pass pass) {
     const SelfContactView& self = view_.self;
     find_cluster_pairs(pass);
     const Extent cluster_pairs{self.cluster_pairs.capacity, self.cluster_pairs.count};
     launch(Kernel::review_cluster_pairs, cluster_pairs, pass);
-    place_list(kSelfPairList, Kernel::count_self_pairs, self.cluster_count, self.pairs.first, pass);
-    launch(Kernel::fill_self_pairs, cluster_pairs, pass);
+    const auto list = [&] {
+      place_list(kSelfPairList, Kernel::count_self_pairs, self.cluster_count, self.pairs.first, pass);
+      launch(Kernel::fill_self_pairs, cluster_pairs, pass);
+    };
+    pass.detection == Detection::kAfterDescent ? when(&view_.status->searched, list) : list();
+  }
+
+  void remember_self_contacts() {
+    launch(Kernel::remember_self_contacts, rows(kSelfContactRows));
+    device_.copy(view_.self.last_first_contact, view_.self.first_contact, (view_.vertices.count + 1) * sizeof(int));
   }
 
   void make_self_contacts() {
@@ -301,8 +338,7 @@ class Step {
     const int vertices = view_.vertices.count;
     launch(Kernel::find_touches, self_pairs());
     device_.group({self.owners, self_pairs(), 1, vertices, self.touches_by_owner});
-    launch(Kernel::remember_self_contacts, rows(kSelfContactRows));
-    device_.copy(self.last_first_contact, self.first_contact, (vertices + 1) * sizeof(int));
+    remember_self_contacts();
     build_list(kSelfContactList, Kernel::count_self_contacts, Kernel::fill_self_contacts, vertices, self.first_contact);
     group_by_vertex(view_.rows[kSelfContactRows].keys, rows(kSelfContactRows), view_.rows[kSelfContactRows].by_vertex);
   }
@@ -319,24 +355,15 @@ class Step {
 
   // Rounds of the certificate, each with a detection of its own, until every anchor has arrived or stopped gaining,
   // and no layers strike.
-  Status finish_held_worlds(Status status) {
+  void take_round() {
+    const Pass pass{.detection = Detection::kInRound};
+    if (has_colliders()) stage(Stage::kCertify, [&] { launch(Kernel::survey_anchors, view_.vertices.count, pass); });
+    refresh_candidates(pass);
     stage(Stage::kCertify, [&] {
-      for (int round = 1; status.held != 0 && !is_full(status); ++round) {
-        const Pass pass{.detection = Detection::kInRound, .last_rounds = round >= plan_.rounds};
-        if (has_colliders()) {
-          launch(Kernel::survey_anchors, view_.vertices.count, pass);
-          if ((status.stale | poll().stale) != 0) refresh_candidates();
-        }
-        device_.replay("certify", static_cast<int>(pass.last_rounds), [&] {
-          if (has_colliders()) advance_anchors(pass);
-          if (has_self_contact()) part_layers(pass);
-          launch(Kernel::end_round, view_.world_count, pass);
-        });
-        status = poll();
-      }
+      if (has_colliders()) advance_anchors(pass);
+      if (has_self_contact()) part_layers(pass);
+      launch(Kernel::end_round, view_.world_count, pass);
     });
-    device_.replay("commit held", static_cast<int>(plan_.movers), [&] { close_substep(); });
-    return poll();
   }
 
   void advance_anchors(Pass pass) {
@@ -363,26 +390,22 @@ class Step {
   void place_list(List list, Kernel count, int owners, int* first, Pass pass) {
     launch(count, owners, pass);
     device_.scan(view_.counts, first, owners + 1);
-    launch(Kernel::admit_list, 1, {.list = list});
+    launch(Kernel::admit_list, 1, {.list = list, .detection = pass.detection});
   }
 
   void group_by_vertex(const Int4* keys, Extent extent, Groups groups) {
     device_.group({reinterpret_cast<const int*>(keys), extent, 4, view_.vertices.count, groups});
   }
 
-  // Without a certificate nothing in a frame waits on the host.
-  Status poll() { return is_certified() ? read_status() : Status{}; }
-
-  Status read_status() {
-    Status status;
-    device_.download(&status, view_.status, sizeof status);
-    if (status.held != 0 || status.stale != 0) device_.zero(view_.status, offsetof(Status, needed));
-    return status;
+  [[nodiscard]] Scope everything() const {
+    return {{0, view_.world_count},        {0, view_.vertices.count},     {0, view_.triangles.count},
+            {0, view_.contact.face_count}, {0, view_.pieces.chunk_count}, {0, view_.avatars.chunk_count},
+            {0, view_.self.cluster_count}, {0, view_.self.node_count}};
   }
 
-  [[nodiscard]] int relax_variant() const {
+  [[nodiscard]] int variant() const {
     int variant = plan_.iterations;
-    for (const bool flag : {plan_.single_iterations, plan_.free_pieces, plan_.pinned_pieces}) {
+    for (const bool flag : {plan_.single_iterations, plan_.free_pieces, plan_.pinned_pieces, plan_.movers}) {
       variant = 2 * variant + static_cast<int>(flag);
     }
     for (const bool stiff : plan_.stiff_bending) variant = 2 * variant + static_cast<int>(stiff);
@@ -396,6 +419,8 @@ class Step {
     device_.end_stage(name);
   }
 
+  void when(int* flag, const std::function<void()>& work) { device_.branch(Branch::kIf, flag, work); }
+  void launch(Kernel kernel, Range items, Pass pass = {}) { launch(kernel, Extent::of(items), pass); }
   void launch(Kernel kernel, Extent extent, Pass pass = {}) { device_.launch(kernel, view_, pass, extent); }
   void launch(Kernel kernel, int count, Pass pass = {}) { launch(kernel, Extent{count}, pass); }
   [[nodiscard]] Extent rows(int kind) const { return {view_.rows[kind].capacity, view_.rows[kind].count}; }
@@ -410,11 +435,10 @@ class Step {
   [[nodiscard]] bool is_observed() const { return view_.forces.outputs != nullptr; }
   [[nodiscard]] bool is_certified() const { return has_colliders() || has_self_contact(); }
 
-  Device& device_;
-  Memory& memory_;
+  Executor& device_;
   const View& view_;
   const Outline& outline_;
-  const Plan& plan_;
+  Plan plan_;
 };
 
 }  // namespace sateen

@@ -26,7 +26,8 @@ else()
   set(CMAKE_CUDA_ARCHITECTURES 75)
 endif()
 enable_language(CUDA)
-find_package(CUDAToolkit REQUIRED)
+# Older ones have no conditional nodes with copies in them.
+find_package(CUDAToolkit 12.4 REQUIRED)
 
 string(REPLACE "-O3" "-O2" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 if(CMAKE_VERSION VERSION_LESS 3.25.2)

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "host/engine/array_walk.h"
 #include "host/engine/checkpoint_migration.h"
 #include "host/engine/world_state.h"
+#include "host/model/array_walk.h"
 #include "host/scene/elements.h"
 
 namespace sateen {
@@ -215,7 +215,8 @@ std::shared_ptr<const SceneDescription> with_tears(const Sections& sections,
 
 }  // namespace
 
-void put_world(Sections& sections, const WorldState& state) {
+void put_world(Sections& sections, const WorldState& saved) {
+  const WorldState state{saved.scene, saved.shape, saved.on_host(), saved.history, saved.anatomy};
   CheckpointFields::of_world(state, Putter{sections});
   if (state.anatomy) CheckpointFields::of_anatomy(*state.anatomy, Putter{sections});
   if (state.scene->changes) put_changes(sections, *state.scene->changes);

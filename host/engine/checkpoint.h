@@ -8,7 +8,7 @@
 namespace sateen {
 
 // `state` is a portable one. The scene is left out, and so is a course that a collider has yet to take.
-void put_world(Sections& sections, const WorldState& state);
+void put_world(Sections& sections, const WorldState& saved);
 
 // `scene` is the one that the world had. Throws if the sections are not sound.
 SavedWorld get_world(Sections sections, std::shared_ptr<const SceneDescription> scene);

@@ -17,19 +17,22 @@
 namespace sateen {
 
 class Executor;
+class Hardware;
+struct BuiltWorld;
+enum class Quantity : std::uint8_t;
 
 struct EngineOptions {
-  std::string device = "auto";  // auto, cpu, cuda or cuda:N
+  std::string device = "auto";  // auto, cpu, cuda, cuda:N, cuda:N,M,... or cuda:all
   int threads = 0;              // 0: as many as affinity and cgroups allow
   std::string simd = "auto";    // auto, or one of supported_instruction_sets()
-  bool graphs = true;           // replay captured CUDA graphs
+  bool graphs = true;           // replay CUDA graphs, and cut arrays from an arena
   bool fixed_work = false;      // substeps never follow the motion, no frame is retried, and strikes lock at once
   bool time_stages = false;     // on a GPU too, where it costs a wait per stage; the CPU always times them
   bool pack_worlds = false;     // on the CPU too, step all worlds as one set of arrays
   bool observed = false;        // keeps velocities, forces and wrenches for array() and colliders(); it changes no bit
   int pair_capacity = 0;        // first size of the pair buffers; 0 sizes them from the meshes
   Tuning tuning;
-  std::function<std::unique_ptr<Executor>()> make_executor;  // if set, it takes the place of the device
+  std::function<std::unique_ptr<Executor>(int gpu)> make_executor;  // if set, it takes the place of each GPU
 };
 
 // A frame in which no position satisfied every collider, or a pin was driven into one. With cloth: a frame in which
@@ -78,12 +81,19 @@ struct StageTime {
   double seconds = 0;
 };
 
+// A scene with its model, which any number of engines can then take as a world for little more than a copy.
+using Built = std::shared_ptr<const BuiltWorld>;
+// Throws Error for a scene that cannot be simulated.
+Built build(std::shared_ptr<const SceneDescription> scene, const Tuning& tuning);
+
 // Independent worlds, stepped together.
 class Engine {
  public:
   // Throws Error for a device that is not there, or a scene that cannot be simulated.
   explicit Engine(const std::vector<std::shared_ptr<const SceneDescription>>& scenes,
                   const EngineOptions& options = {});
+  // On the devices, and with the memory, that an engine with the same options has left.
+  Engine(std::vector<Built> worlds, const EngineOptions& options, std::shared_ptr<Hardware> hardware);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();
@@ -93,8 +103,9 @@ class Engine {
   // Back to the first frame, bit for bit.
   void reset();
 
-  // x, y, z per vertex, in file order: cloth after cloth, world after world. step() overwrites it, and a change in
-  // the number of vertices replaces it, as it does the offsets and the shared arrays.
+  // x, y, z per vertex, in file order: cloth after cloth, world after world. step() overwrites it, or with `observed`
+  // the next call of this does. A change in the number of vertices replaces it, as it does the offsets and the shared
+  // arrays.
   [[nodiscard]] std::shared_ptr<const std::vector<float>> positions() const;
   // The first vertex of each world, and then the total.
   [[nodiscard]] std::span<const int> offsets() const;
@@ -111,6 +122,9 @@ class Engine {
   using Indices = std::span<const int>;
   using Scenes = std::span<const std::shared_ptr<const SceneDescription>>;
 
+  // The others stay as they are.
+  void step(Indices worlds);
+  // A state stays on its world's device.
   [[nodiscard]] std::vector<SavedWorld> save(Indices worlds) const;
   // For a checkpoint: with its vertices in file order, so that it does not depend on how the engine lays them out.
   [[nodiscard]] SavedWorld save_portably(int world) const;
@@ -123,6 +137,8 @@ class Engine {
   void set_velocities(Indices worlds, std::span<const float> values);
   // N on each vertex, until they are set again or the world is reset.
   void set_forces(Indices worlds, std::span<const float> values);
+  // One of those three, with finished values in the memory of a GPU. The engine must be on GPUs too.
+  void set_from_gpu(Quantity quantity, Indices worlds, std::span<const float> values);
   // Each scene is a copy of the world's, with other fabrics, or other friction and restitution of colliders.
   void set_materials(Indices worlds, Scenes scenes);
   // One scene per world: a copy of its own with any more colliders at the end, other shapes, or other wind. The state
@@ -156,6 +172,8 @@ class Engine {
   void place(Indices colliders, std::span<const ColliderState> states);
   // Each vertex follows its collider from where it is now, and is let go by -1. Not for colliders that deform.
   void attach(Indices vertices, Indices colliders);
+  // For each collider, the vertices of its world that lie within that distance of its origin, in rising order.
+  [[nodiscard]] std::vector<std::vector<int>> vertices_near(Indices colliders, std::span<const double> distances) const;
   // Per vertex: its collider, or -1.
   [[nodiscard]] std::vector<int> attachments() const;
 

@@ -49,9 +49,13 @@ std::vector<bool> held_vertices(const SceneDescription& scene, const std::vector
 }  // namespace
 
 void Engine::Impl::rebuild(Indices worlds, Scenes replacements) {
-  std::vector<int> others = is_packed() ? all_worlds() : std::vector<int>{};
-  for (const int world : is_packed() ? worlds : Indices{}) others[world] = -1;
-  std::erase(others, -1);
+  std::vector<int> others;
+  for (Share& share : shares_of(worlds)) {
+    std::ranges::sort(share.worlds);
+    for (int world = first_worlds[share.index]; world < first_worlds[share.index + 1]; ++world) {
+      if (!std::ranges::binary_search(share.worlds, member(world))) others.push_back(world);
+    }
+  }
   const std::vector<SavedWorld> states = save(others);
   build(worlds, replacements);
   write(others, states);
@@ -94,7 +98,7 @@ void Engine::Impl::carry_over(Indices worlds, Scenes replacements, std::span<con
     const Anatomy after = group.anatomy(member(worlds[k]));
     const WorldState& old = *states[k];
     WorldState state{replacements[k], old.shape,
-                     transplanted(old.device, before[k], group.first(member(worlds[k])), after,
+                     transplanted(old.on_host(), before[k], group.first(member(worlds[k])), after,
                                   sources_of(*old.scene, changes_of(*replacements[k]))),
                      old.history};
     state.history.untouched = false;
@@ -106,12 +110,12 @@ void Engine::Impl::carry_over(Indices worlds, Scenes replacements, std::span<con
   for_each_share(worlds, [](const Share& share) { share.group->refresh(share.worlds); });
 }
 
-void Engine::Impl::tear() {
-  std::vector<int> worlds = all_worlds();
+void Engine::Impl::tear(std::vector<int> worlds) {
   std::erase_if(worlds, [&](int world) {
     return !can_tear(*scenes[world]) || has_stopped(group_of(world).report(member(world)).status);
   });
   if (worlds.empty()) return;
+  const std::span<const float> points = *current_positions();
   std::vector<std::optional<Tear>> tears(worlds.size());
   for_each(worlds.size(), [&](std::size_t k) {
     const int world = worlds[k];
@@ -119,7 +123,7 @@ void Engine::Impl::tear() {
     if (!tearers[world] || tearers[world]->scene() != &scene) tearers[world] = std::make_unique<Tearer>(scenes[world]);
     const WorldGroup& group = group_of(world);
     const double time = group.report(member(world)).frames / scene.time.fps;
-    tears[k] = tearers[world]->tear(std::span(*positions).subspan(3 * static_cast<std::size_t>(offsets[world])),
+    tears[k] = tearers[world]->tear(points.subspan(3 * static_cast<std::size_t>(offsets[world])),
                                     held_vertices(scene, group.holders(member(world)), time));
   });
   std::vector<Revision> revisions;

@@ -10,6 +10,7 @@ namespace sateen {
 
 // The entries of a list of worlds that fall to one group.
 struct Share {
+  std::size_t index;
   WorldGroup* group;
   std::vector<int> worlds;  // counted within the group
   std::vector<int> places;  // in the list
@@ -26,24 +27,28 @@ struct Revision {
 void check_indices(Engine::Indices indices, int count, const char* noun);
 void check_count(std::size_t given, std::size_t needed, const char* what);
 
-// A GPU steps all worlds as one group. The CPU gives each world a group of its own, which one thread can keep in its
-// cache, and shares a world among threads only if it is a large part of the work.
+// Each GPU steps its share of the worlds as one group. The CPU gives each world a group of its own, which one thread
+// can keep in its cache, and shares a world among threads only if it is a large part of the work.
 struct Engine::Impl {
-  Impl(Scenes all, EngineOptions chosen);
+  Impl(Scenes all, std::vector<Built> ready, EngineOptions chosen, std::shared_ptr<Hardware> given);
 
   [[nodiscard]] int size() const { return static_cast<int>(scenes.size()); }
-  [[nodiscard]] bool is_on_cpu() const { return !gpu && !options.make_executor; }
-  [[nodiscard]] bool is_packed() const { return !is_on_cpu() || options.pack_worlds; }
-  [[nodiscard]] WorldGroup& group_of(int world) const { return *groups[is_packed() ? 0 : world]; }
+  [[nodiscard]] int gpu_of(std::size_t group) const { return gpus.empty() ? kCpu : gpus[group]; }
+  [[nodiscard]] std::size_t group_index(int world) const {
+    return std::ranges::upper_bound(first_worlds, world) - first_worlds.begin() - 1;
+  }
+  [[nodiscard]] WorldGroup& group_of(int world) const { return *groups[group_index(world)]; }
   // A world's index in its group.
-  [[nodiscard]] int member(int world) const { return is_packed() ? world : 0; }
+  [[nodiscard]] int member(int world) const { return world - first_worlds[group_index(world)]; }
   [[nodiscard]] std::vector<int> all_worlds() const;
+  [[nodiscard]] std::vector<Share> shares_of(Indices worlds) const;
 
-  [[nodiscard]] std::unique_ptr<Executor> executor_with(int cpu_threads) const;
   void make_arrays();
-  [[nodiscard]] Outlets outlets_of(std::size_t group) const;
+  [[nodiscard]] Outlets outlets_of(std::size_t group);
   // A group that is null stays.
-  void install(std::vector<std::unique_ptr<WorldGroup>> built, std::vector<int> new_offsets);
+  void install(std::vector<std::unique_ptr<WorldGroup>> fresh, std::vector<int> new_offsets);
+  // Builds those of these worlds that are not built yet for their scenes.
+  [[nodiscard]] std::vector<Built> build_worlds(Scenes all, int first, int end);
   // Gives the worlds other scenes, and builds their groups anew, which then hold no state. Nothing changes unless all
   // can be built.
   void build(Indices worlds, Scenes replacements);
@@ -54,7 +59,7 @@ struct Engine::Impl {
   void revise(std::vector<Revision> revisions);
   // Builds the worlds anew, with the state that they had.
   void carry_over(Indices worlds, Scenes replacements, std::span<const std::vector<Lip>> lips);
-  void tear();
+  void tear(std::vector<int> worlds);
 
   // Groups work side by side.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& work);
@@ -63,13 +68,20 @@ struct Engine::Impl {
   // The states' materials must be the worlds' own.
   void write(Indices worlds, std::span<const SavedWorld> states);
   void change_materials(Indices worlds, Scenes sources);
+  void set(Quantity quantity, Indices worlds, std::span<const float> values, bool on_device);
+  const std::shared_ptr<std::vector<float>>& current_positions();
 
   EngineOptions options;
   std::vector<std::shared_ptr<const SceneDescription>> scenes;
   std::vector<int> offsets;
   std::vector<int> collider_offsets;
   std::shared_ptr<std::vector<float>> positions;
-  std::optional<int> gpu;
+  std::atomic<bool> outlets_written = false;
+  std::shared_ptr<Hardware> hardware;
+  std::vector<int> gpus;
+  std::vector<int> first_worlds;  // of each group, and then the number of worlds
+  std::vector<Built> built;       // kept where a group has other worlds, which a change to one would build again
+  std::shared_ptr<Vault> vault;   // of the first group
   int threads;
   tbb::task_arena arena;
   std::array<std::shared_ptr<float>, static_cast<std::size_t>(Output::kCount)> arrays;

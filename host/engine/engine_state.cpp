@@ -14,14 +14,11 @@ namespace {
 
 // Where the values of each listed world start.
 std::vector<const float*> split_by_world(std::span<const float> values, Engine::Indices worlds,
-                                         std::span<const int> offsets, const char* what) {
+                                         std::span<const int> offsets) {
   check_indices(worlds, static_cast<int>(offsets.size()) - 1, "world");
   std::size_t total = 0;
   for (const int world : worlds) total += 3 * static_cast<std::size_t>(offsets[world + 1] - offsets[world]);
   check_count(values.size(), total, "coordinates");
-  if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) {
-    throw Error(fmt::format("some {} are not finite", what));
-  }
   std::vector<const float*> starts;
   const float* next = values.data();
   for (const int world : worlds) {
@@ -80,7 +77,8 @@ SavedWorld Engine::save_portably(int world) const {
   WorldState state = *save({&world, 1}).front();
   const Anatomy own = impl_->group_of(world).anatomy(impl_->member(world));
   state.anatomy = in_file_order(own);
-  state.device = transplanted(state.device, own, {}, *state.anatomy);
+  state.device = transplanted(state.on_host(), own, {}, *state.anatomy);
+  state.stored.reset();
   return std::make_shared<const WorldState>(std::move(state));
 }
 
@@ -162,21 +160,35 @@ void Engine::set_materials(Indices worlds, Scenes scenes) {
   impl_->change_materials(worlds, scenes);
 }
 
+void Engine::Impl::set(Quantity quantity, Indices worlds, std::span<const float> values, bool on_device) {
+  const std::vector<const float*> all = split_by_world(values, worlds, offsets);
+  std::atomic<bool> sound = on_device || std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
+  for_each_share(worlds, [&](const Share& share) {
+    if (!share.group->offer(share.worlds, picked(all, share), on_device)) sound = false;
+  });
+  if (!sound) {
+    constexpr std::array kNames{"positions", "velocities", "forces"};
+    throw Error(fmt::format("some {} are not finite{}", kNames[static_cast<std::size_t>(quantity)],
+                            on_device ? fmt::format(", or beyond {:g}", kLargestValue) : ""));
+  }
+  for_each_share(worlds, [&](const Share& share) { share.group->take(share.worlds, quantity); });
+}
+
 void Engine::set_positions(Indices worlds, std::span<const float> values) {
-  const std::vector<const float*> all = split_by_world(values, worlds, impl_->offsets, "positions");
-  impl_->for_each_share(worlds,
-                        [&](const Share& share) { share.group->set_positions(share.worlds, picked(all, share)); });
+  impl_->set(Quantity::kPositions, worlds, values, false);
 }
 
 void Engine::set_velocities(Indices worlds, std::span<const float> values) {
-  const std::vector<const float*> all = split_by_world(values, worlds, impl_->offsets, "velocities");
-  impl_->for_each_share(worlds,
-                        [&](const Share& share) { share.group->set_velocities(share.worlds, picked(all, share)); });
+  impl_->set(Quantity::kVelocities, worlds, values, false);
 }
 
 void Engine::set_forces(Indices worlds, std::span<const float> values) {
-  const std::vector<const float*> all = split_by_world(values, worlds, impl_->offsets, "forces");
-  impl_->for_each_share(worlds, [&](const Share& share) { share.group->set_forces(share.worlds, picked(all, share)); });
+  impl_->set(Quantity::kForces, worlds, values, false);
+}
+
+void Engine::set_from_gpu(Quantity quantity, Indices worlds, std::span<const float> values) {
+  if (impl_->gpus.empty()) throw Error("this simulation is on the CPU; give it arrays on the host");
+  impl_->set(quantity, worlds, values, true);
 }
 
 void Engine::add_colliders(Scenes scenes) {

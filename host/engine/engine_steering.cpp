@@ -99,13 +99,9 @@ void Engine::place(Indices colliders, std::span<const ColliderState> states) {
 }
 
 void Engine::attach(Indices vertices, Indices colliders) {
-  struct Change {
-    std::vector<int> holders;
-    std::vector<int> vertices;
-  };
   check_indices(vertices, offsets().back(), "vertex");
   check_count(colliders.size(), vertices.size(), "colliders");
-  std::map<int, Change> changes;
+  std::map<int, Holding> changes;
   for (std::size_t k = 0; k < vertices.size(); ++k) {
     const auto [world, vertex] = address_of(vertices[k], offsets());
     const std::vector<Collider>& own = impl_->scenes[world]->colliders;
@@ -116,15 +112,37 @@ void Engine::attach(Indices vertices, Indices colliders) {
     }
     if (holder >= 0 && own[holder].deformation)
       refuse(colliders[k], own[holder], "deforms; bind cloth to it in the scene");
-    Change& change = changes[world];
+    Holding& change = changes[world];
+    change.world = impl_->member(world);
     if (change.holders.empty()) change.holders = impl_->group_of(world).holders(impl_->member(world));
     change.holders.resize(offsets()[world + 1] - offsets()[world], -1);
     change.holders[vertex] = holder;
-    change.vertices.push_back(vertex);
+    change.anew.push_back(vertex);
   }
-  for (auto& [world, change] : changes) {
-    impl_->group_of(world).hold(impl_->member(world), std::move(change.holders), change.vertices);
-  }
+  std::map<WorldGroup*, std::vector<Holding>> holdings;
+  for (auto& [world, change] : changes) holdings[&impl_->group_of(world)].push_back(std::move(change));
+  for (auto& [group, own] : holdings) group->hold(std::move(own));
+}
+
+std::vector<std::vector<int>> Engine::vertices_near(Indices colliders, std::span<const double> distances) const {
+  check_indices(colliders, collider_offsets().back(), "collider");
+  check_count(distances.size(), colliders.size(), "distances");
+  std::vector<int> worlds;
+  for (const int collider : colliders) worlds.push_back(address_of(collider, collider_offsets()).world);
+  std::vector<std::vector<int>> found(colliders.size());
+  impl_->for_each_share(worlds, [&](const Share& share) {
+    std::vector<Probe> probes;
+    for (const int place : share.places) {
+      const int world = share.worlds[probes.size()];
+      const int index = colliders[place] - collider_offsets()[worlds[place]];
+      probes.push_back({share.group->collider(world, index).pose.position, distances[place], world});
+    }
+    const int first = offsets()[impl_->first_worlds[share.index]];
+    for (const auto [probe, vertex] : share.group->find_near(probes))
+      found[share.places[probe]].push_back(first + vertex);
+  });
+  for (std::vector<int>& vertices : found) std::ranges::sort(vertices);
+  return found;
 }
 
 std::vector<int> Engine::attachments() const {

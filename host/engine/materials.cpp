@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "host/engine/array_walk.h"
 #include "host/engine/transfer.h"
+#include "host/model/array_walk.h"
 
 namespace sateen {
 namespace {

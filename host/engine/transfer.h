@@ -1,6 +1,7 @@
 // Ranges of an executor's arrays, to and from the host.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,33 @@ void edit_range(Executor& executor, const T* array, Range range, const Edit& edi
   std::vector<T> values = downloaded(executor, array, range);
   for (std::size_t i = 0; i < values.size(); ++i) edit(values[i], i);
   upload_at(executor, array, range.first, values);
+}
+
+struct Release {
+  Executor* executor = nullptr;
+
+  void operator()(void* memory) const noexcept {
+    try {
+      executor->release(memory);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call as well
+    }
+  }
+};
+
+// An array that goes back to its executor.
+template <class T>
+using Held = std::unique_ptr<T, Release>;
+
+template <class T>
+Held<T> allocated(Executor& executor, std::size_t count) {
+  return Held<T>(static_cast<T*>(executor.allocate(count * sizeof(T))), {&executor});
+}
+
+template <class T>
+Held<T> uploaded(Executor& executor, const std::vector<T>& values) {
+  Held<T> array = allocated<T>(executor, values.size());
+  upload_at(executor, array.get(), 0, values);
+  return array;
 }
 
 }  // namespace sateen

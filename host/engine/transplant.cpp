@@ -4,8 +4,8 @@
 #include <map>
 #include <numeric>
 
-#include "host/engine/array_walk.h"
 #include "host/engine/transfer.h"
+#include "host/model/array_walk.h"
 
 namespace sateen {
 namespace {

@@ -19,7 +19,7 @@ void WorldGroup::steer(int world, int collider, const Course& course) {
 void WorldGroup::place(int world, int collider, const ColliderState& state) {
   members_[world].progress.movers().place(collider, state);
   members_[world].progress.note_placing();
-  hold_anew(world, collider);
+  hold({held_anew(world, collider)});
 }
 
 // A piece with a held vertex counts as pinned.
@@ -33,56 +33,70 @@ void WorldGroup::set_holders(int world, std::vector<int> holders) {
   for (std::size_t vertex = 0; vertex < member.holders.size(); ++vertex) {
     if (member.holders[vertex] >= 0) pieces[member.place.piece_of[vertex]].pinned_until = kUnlimited;
   }
-  upload_at(*executor_, memory_.view().pieces.pieces, member.world.pieces.first, pieces);
+  upload_at(executor_, memory_.view().pieces.pieces, member.world.pieces.first, pieces);
 }
 
-void WorldGroup::hold(int world, std::vector<int> holders, Indices anew) {
-  memory_.demand(memory_.view().rigid.grips);
-  const View& view = memory_.view();
-  const WorldPlace& place = members_[world].place;
-  const std::vector<Position<float>> position = downloaded(*executor_, view.vertices.position, place.slots);
-  const std::vector<Offset<float>> residue = downloaded(*executor_, view.vertices.residue, place.slots);
-  std::vector<Grip> grips = downloaded(*executor_, view.rigid.grips, place.slots);
-  for (const int vertex : anew) {
-    const int slot = place.slot_of[vertex];
-    grips[slot] = {};
-    // A vertex that nothing uses has no mass, and stays.
-    if (position[slot].mass == 0) holders[vertex] = -1;
-    if (holders[vertex] < 0) continue;
-    const Pose pose = collider(world, holders[vertex]).pose;
-    const Vec3d apart = vec_cast<double>(xyz(position[slot])) + vec_cast<double>(xyz(residue[slot])) - pose.position;
-    grips[slot] = {vec_cast<float>(rotated(inverse(pose.rotation), apart)), static_cast<float>(holders[vertex] + 1)};
+void WorldGroup::hold(std::vector<Holding> holdings) {
+  std::vector<GripOrder> orders;
+  for (auto& [world, holders, anew] : holdings) {
+    const WorldPlace& place = members_[world].place;
+    for (const int vertex : anew) {
+      // A vertex that nothing uses has no mass, and stays.
+      if (place.piece_of[vertex] < 0) holders[vertex] = -1;
+      const int holder = holders[vertex];
+      orders.push_back(
+          {holder < 0 ? Pose{} : collider(world, holder).pose, place.slots.first + place.slot_of[vertex], holder});
+    }
+    if (!anew.empty()) set_holders(world, std::move(holders));
   }
-  upload_at(*executor_, view.rigid.grips, place.slots.first, grips);
-  set_holders(world, std::move(holders));
+  if (orders.empty()) return;
+  memory_.demand(memory_.view().rigid.grips);
+  const Held<GripOrder> listed = uploaded(executor_, orders);
+  View view = memory_.view();
+  view.edits.grips = listed.get();
+  executor_.launch(Kernel::take_grips, view, {}, {size_of(orders)});
 }
 
 // After a jump of a collider, or without one of the cloth, held vertices stay where they are.
-void WorldGroup::hold_anew(int world, std::optional<int> collider) {
-  const std::vector<int>& holders = members_[world].holders;
-  std::vector<int> vertices;
-  for (int vertex = 0; vertex < std::ssize(holders); ++vertex) {
-    if (holders[vertex] >= 0 && holders[vertex] == collider.value_or(holders[vertex])) vertices.push_back(vertex);
+Holding WorldGroup::held_anew(int world, std::optional<int> collider) const {
+  Holding holding{world, members_[world].holders, {}};
+  for (int vertex = 0; vertex < std::ssize(holding.holders); ++vertex) {
+    const int holder = holding.holders[vertex];
+    if (holder >= 0 && holder == collider.value_or(holder)) holding.anew.push_back(vertex);
   }
-  if (!vertices.empty()) hold(world, holders, vertices);
+  return holding;
+}
+
+std::vector<Sighting> WorldGroup::find_near(const std::vector<Probe>& probes) {
+  std::size_t most = 0;
+  for (const Probe& probe : probes) most += members_[probe.world].place.slot_of.size();
+  const Held<Probe> listed = uploaded(executor_, probes);
+  const Held<Sighting> sightings = allocated<Sighting>(executor_, most);
+  View view = memory_.view();
+  view.edits.probes = listed.get();
+  view.edits.sightings = sightings.get();
+  executor_.zero(view.edits.found, sizeof(int));
+  executor_.launch(Kernel::find_near, view, {}, {size_of(probes)});
+  return downloaded(executor_, sightings.get(), {0, downloaded(executor_, view.edits.found, {0, 1}).front()});
 }
 
 std::vector<Screw> WorldGroup::impulses() const {
   const RigidView& rigid = memory_.view().rigid;
-  return downloaded(*executor_, rigid.impulses, {0, rigid.count * (rigid.impulse_parts + 1)});
+  return downloaded(executor_, rigid.impulses, {0, rigid.count * (rigid.impulse_parts + 1)});
 }
 
-std::vector<std::vector<ContactPoint>> WorldGroup::contact_points() const {
+std::vector<std::vector<ContactPoint>> WorldGroup::contact_points() {
+  hand_over();
   const View& view = memory_.view();
   std::vector<std::vector<ContactPoint>> points(members_.size());
   if (view.colliders.count == 0) return points;
   const RowView& rows = view.rows[kContactRows];
-  const Range used{0, downloaded(*executor_, rows.count, {0, 1}).front()};
-  const std::vector<Contact> contacts = downloaded(*executor_, view.contact.contacts, used);
-  const std::vector<Int4> vertices = downloaded(*executor_, rows.vertices, used);
-  const std::vector<Float4> weights = downloaded(*executor_, rows.weights, used);
+  const Range used{0, downloaded(executor_, rows.count, {0, 1}).front()};
+  const std::vector<Contact> contacts = downloaded(executor_, view.contact.contacts, used);
+  const std::vector<Int4> vertices = downloaded(executor_, rows.vertices, used);
+  const std::vector<Float4> weights = downloaded(executor_, rows.weights, used);
   const std::vector<Position<float>> positions =
-      downloaded(*executor_, view.vertices.position, {0, view.vertices.count});
+      downloaded(executor_, view.vertices.position, {0, view.vertices.count});
   std::vector<std::vector<int>> tables;
   tables.reserve(members_.size());
   for (const Member& member : members_) tables.push_back(table_colliders(member.progress.scene()));
@@ -106,8 +120,8 @@ void WorldGroup::sum_avatar_wrenches(Member& member) {
   for (int index = 0; index < progress.movers().size(); ++index) {
     if (!progress.scene().colliders[index].deformation) continue;
     slots = {slots.first + slots.count, static_cast<int>((body++)->sources.size())};
-    const std::vector<Position<float>> positions = downloaded(*executor_, view.vertices.position, slots);
-    const std::vector<Float4> forces = downloaded(*executor_, view.forces.contact, slots);
+    const std::vector<Position<float>> positions = downloaded(executor_, view.vertices.position, slots);
+    const std::vector<Float4> forces = downloaded(executor_, view.forces.contact, slots);
     const Vec3d origin = progress.movers().state(progress.scene(), index, progress.track_time()).pose.position;
     Screw wrench{};
     for (int i = 0; i < slots.count; ++i) {

@@ -73,6 +73,9 @@ void WorldProgress::disturb(const Tally& tally) {
   history_.report.at_rest = false;
   history_.report.findings.strain = strain_of(tally);
   history_.last = tally;
+  // The lists still hold the contacts from before.
+  history_.last.contacts = history_.last.self_contacts = 0;
+  history_.last.contact_force = {};
   history_.ledger = {};
   history_.quiet_frames = 0;
   history_.untouched = false;
@@ -199,7 +202,7 @@ bool WorldProgress::judge(const Tally& tally, std::span<const Mover> movers) {
   return false;
 }
 
-void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> movers, const float* positions) {
+void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> movers, const Locator& locate) {
   if (is_idle()) return;
   const Pace taken = pace();
   WorldReport& report = history_.report;
@@ -223,8 +226,8 @@ void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> move
   sweep_ = facts_.guides.sweep(report.frames);
   note_rest(tally, movers);
   report.conflict_frames += static_cast<int>(report.frames > 0 && (tally.conflict >= 0 || tally.tangle >= 0));
-  note_conflict(tally.conflict, false, positions);
-  note_conflict(tally.tangle, true, positions);
+  note_conflict(tally.conflict, false, locate);
+  note_conflict(tally.tangle, true, locate);
   history_.drifted += (1 / scene_->time.fps) * drift();
   history_.last = tally;
   history_.untouched = false;
@@ -250,15 +253,12 @@ void WorldProgress::note_rest(const Tally& tally, std::span<const Mover> movers)
   history_.report.at_rest = history_.quiet_frames >= std::max(2.0, kRestTime * scene_->time.fps);
 }
 
-void WorldProgress::note_conflict(int vertex, bool with_cloth, const float* positions) {
+void WorldProgress::note_conflict(int vertex, bool with_cloth, const Locator& locate) {
   if (vertex < 0 ||
       std::ranges::count(history_.report.conflicts, with_cloth, &Conflict::with_cloth) >= kListedConflicts)
     return;
-  const float* point = positions + 3 * std::int64_t{vertex};
-  history_.report.conflicts.push_back({std::max(history_.report.frames, 0),
-                                       vertex - facts_.first_file_vertex,
-                                       {point[0], point[1], point[2]},
-                                       with_cloth});
+  history_.report.conflicts.push_back(
+      {std::max(history_.report.frames, 0), vertex - facts_.first_file_vertex, locate(vertex), with_cloth});
 }
 
 }  // namespace sateen

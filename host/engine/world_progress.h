@@ -54,8 +54,9 @@ class WorldProgress {
   // Whether an attempt is sound. If not, the next has more substeps, or the world has stopped. `movers` is empty if the
   // frame was stepped without them.
   bool judge(const Tally& tally, std::span<const Mover> movers);
-  // `positions` are those of all worlds that the tally's indices count.
-  void finish_frame(const Tally& tally, std::span<const Mover> movers, const float* positions);
+  // It is given a vertex as the tally counts them.
+  using Locator = std::function<Vec3d(int vertex)>;
+  void finish_frame(const Tally& tally, std::span<const Mover> movers, const Locator& locate);
 
   // After a jump of its cloth or of a collider.
   void note_placing() { history_.watch.placed = true; }
@@ -86,7 +87,7 @@ class WorldProgress {
   [[nodiscard]] Convergence convergence() const { return {*scene_, facts_}; }
   void ask_for_more(const Tally& tally);
   void note_rest(const Tally& tally, std::span<const Mover> movers);
-  void note_conflict(int vertex, bool with_cloth, const float* positions);
+  void note_conflict(int vertex, bool with_cloth, const Locator& locate);
 
   std::shared_ptr<const SceneDescription> scene_;
   WorldFacts facts_;

@@ -43,7 +43,6 @@ void add_avatar(Model& model, const WorldParts& parts, const AvatarSurface& body
   for (Face face : faces_of(size_of(points), body.start.triangles)) {
     for (int& corner : face.corners) corner += first;
     for (int& wing : face.wings) wing += wing < 0 ? 0 : first;
-    face.world = parts.world;
     model.contact.faces.push_back(face);
   }
 }
@@ -55,25 +54,37 @@ void add_avatars(Model& model, const WorldParts& parts) {
   if (guides.avatars().empty()) return;
   World& world = model.worlds.back();
   AvatarArrays<OnHost>& arrays = model.avatars;
-  world.guides = {arrays.knot_count, guides.count()};
+  world.guides.count = guides.count();
   world.knot_spans = guides.spans();
-  arrays.knot_count += guides.count() * (guides.spans() + 1);
+  arrays.knot_count = guides.count() * (guides.spans() + 1);
 
   world.first_avatar_vertex = size_of(model.vertices.position);
   int count = 0;
   for (const AvatarSurface& body : guides.avatars()) count += size_of(body.sources);
-  add_slots(model, parts.world, padded(count));
+  add_slots(model, padded(count));
   model.fans.slots.resize(model.vertices.block_world.size());
-  const int first_entry = size_of(arrays.vertices);
   for (const AvatarSurface& body : guides.avatars()) {
-    add_avatar(model, parts, body, world.first_avatar_vertex + size_of(arrays.vertices) - first_entry);
+    add_avatar(model, parts, body, world.first_avatar_vertex + size_of(arrays.vertices));
   }
   Lists& neighbours = model.vertices.neighbours;
   neighbours.first.resize(model.vertices.position.size() + 1, size_of(neighbours.items));
 
-  world.avatar_chunks = {size_of(arrays.chunks), (count + kChunkLength - 1) / kChunkLength};
+  world.avatar_chunks.count = (count + kChunkLength - 1) / kChunkLength;
   for (int done = 0; done < count; done += kChunkLength) {
-    arrays.chunks.push_back({{first_entry + done, std::min(kChunkLength, count - done)}, parts.world, 0});
+    arrays.chunks.push_back({{done, std::min(kChunkLength, count - done)}, 0, 0});
+  }
+}
+
+void shift_avatars(Model& own, const Starts& starts) {
+  const AvatarArrays<OnHost>& before = starts.before.avatars;
+  World& world = own.worlds[0];
+  world.guides.first = before.knot_count;
+  world.avatar_chunks.first = size_of(before.chunks);
+  world.first_avatar_vertex += starts.slot;
+  shift(own.avatars.vertices, starts.slot);
+  for (Chunk& chunk : own.avatars.chunks) {
+    chunk.entries.first += size_of(before.vertices);
+    chunk.world = starts.world;
   }
 }
 

@@ -48,10 +48,7 @@ bool goes_before(const Member& a, const Member& b) {
 class TreeBuilder {
  public:
   TreeBuilder(Model& model, const WorldParts& parts)
-      : model_(model),
-        parts_(parts),
-        leader_(model.vertices.position.size() - parts.first_slot),
-        part_of_(leader_.size()) {}
+      : model_(model), parts_(parts), leader_(model.vertices.position.size()), part_of_(leader_.size()) {}
 
   void add_node(std::span<Member> members) {  // NOLINT(misc-no-recursion): each level about halves the faces
     SelfContactArrays<OnHost>& layers = model_.self;
@@ -86,9 +83,7 @@ class TreeBuilder {
   }
 
  private:
-  [[nodiscard]] int corner(const Member& member, int k) const {
-    return model_.contact.faces[member.face].corners[k] - parts_.first_slot;
-  }
+  [[nodiscard]] int corner(const Member& member, int k) const { return model_.contact.faces[member.face].corners[k]; }
 
   int leader_of(int slot) {
     while (leader_[slot] != slot) slot = leader_[slot] = leader_[leader_[slot]];
@@ -189,7 +184,6 @@ class TreeBuilder {
       cluster.half_thickness = std::max(
           {cluster.half_thickness, model_.vertices.surface[point].half_thickness, radius_as_sphere(model_, point)});
     }
-    cluster.world = parts_.world;
     model_.self.clusters.push_back(cluster);
     return true;
   }
@@ -208,7 +202,7 @@ Member member_of(const Model& model, const WorldParts& parts, int face) {
       member.rest = member.placed;
       continue;
     }
-    const int vertex = parts.layout.vertex[slot - parts.first_slot];
+    const int vertex = parts.layout.vertex[slot];
     member.rest += (1.0 / 3) * parts.surface.rest_points[vertex];
     member.placed += (1.0 / 3) * parts.surface.points[vertex];
   }
@@ -217,7 +211,7 @@ Member member_of(const Model& model, const WorldParts& parts, int face) {
 
 void add_rest_points(SelfContactArrays<OnHost>& layers, const WorldParts& parts) {
   const Surface& surface = parts.surface;
-  layers.rest.resize(parts.first_slot + parts.layout.vertex.size());
+  layers.rest.resize(parts.layout.vertex.size());
   layers.cloth.resize(layers.rest.size());
   for (int vertex = 0; vertex < surface.size(); ++vertex) {
     layers.rest[parts.slot(vertex)] = {vec_cast<float>(surface.rest_points[vertex]),
@@ -231,21 +225,35 @@ void add_rest_points(SelfContactArrays<OnHost>& layers, const WorldParts& parts)
 
 }  // namespace
 
-void add_clusters(Model& model, const WorldParts& parts, int first_face) {
+void add_clusters(Model& model, const WorldParts& parts) {
   World& world = model.worlds.back();
-  world.clusters.first = size_of(model.self.clusters);
   std::vector<Member> cloth;
   std::vector<Member> avatars;
-  for (int face = first_face; face < size_of(model.contact.faces); ++face) {
+  for (int face = 0; face < size_of(model.contact.faces); ++face) {
     (model.vertices.piece[model.contact.faces[face].corners[0]] < 0 ? avatars : cloth)
         .push_back(member_of(model, parts, face));
   }
   world.first_node = TreeBuilder(model, parts).add_tree(cloth, avatars);
-  world.clusters.count = size_of(model.self.clusters) - world.clusters.first;
+  world.clusters.count = size_of(model.self.clusters);
   add_rest_points(model.self, parts);
   // A body is no part of any cloth.
   model.self.rest.resize(model.vertices.position.size());
   model.self.cloth.resize(model.vertices.position.size(), -1);
+}
+
+void shift_clusters(Model& own, const Starts& starts) {
+  const SelfContactArrays<OnHost>& before = starts.before.self;
+  own.worlds[0].clusters.first = size_of(before.clusters);
+  own.worlds[0].first_node += size_of(before.nodes);
+  for (Cluster& cluster : own.self.clusters) {
+    shift(cluster.points, starts.slot);
+    shift(cluster.faces, size_of(starts.before.contact.faces));
+    cluster.world = starts.world;
+  }
+  for (ClusterNode& node : own.self.nodes) {
+    node.clusters.first += size_of(before.clusters);
+    node.skip += size_of(before.nodes);
+  }
 }
 
 }  // namespace sateen

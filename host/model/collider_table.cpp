@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
+#include <mutex>
+#include <tuple>
 
 #include "host/geometry/welds.h"
 #include "host/scene/shapes.h"
@@ -10,8 +13,6 @@
 
 namespace sateen {
 namespace {
-
-constexpr int kLeafFaces = 4;
 
 // Joins vertices that coincide in float32, so that a triangle soup has inner edges, and drops triangles with no area.
 Mesh welded(const Mesh& mesh) {
@@ -70,63 +71,95 @@ void add_nodes(ColliderTable& table,
   table.nodes[index].skip = static_cast<int>(table.nodes.size());
 }
 
-TableMesh add_mesh(ColliderTable& table, const Collider& collider) {
+ColliderTable table_of(const Collider& collider) {
   const Mesh mesh = welded(collider_surface(collider));
   if (mesh.triangles.empty()) {
     throw Error("no triangle of collider \"" + collider.name + "\" has any area; check its mesh, size and scale");
   }
-  const int first_point = static_cast<int>(table.points.size());
-  const int count = static_cast<int>(mesh.points.size());
+  ColliderTable table;
   for (const Vec3d& point : mesh.points) table.points.push_back(pack(vec_cast<float>(point)));
-  table.normals.resize(table.points.size());
-  table.areas.resize(table.points.size());
-  const Lists around = neighbours_of(count, mesh.triangles);
-  for (int point = 0; point < count; ++point) {
-    for (const int other : around[point]) table.neighbours.items.push_back(first_point + other);
-    table.neighbours.first.push_back(static_cast<int>(table.neighbours.items.size()));
-  }
-
-  const int first_face = static_cast<int>(table.faces.size());
-  for (Face face : faces_of(count, mesh.triangles)) {
+  resize_all(table.points.size(), table.normals, table.areas);
+  table.neighbours = neighbours_of(size_of(mesh.points), mesh.triangles);
+  table.faces = faces_of(size_of(mesh.points), mesh.triangles);
+  for (const Face& face : table.faces) {
     const Vec3d& origin = mesh.points[face.corners[0]];
     const Vec3d normal = cross(mesh.points[face.corners[1]] - origin, mesh.points[face.corners[2]] - origin);
-    for (int& wing : face.wings) wing += wing < 0 ? 0 : first_point;
-    for (int& corner : face.corners) {
-      corner += first_point;
+    for (const int corner : face.corners) {
       table.areas[corner] += static_cast<float>(norm(normal) / 6);
       table.normals[corner] += pack(vec_cast<float>(normalized(normal)));
     }
-    table.faces.push_back(face);
   }
-  const int first_node = static_cast<int>(table.nodes.size());
-  add_nodes(table, {first_face, static_cast<int>(mesh.triangles.size())});
-  return {{first_node, static_cast<int>(table.nodes.size()) - first_node},
-          {first_point, count},
-          {first_face, static_cast<int>(mesh.triangles.size())}};
+  add_nodes(table, {0, size_of(mesh.triangles)});
+  return table;
+}
+
+struct SharedMesh {
+  std::mutex building;
+  ColliderMesh mesh;
+};
+
+// Worlds are built side by side, so the first to ask builds it while the others wait.
+std::shared_ptr<SharedMesh> shared_mesh_of(const Collider& collider) {
+  static std::mutex mutex;
+  static std::map<std::tuple<const Mesh*, Shape, double>, std::weak_ptr<SharedMesh>> known;
+  static std::size_t after_last_sweep = 0;
+  const std::scoped_lock lock(mutex);
+  if (known.size() > 2 * after_last_sweep) {
+    std::erase_if(known, [](const auto& entry) { return entry.second.expired(); });
+    after_last_sweep = known.size();
+  }
+  std::weak_ptr<SharedMesh>& entry = known[{collider.source.mesh.get(), collider.shape, collider.placement.scale}];
+  if (std::shared_ptr<SharedMesh> shared = entry.lock()) return shared;
+  const auto fresh = std::make_shared<SharedMesh>();
+  fresh->mesh.source = collider.source.mesh;
+  entry = fresh;
+  return fresh;
 }
 
 }  // namespace
 
-TableMesh add_to_table(ColliderTable& table, SharedMeshes& shared, const Collider& collider, int track, int rigid) {
-  TableMesh facets;
-  if (geometry_of(collider.shape) == Geometry::kBox) {
-    facets = add_mesh(table, collider);
-  } else if (has_facets(collider.shape)) {
-    TableMesh& known = shared[{collider.source.mesh.get(), collider.shape, collider.placement.scale}];
-    if (known.nodes.count == 0) known = add_mesh(table, collider);
-    facets = known;
+std::shared_ptr<const ColliderMesh> mesh_of(const Collider& collider) {
+  if (!has_facets(collider.shape)) return nullptr;
+  if (!collider.source.mesh || geometry_of(collider.shape) == Geometry::kBox)
+    return std::make_shared<const ColliderMesh>(ColliderMesh{table_of(collider), nullptr});
+  const std::shared_ptr<SharedMesh> shared = shared_mesh_of(collider);
+  const std::scoped_lock lock(shared->building);
+  if (shared->mesh.table.nodes.empty()) shared->mesh.table = table_of(collider);
+  return {shared, &shared->mesh};
+}
+
+ColliderRecord record_of(const Collider& collider, const ColliderMesh* mesh, int track, int rigid) {
+  const Convex convex = mesh != nullptr ? Convex{} : convex_of(collider);
+  return {convex,
+          {0, mesh != nullptr ? size_of(mesh->table.nodes) : 0},
+          {},
+          0,
+          mesh != nullptr ? mesh->table.nodes[0].box : box_around(convex),
+          static_cast<float>(collider.friction),
+          static_cast<float>(collider.restitution),
+          track,
+          rigid,
+          collider.surface};
+}
+
+MeshStart append(ColliderTable& table, const ColliderMesh& mesh) {
+  const ColliderTable& own = mesh.table;
+  const MeshStart start{size_of(table.nodes), size_of(table.points), size_of(table.faces)};
+  for (const TreeNode& node : own.nodes)
+    table.nodes.push_back({node.box, {node.faces.first + start.face, node.faces.count}, node.skip + start.node});
+  for (Face face : own.faces) {
+    shift(face.corners, start.point);
+    shift(face.wings, start.point);
+    table.faces.push_back(face);
   }
-  const Convex convex = has_facets(collider.shape) ? Convex{} : convex_of(collider);
-  table.records.push_back({convex,
-                           facets.nodes,
-                           {},
-                           facets.nodes.count > 0 ? table.nodes[facets.nodes.first].box : box_around(convex),
-                           static_cast<float>(collider.friction),
-                           static_cast<float>(collider.restitution),
-                           track,
-                           rigid,
-                           collider.surface});
-  return facets;
+  for (int point = 0; point < own.neighbours.size(); ++point) {
+    table.points.push_back(own.points[point]);
+    table.areas.push_back(own.areas[point]);
+    table.normals.push_back(own.normals[point]);
+    for (const int other : own.neighbours[point]) table.neighbours.items.push_back(start.point + other);
+    table.neighbours.first.push_back(size_of(table.neighbours.items));
+  }
+  return start;
 }
 
 }  // namespace sateen

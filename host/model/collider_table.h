@@ -1,27 +1,31 @@
 // The colliders of all worlds, packed into flat arrays.
 #pragma once
 
-#include <map>
-#include <tuple>
-#include <vector>
+#include <memory>
 
 #include "host/model/host_arrays.h"
 #include "host/scene/description.h"
 
 namespace sateen {
 
-// Where a collider's mesh lies in the table. A smooth shape has none.
-struct TableMesh {
-  Range nodes;
-  Range points;
-  Range faces;
-};
-
-// Worlds that use one mesh at one scale share its points and tree.
-using SharedMeshes = std::map<std::tuple<const Mesh*, Shape, double>, TableMesh>;
 using ColliderTable = ColliderArrays<OnHost>;
 
-// Throws if a mesh has no area.
-TableMesh add_to_table(ColliderTable& table, SharedMeshes& shared, const Collider& collider, int track, int rigid);
+// A table of one mesh and its tree, with no record.
+struct ColliderMesh {
+  ColliderTable table;
+  std::shared_ptr<const Mesh> source;  // its address names the mesh for as long as this lasts
+};
+
+// Where one lies in a larger table.
+struct MeshStart {
+  int node = 0;
+  int point = 0;
+  int face = 0;
+};
+
+// Null for a smooth shape. Colliders with one mesh at one scale share the result. Throws if a mesh has no area.
+std::shared_ptr<const ColliderMesh> mesh_of(const Collider& collider);
+ColliderRecord record_of(const Collider& collider, const ColliderMesh* mesh, int track, int rigid);
+MeshStart append(ColliderTable& table, const ColliderMesh& mesh);
 
 }  // namespace sateen

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -21,5 +22,11 @@ int size_of(const Array& array) {
 }
 
 void resize_all(std::size_t size, auto&... arrays) { (arrays.resize(size), ...); }
+
+// A negative index stands for none, or for a guide, and stays.
+inline void shift(int& index, int by) { index += index < 0 ? 0 : by; }
+inline void shift(std::span<int> indices, int by) {
+  for (int& index : indices) shift(index, by);
+}
 
 }  // namespace sateen

@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "host/base/digest.h"
-#include "host/model/finishing.h"
 #include "host/model/world_parts.h"
 #include "host/scene/elements.h"
 #include "host/scene/placement.h"
@@ -61,10 +60,10 @@ void check_thickness(const SceneDescription& scene, const Surface& surface) {
       place_of(scene), fabric->thickness, edge, fabric->thickness, fabric->thickness / 1000));
 }
 
-WorldParts parts_of(const SceneDescription& scene, Model& model, float pair_skin) {
-  Surface surface = make_surface(scene, model.facts.back().warnings);
+WorldParts parts_of(const SceneDescription& scene, std::vector<std::string>& warnings, float pair_skin) {
+  Surface surface = make_surface(scene, warnings);
   check_thickness(scene, surface);
-  Start start = start_of(scene, surface, model.facts.back().warnings);
+  Start start = start_of(scene, surface, warnings);
   Layout layout = make_layout(surface);
   std::vector<RestPlate> plates = rest_plates(surface);
   Lists pieces = pieces_of(surface.neighbours, lone_vertices(surface));
@@ -76,20 +75,7 @@ WorldParts parts_of(const SceneDescription& scene, Model& model, float pair_skin
           std::move(plates),
           std::move(pieces),
           std::move(release),
-          size_of(model.worlds) - 1,
-          size_of(model.vertices.position),
           pair_skin};
-}
-
-void check_limits(const Model& model, const WorldParts& parts) {
-  const std::int64_t slots = std::ssize(parts.layout.vertex);
-  const std::int64_t colliders = std::ssize(parts.scene.colliders);
-  if (parts.first_slot + slots > kMostVertices || colliders > kMostColliders ||
-      model.contact.vicinity_count + slots * colliders > kMostVicinities) {
-    throw Error(
-        "too large for one device: the limits are 80 million vertices, 65,536 colliders a world, and 2 billion "
-        "vertices times colliders; use fewer worlds or colliders, or coarser meshes");
-  }
 }
 
 // N/m; links alone have no membrane.
@@ -132,25 +118,19 @@ void add_vertex(VertexArrays<OnHost>& arrays, const WorldParts& parts, int verte
 
 void add_vertices(Model& model, const WorldParts& parts) {
   VertexArrays<OnHost>& arrays = model.vertices;
-  add_slots(model, parts.world, size_of(parts.layout.vertex));
+  add_slots(model, size_of(parts.layout.vertex));
   for (const int vertex : parts.layout.vertex) {
     if (vertex >= 0) add_vertex(arrays, parts, vertex);
-    if (vertex >= 0) arrays.file_index[parts.slot(vertex)] = model.forces.file_vertices + vertex;
+    if (vertex >= 0) arrays.file_index[parts.slot(vertex)] = vertex;
     arrays.neighbours.first.push_back(size_of(arrays.neighbours.items));
   }
-  model.forces.file_vertices += parts.surface.size();
-
-  model.colours.resize(std::max(model.colours.size(), parts.layout.colours.size()));
-  for (std::size_t colour = 0; colour < parts.layout.colours.size(); ++colour) {
-    for (const int block : parts.layout.colours[colour]) {
-      model.colours[colour].push_back(parts.first_slot / kBlock + block);
-    }
-  }
+  model.forces.file_vertices = parts.surface.size();
+  model.colours = parts.layout.colours;
 }
 
 World world_of(const WorldParts& parts) {
   World world;
-  world.vertices = {parts.first_slot, size_of(parts.layout.vertex)};
+  world.vertices.count = size_of(parts.layout.vertex);
   world.gravity = vec_cast<float>(parts.scene.gravity);
   world.speed_limit = static_cast<float>(std::min<double>(parts.scene.solver.speed_limit, kHuge));
   for (const Fabric* fabric : parts.surface.triangle_fabric) {
@@ -205,18 +185,6 @@ void note_facts(WorldFacts& facts, const WorldParts& parts) {
   }
 }
 
-// Ranges that start where the arrays now end.
-WorldPlace open_place(const Model& model) {
-  WorldPlace place;
-  place.slots.first = size_of(model.vertices.position);
-  place.triangles.first = size_of(model.triangles.slopes);
-  place.faces.first = size_of(model.contact.faces);
-  place.columns.first = model.rigid.column_count;
-  for (int kind = 0; kind < kRowKindCount; ++kind) place.rows[kind].first = size_of(model.rows[kind].vertices);
-  place.spheres.first = size_of(model.spheres.records);
-  return place;
-}
-
 std::uint64_t shape_of(const WorldPlace& place, const Surface& surface, const Nominations& spheres) {
   std::uint64_t hash = 14695981039346656037U;  // FNV-1a, a word at a time
   const auto add = [&](int word) { hash = (hash ^ static_cast<std::uint32_t>(word)) * 1099511628211U; };
@@ -228,46 +196,68 @@ std::uint64_t shape_of(const WorldPlace& place, const Surface& surface, const No
   return hash;
 }
 
-std::uint64_t hash_of_rows(const Model& model, const WorldPlace& place) {
+std::uint64_t hash_of_rows(const Model& model) {
   Digest digest;
-  for (int kind = 0; kind < kRowKindCount; ++kind) {
-    digest.add(std::array{place.rows[kind].count});
-    for (const Int4& row :
-         std::span(model.rows[kind].vertices).subspan(place.rows[kind].first, place.rows[kind].count)) {
-      for (const int slot : row.at) digest.add(std::array{slot - place.slots.first});
-    }
-  }
+  for (const RowArrays<OnHost>& rows : model.rows) digest.add(std::array{size_of(rows.vertices)}).add(rows.vertices);
   return digest.value();
 }
 
-void close_place(Model& model, const WorldParts& parts) {
-  WorldPlace& place = model.places.back();
-  const WorldPlace next = open_place(model);
-  for (Range WorldPlace::* const range :
-       {&WorldPlace::slots, &WorldPlace::triangles, &WorldPlace::faces, &WorldPlace::columns, &WorldPlace::spheres}) {
-    (place.*range).count = (next.*range).first - (place.*range).first;
-  }
-  for (int kind = 0; kind < kRowKindCount; ++kind)
-    place.rows[kind].count = next.rows[kind].first - place.rows[kind].first;
+WorldPlace extent_of(const Model& model, const WorldParts& parts) {
+  WorldPlace place;
+  place.slots.count = size_of(model.vertices.position);
   place.cloth_slots = size_of(parts.layout.vertex);
+  place.triangles.count = size_of(model.triangles.slopes);
+  place.faces.count = size_of(model.contact.faces);
+  place.chunks.count = size_of(model.pieces.chunks);
+  place.nodes.count = size_of(model.self.nodes);
+  for (int kind = 0; kind < kRowKindCount; ++kind) place.rows[kind].count = size_of(model.rows[kind].vertices);
+  place.spheres.count = size_of(model.spheres.records);
   place.slot_of = parts.layout.slot;
-  for (const int slot : place.slot_of) {
-    place.piece_of.push_back(model.vertices.piece[parts.first_slot + slot] - model.worlds.back().pieces.first);
-  }
-  place.row_vertices = hash_of_rows(model, place);
+  for (const int slot : place.slot_of) place.piece_of.push_back(model.vertices.piece[slot]);
+  place.row_vertices = hash_of_rows(model);
   place.shape = shape_of(place, parts.surface, spheres_of(parts.scene));
+  return place;
 }
 
-void add_world(Model& model, const SceneDescription& scene, float pair_skin) {
-  model.places.push_back(open_place(model));
-  model.worlds.emplace_back();
-  model.facts.emplace_back().first_file_vertex = model.forces.file_vertices;
-  const WorldParts parts = parts_of(scene, model, pair_skin);
+}  // namespace
+
+void check_size(std::int64_t slots, std::int64_t vicinities, std::int64_t colliders_of_a_world) {
+  if (slots <= kMostVertices && vicinities <= kMostVicinities && colliders_of_a_world <= kMostColliders) return;
+  throw Error(
+      "too large for one device: the limits are 80 million vertices, 65,536 colliders a world, and 2 billion "
+      "vertices times colliders; use fewer worlds or colliders, or coarser meshes");
+}
+
+void add_slots(Model& model, int count) {
+  VertexArrays<OnHost>& arrays = model.vertices;
+  const int end = size_of(arrays.position) + count;
+  resize_all(end, arrays.position, arrays.residue, arrays.velocity, arrays.surface, arrays.point_surface, arrays.radius,
+             arrays.stretch, arrays.span, arrays.restitution);
+  for (std::vector<int>* indices : {&arrays.file_index, &arrays.piece, &model.spheres.of_vertex})
+    indices->resize(end, -1);
+  arrays.block_world.resize(end / kBlock);
+}
+
+void shift_vertices(Model& own, const Starts& starts) {
+  VertexArrays<OnHost>& arrays = own.vertices;
+  shift(arrays.block_world, starts.world);
+  shift(arrays.file_index, starts.before.forces.file_vertices);
+  shift(arrays.neighbours.items, starts.slot);
+  for (std::vector<int>& blocks : own.colours) shift(blocks, starts.slot / kBlock);
+  own.worlds[0].vertices.first = starts.slot;
+  own.facts[0].first_file_vertex = starts.before.forces.file_vertices;
+}
+
+Model build_world(const SceneDescription& scene, float pair_skin) {
+  Model model;
+  WorldFacts& facts = model.facts.emplace_back();
+  const WorldParts parts = parts_of(scene, facts.warnings, pair_skin);
   if (parts.pieces.size() == 0) throw Error("nothing would be left to move; a world keeps at least one particle");
-  check_limits(model, parts);
-  model.worlds.back() = world_of(parts);
-  note_facts(model.facts.back(), parts);
-  model.facts.back().guides = Guides(scene);
+  const std::int64_t slots = std::ssize(parts.layout.vertex);
+  check_size(slots, slots * std::ssize(scene.colliders), std::ssize(scene.colliders));
+  model.worlds.push_back(world_of(parts));
+  note_facts(facts, parts);
+  facts.guides = Guides(scene);
   add_vertices(model, parts);
   add_spheres(model, parts);
 #define SATEEN_ADD(Type, name, ...) add_##name(model, parts);
@@ -277,27 +267,9 @@ void add_world(Model& model, const SceneDescription& scene, float pair_skin) {
   add_patches(model, parts);
   add_colliders(model, parts);
   add_avatars(model, parts);
-  if (scene.solver.self_contact == SelfContact::kCertified || model.worlds.back().guides.count > 0)
-    add_clusters(model, parts, model.places.back().faces.first);
-  close_place(model, parts);
-}
-
-}  // namespace
-
-void add_slots(Model& model, int world, int count) {
-  VertexArrays<OnHost>& arrays = model.vertices;
-  const int end = size_of(arrays.position) + count;
-  resize_all(end, arrays.position, arrays.residue, arrays.velocity, arrays.surface, arrays.point_surface, arrays.radius,
-             arrays.stretch, arrays.span, arrays.restitution);
-  for (std::vector<int>* indices : {&arrays.file_index, &arrays.piece, &model.spheres.of_vertex})
-    indices->resize(end, -1);
-  arrays.block_world.resize(end / kBlock, world);
-}
-
-Model build_model(std::span<const std::shared_ptr<const SceneDescription>> scenes, float pair_skin) {
-  Model model;
-  for (const auto& scene : scenes) add_world(model, *scene, pair_skin);
-  finish(model);
+  if (scene.solver.self_contact == SelfContact::kCertified || model.worlds[0].guides.count > 0)
+    add_clusters(model, parts);
+  model.places.push_back(extent_of(model, parts));
   return model;
 }
 

@@ -18,12 +18,12 @@ struct WorldPlace {
   int cloth_slots = 0;
   Range triangles;
   Range faces;
-  Range columns;
+  Range chunks;                           // of its pieces
+  Range nodes;                            // of its clusters
   std::array<Range, kRowKindCount> rows;  // those that last
   Range spheres;
   std::vector<int> slot_of;        // per vertex in file order, counted from its first slot
-  std::vector<int> piece_of;       // likewise, counted from its first piece
-  std::vector<int> first_faces;    // per collider in the table
+  std::vector<int> piece_of;       // likewise, counted from its first piece; -1 for one with no mass
   std::uint64_t shape = 0;         // a hash: the state of one world fits another with the same
   std::uint64_t row_vertices = 0;  // a hash of which rows it has, as a fabric may decide that
 };
@@ -51,10 +51,24 @@ struct Model : Arrays<OnHost> {
   std::vector<WorldFacts> facts;
   std::vector<WorldPlace> places;
   std::vector<std::vector<int>> colours;  // the blocks of each
-  SharedMeshes shared_meshes;
+  // Until it is joined, each collider's record counts within its own mesh, which is null for a smooth shape.
+  std::vector<std::shared_ptr<const ColliderMesh>> meshes;
 };
 
-// Nothing about a world depends on the others, apart from where its indices start.
-Model build_model(std::span<const std::shared_ptr<const SceneDescription>> scenes, float pair_skin);
+// A world of a model.
+struct Site {
+  int index;
+  const World& world;
+  const WorldPlace& place;
+};
+
+// One world by itself. It points into the scene.
+Model build_world(const SceneDescription& scene, float pair_skin);
+
+// Puts such worlds one after another, as kernels read them. It costs little more than a copy.
+Model join(std::span<const Model* const> worlds);
+
+// Throws for more than one device can index.
+void check_size(std::int64_t slots, std::int64_t vicinities, std::int64_t colliders_of_a_world);
 
 }  // namespace sateen

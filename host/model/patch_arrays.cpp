@@ -11,13 +11,18 @@ namespace sateen {
 namespace {
 
 // Chunks about as long as they are many keep both steps of the sum short.
-Range add_chunks(std::vector<Chunk>& chunks, Range entries, int world, int owner) {
+Range add_chunks(std::vector<Chunk>& chunks, Range entries, int owner) {
   const int length = std::max(64, static_cast<int>(std::sqrt(entries.count)));
   const int first = size_of(chunks);
   for (int done = 0; done < entries.count; done += length) {
-    chunks.push_back({{entries.first + done, std::min(length, entries.count - done)}, world, owner});
+    chunks.push_back({{entries.first + done, std::min(length, entries.count - done)}, 0, owner});
   }
   return {first, size_of(chunks) - first};
+}
+
+void shift_chunks(std::vector<Chunk>& chunks, int world, int first_entry, int first_owner) {
+  for (Chunk& chunk : chunks)
+    chunk = {{chunk.entries.first + first_entry, chunk.entries.count}, world, chunk.owner + first_owner};
 }
 
 // As LevelView::shares. The first patch, which has the most weight, takes what rounding leaves.
@@ -43,7 +48,7 @@ PatchEntry entry_of(int slot, float weight, float slope) {
 // Returns the bits of weight. A float has no use for more than 24.
 int add_shares(LevelArrays<OnHost>& arrays, const WorldParts& parts, const PatchLevel& level) {
   const int bits = std::min(24, std::countl_zero(static_cast<std::uint32_t>(level.patch_count)) - 1);
-  arrays.shares.resize(parts.first_slot + parts.layout.vertex.size());
+  arrays.shares.resize(parts.layout.vertex.size());
   for (int vertex = 0; vertex < parts.surface.size(); ++vertex) {
     arrays.shares[parts.slot(vertex)] = words_of(level.shares[vertex], bits);
   }
@@ -79,7 +84,7 @@ float add_level(LevelArrays<OnHost>& arrays, const WorldParts& parts, const Patc
       mass += weight * surface.mass[vertex];
     }
     if (mass > 0) rate = std::max(rate, bending[patch].clamped / mass);
-    arrays.patches.push_back({add_chunks(arrays.chunks, entries, parts.world, size_of(arrays.patches)), parts.world,
+    arrays.patches.push_back({add_chunks(arrays.chunks, entries, size_of(arrays.patches)), 0,
                               static_cast<float>(bending[patch].stiffness),
                               static_cast<float>(bending[patch].damping)});
   }
@@ -90,7 +95,7 @@ float add_level(LevelArrays<OnHost>& arrays, const WorldParts& parts, const Patc
 
 void add_pieces(Model& model, const WorldParts& parts) {
   PieceArrays<OnHost>& arrays = model.pieces;
-  model.worlds.back().pieces = {size_of(arrays.pieces), parts.pieces.size()};
+  model.worlds.back().pieces.count = parts.pieces.size();
   model.facts.back().first_free = kUnlimited;
   for (int index = 0; index < parts.pieces.size(); ++index) {
     const Range entries{size_of(arrays.entries), size_of(parts.pieces[index])};
@@ -101,8 +106,8 @@ void add_pieces(Model& model, const WorldParts& parts) {
       pinned_until = std::max(pinned_until, parts.release[vertex]);
     }
     std::sort(arrays.entries.begin() + entries.first, arrays.entries.end());
-    arrays.pieces.push_back({add_chunks(arrays.chunks, entries, parts.world, size_of(arrays.pieces)),
-                             arrays.entries[entries.first], entries.count == 1, pinned_until});
+    arrays.pieces.push_back({add_chunks(arrays.chunks, entries, size_of(arrays.pieces)), arrays.entries[entries.first],
+                             entries.count == 1, pinned_until});
     model.facts.back().first_free = std::min(model.facts.back().first_free, pinned_until);
     model.facts.back().last_free = std::max(model.facts.back().last_free, pinned_until);
   }
@@ -116,10 +121,36 @@ void add_patches(Model& model, const WorldParts& parts) {
   world.levels = size_of(levels);
   tbb::parallel_for(0, world.levels, [&](int index) {
     LevelArrays<OnHost>& arrays = model.levels[index];
-    world.patches[index] = {size_of(arrays.patches), levels[index].patch_count};
+    world.patches[index].count = levels[index].patch_count;
     world.weight_bits[index] = add_shares(arrays, parts, levels[index]);
     world.bending_rate[index] = add_level(arrays, parts, levels[index], pinned);
   });
+}
+
+void shift_pieces(Model& own, const Starts& starts) {
+  const PieceArrays<OnHost>& before = starts.before.pieces;
+  own.worlds[0].pieces.first = size_of(before.pieces);
+  shift(own.vertices.piece, size_of(before.pieces));
+  shift(own.pieces.entries, starts.slot);
+  shift_chunks(own.pieces.chunks, starts.world, size_of(before.entries), size_of(before.pieces));
+  for (Piece& piece : own.pieces.pieces) {
+    piece.chunks.first += size_of(before.chunks);
+    piece.origin += starts.slot;
+  }
+}
+
+void shift_patches(Model& own, const Starts& starts) {
+  for (int level = 0; level < kMaxLevels; ++level) {
+    const LevelArrays<OnHost>& before = starts.before.levels[level];
+    LevelArrays<OnHost>& arrays = own.levels[level];
+    own.worlds[0].patches[level].first = size_of(before.patches);
+    for (PatchEntry& entry : arrays.entries) entry.vertex += starts.slot;
+    shift_chunks(arrays.chunks, starts.world, size_of(before.entries), size_of(before.patches));
+    for (Patch& patch : arrays.patches) {
+      patch.chunks.first += size_of(before.chunks);
+      patch.world = starts.world;
+    }
+  }
 }
 
 }  // namespace sateen

@@ -13,12 +13,12 @@ namespace {
 // They are solved as one dense system.
 constexpr int kMostModes = 1024;
 
-double radius_about(const Vec3d& centre, const ColliderTable& table, const Rigid& rigid) {
-  const Convex& shape = table.records[rigid.record].convex;
+double radius_about(const Vec3d& centre, const Model& model, const Rigid& rigid) {
+  const Convex& shape = model.colliders.records[rigid.record].convex;
   double radius = shape.kind == ConvexKind::kCylinder ? std::hypot(shape.radius, shape.half_length)
                                                       : shape.radius + shape.half_length;
-  for (const Float4& point : std::span(table.points).subspan(rigid.hull.first, rigid.hull.count)) {
-    radius = std::max(radius, norm(vec_cast<double>(xyz(point)) - centre));
+  for (int point = 0; point < rigid.hull.count; ++point) {
+    radius = std::max(radius, norm(vec_cast<double>(xyz(model.meshes[rigid.record]->table.points[point])) - centre));
   }
   return radius;
 }
@@ -30,9 +30,9 @@ void give_mass(Model& model, const Collider& collider, Rigid& rigid) {
   rigid.centre = properties.centre;
   rigid.axes = properties.axes;
   rigid.moments = properties.moments;
-  rigid.radius = radius_about(rigid.centre, model.colliders, rigid);
+  rigid.radius = radius_about(rigid.centre, model, rigid);
   rigid.modes = {world.modes.count, kBodyModes};
-  rigid.manifold = world.manifolds.first + world.manifolds.count++;
+  rigid.manifold = world.manifolds.count++;
   world.modes.count += kBodyModes;
 }
 
@@ -46,29 +46,30 @@ bool holds_cloth(const Box& box, const Pose& pose, const WorldParts& parts) {
   });
 }
 
-void add_rigid(Model& model, const WorldParts& parts, const Collider& collider) {
+void add_record(Model& model, const WorldParts& parts, const Collider& collider, Rigid& rigid) {
   World& world = model.worlds.back();
-  Rigid rigid{.world = parts.world,
-              .track = add_track(model, collider.motion, pose_of(collider.placement), parts.world),
+  const ColliderMesh* mesh = model.meshes.emplace_back(mesh_of(collider)).get();
+  ColliderRecord& record =
+      model.colliders.records.emplace_back(record_of(collider, mesh, rigid.track, world.rigids.count));
+  rigid.record = world.colliders.count++;
+  model.facts.back().collider_boxes.back() = record.box;
+  if (mesh == nullptr || geometry_of(collider.shape) == Geometry::kMesh) return;
+  rigid.hull.count = size_of(mesh->table.points);
+  if (!holds_cloth(record.box, pose_of(collider.placement), parts))
+    record.solid_faces.count = size_of(mesh->table.faces);
+}
+
+void add_rigid(Model& model, const WorldParts& parts, const Collider& collider) {
+  Rigid rigid{.track = add_track(model, collider.motion, pose_of(collider.placement)),
               .hull = {},
               .modes = {collider.first_mode, collider.mode_count},
               .first_column = model.rigid.column_count};
-  Box& box = model.facts.back().collider_boxes.emplace_back(empty_box());
-  if (collider.solid && !collider.deformation) {
-    const TableMesh facets =
-        add_to_table(model.colliders, model.shared_meshes, collider, rigid.track, world.rigids.count);
-    rigid.record = world.colliders.first + world.colliders.count++;
-    model.places.back().first_faces.push_back(facets.faces.first);
-    box = model.colliders.records.back().box;
-    if (geometry_of(collider.shape) != Geometry::kMesh) rigid.hull = facets.points;
-    if (rigid.hull.count > 0 && !holds_cloth(box, pose_of(collider.placement), parts)) {
-      model.colliders.records.back().solid_faces = facets.faces;
-    }
-  }
+  model.facts.back().collider_boxes.push_back(empty_box());
+  if (collider.solid && !collider.deformation) add_record(model, parts, collider, rigid);
   if (collider.mass > 0) give_mass(model, collider, rigid);
   model.rigid.column_count += rigid.modes.count;
   model.rigid.rigids.push_back(rigid);
-  ++world.rigids.count;
+  ++model.worlds.back().rigids.count;
 }
 
 }  // namespace
@@ -76,10 +77,6 @@ void add_rigid(Model& model, const WorldParts& parts, const Collider& collider) 
 void add_colliders(Model& model, const WorldParts& parts) {
   RigidArrays<OnHost>& arrays = model.rigid;
   World& world = model.worlds.back();
-  world.colliders.first = size_of(model.colliders.records);
-  world.rigids.first = size_of(arrays.rigids);
-  world.modes.first = arrays.mode_count;
-  world.manifolds.first = arrays.manifold_count;
   // Free bodies' modes follow those that another engine brings.
   for (const Collider& collider : parts.scene.colliders) {
     world.modes.count = std::max(world.modes.count, collider.first_mode + collider.mode_count);
@@ -88,16 +85,31 @@ void add_colliders(Model& model, const WorldParts& parts) {
   if (world.modes.count > kMostModes) {
     throw Error("a world's free and coupled bodies have more than 1,024 degrees of freedom; use fewer of them");
   }
+  model.contact.vicinity_count = world.colliders.count * world.vertices.count;
+  arrays.reaction_count = size_of(model.pieces.chunks) * world.rigids.count;
+  arrays.matrix_entries = entries_of_dense(world.modes.count);
+  arrays.mode_count = world.modes.count;
+  arrays.manifold_count = world.manifolds.count;
+}
 
-  const int chunks = size_of(model.pieces.chunks) - model.pieces.pieces[world.pieces.first].chunks.first;
-  world.first_vicinity = model.contact.vicinity_count;
-  world.first_reaction = arrays.reaction_count;
-  world.first_matrix_entry = arrays.matrix_entries;
-  model.contact.vicinity_count += world.colliders.count * world.vertices.count;
-  arrays.reaction_count += chunks * world.rigids.count;
-  arrays.matrix_entries += entries_of_dense(world.modes.count);
-  arrays.mode_count += world.modes.count;
-  arrays.manifold_count += world.manifolds.count;
+void shift_colliders(Model& own, const Starts& starts) {
+  const RigidArrays<OnHost>& before = starts.before.rigid;
+  World& world = own.worlds[0];
+  world.colliders.first = size_of(starts.before.colliders.records);
+  world.rigids.first = size_of(before.rigids);
+  world.modes.first = before.mode_count;
+  world.manifolds.first = before.manifold_count;
+  world.first_vicinity = starts.before.contact.vicinity_count;
+  world.first_reaction = before.reaction_count;
+  world.first_matrix_entry = before.matrix_entries;
+  for (ColliderRecord& record : own.colliders.records) record.track += starts.track;
+  for (Rigid& rigid : own.rigid.rigids) {
+    rigid.world = starts.world;
+    rigid.track += starts.track;
+    rigid.first_column += before.column_count;
+    shift(rigid.record, world.colliders.first);
+    shift(rigid.manifold, world.manifolds.first);
+  }
 }
 
 }  // namespace sateen

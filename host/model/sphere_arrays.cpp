@@ -41,4 +41,9 @@ float radius_as_sphere(const Model& model, int slot) {
   return model.spheres.of_vertex[slot] < 0 ? 0 : model.vertices.point_surface[slot].half_thickness;
 }
 
+void shift_spheres(Model& own, const Starts& starts) {
+  shift(own.spheres.of_vertex, size_of(starts.before.spheres.records));
+  for (Sphere& sphere : own.spheres.records) sphere.vertex += starts.slot;
+}
+
 }  // namespace sateen

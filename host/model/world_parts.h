@@ -1,4 +1,5 @@
-// One world on its way into the model. Each function appends one kind of array.
+// One world on its way into a model. add_X() builds one kind of array, for the world by itself. shift_X() moves the
+// indices in those arrays past the worlds before it.
 #pragma once
 
 #include "host/model/layout.h"
@@ -16,35 +17,40 @@ struct WorldParts {
   std::vector<RestPlate> plates;
   Lists pieces;
   std::vector<double> release;  // s, per vertex: when its pin lets go; 0 without one
-  int world;
-  int first_slot;
-  float pair_skin;  // as in Tuning
+  float pair_skin;              // as in Tuning
 
   // The model's index for a vertex of the surface.
-  [[nodiscard]] int slot(int vertex) const { return first_slot + layout.slot[vertex]; }
+  [[nodiscard]] int slot(int vertex) const { return layout.slot[vertex]; }
+};
+
+// Where a world's items are to start, once it is joined to those before it.
+struct Starts {
+  const Model& before;
+  int world;
+  int slot;
+  int triangle;
+  int track;
 };
 
 // The terms, in the order of their list and after the vertices. Each has a file in terms/.
-#define SATEEN_BUILDER(Type, name, ...) void add_##name(Model& model, const WorldParts& parts);
+#define SATEEN_BUILDER(Type, name, ...)                   \
+  void add_##name(Model& model, const WorldParts& parts); \
+  void shift_##name(Model& own, const Starts& starts);
 SATEEN_TERMS(SATEEN_BUILDER, SATEEN_BUILDER)
+SATEEN_BUILDER(, pieces)
+SATEEN_BUILDER(, patches)
+SATEEN_BUILDER(, spheres)    // after the vertices
+SATEEN_BUILDER(, colliders)  // after the pieces
+SATEEN_BUILDER(, avatars)    // after all else that is per vertex
+SATEEN_BUILDER(, clusters)   // after the avatars
 #undef SATEEN_BUILDER
+void shift_vertices(Model& own, const Starts& starts);
 
-void add_pieces(Model& model, const WorldParts& parts);
-void add_patches(Model& model, const WorldParts& parts);
-// After the vertices.
-void add_spheres(Model& model, const WorldParts& parts);
 // m; 0 for a vertex that is not nominated.
 float radius_as_sphere(const Model& model, int slot);
-// After the pieces.
-void add_colliders(Model& model, const WorldParts& parts);
-// After all else that is per vertex.
-void add_avatars(Model& model, const WorldParts& parts);
-// After the avatars. The world's faces are the model's last.
-void add_clusters(Model& model, const WorldParts& parts, int first_face);
-
 // Returns the track's index.
-int add_track(Model& model, const Motion& motion, const Pose& placed, int world);
+int add_track(Model& model, const Motion& motion, const Pose& placed);
 // Makes room for more vertices, with nothing in it.
-void add_slots(Model& model, int world, int count);
+void add_slots(Model& model, int count);
 
 }  // namespace sateen

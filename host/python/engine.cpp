@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "cuda/foreign.h"
 #include "host/python/arrays.h"
+#include "kernels/solver/edit_records.h"
 
 namespace sateen::python {
 namespace {
@@ -114,6 +116,29 @@ void set_vertices(Core core, const IndexInput& worlds, const Input<float, -1, 3>
   core.locked([&](Engine& engine) { (engine.*kSetter)(span_of(worlds), span_of(values)); });
 }
 
+// False, with nothing done, for an array that must go through the host: one that is not rows of three floats in C
+// order.
+bool set_from_gpu(Core core, int quantity, const IndexInput& worlds, const nb::ndarray<nb::ro>& values) {
+  std::int64_t stride = 1;
+  bool is_plain = values.device_type() == nb::device::cuda::value && values.dtype() == nb::dtype<float>() &&
+                  (values.ndim() == 2 || values.ndim() == 3) && values.shape(values.ndim() - 1) == 3;
+  for (std::size_t axis = values.ndim(); axis-- > 0; stride *= static_cast<std::int64_t>(values.shape(axis)))
+    is_plain &= values.shape(axis) == 1 || values.stride(axis) == stride;
+  return is_plain && core.locked([&](Engine& engine) {
+    if (engine.array(Output::kPositions).gpu < 0) return false;
+    wait_for_default_stream(values.device_id());
+    engine.set_from_gpu(static_cast<Quantity>(quantity), span_of(worlds),
+                        {static_cast<const float*>(values.data()), values.size()});
+    return true;
+  });
+}
+
+std::vector<std::vector<int>> vertices_near(Core core, const IndexInput& colliders,
+                                            const Input<double, -1>& distances) {
+  return core.locked(
+      [&](const Engine& engine) { return engine.vertices_near(span_of(colliders), span_of(distances)); });
+}
+
 // Per collider: position, quaternion, velocity, spin, force and torque.
 auto collider_table(Core core) {
   const std::vector<ColliderState> states = core.locked([](const Engine& engine) { return engine.colliders(); });
@@ -156,7 +181,7 @@ void bind_engine(nb::module_& module) {
   const nb::class_<BoundState> state(module, "WorldState");
   nb::class_<BoundEngine>(module, "Engine")
       .def(nb::new_(&make_engine))
-      .def("step", &call<&Engine::step>)
+      .def("step", [](Core core) { core.locked([](Engine& engine) { engine.step(); }); })
       .def("revision", &call<&Engine::revision>)
       .def("device", &call<&Engine::device>)
       .def("memory", &call<&Engine::memory>)
@@ -180,6 +205,8 @@ void bind_engine(nb::module_& module) {
       .def("set_positions", &set_vertices<&Engine::set_positions>)
       .def("set_velocities", &set_vertices<&Engine::set_velocities>)
       .def("set_forces", &set_vertices<&Engine::set_forces>)
+      .def("set_from_gpu", &set_from_gpu)
+      .def("vertices_near", &vertices_near)
       .def("colliders", &collider_table)
       .def("steer", &steer)
       .def("place", &place)

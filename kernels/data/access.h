@@ -28,6 +28,11 @@ SATEEN_FN bool bends_stiffly(const World& world, int level, float h, const Tunin
   return world.bending_rate[level] * h * (h + world.damping) > tuning.stiff_bending;
 }
 
+// Of the certificate, once its rounds have run out.
+SATEEN_FN bool is_in_last_rounds(const View& view, int world, Pass pass) {
+  return pass.detection == Detection::kInRound && view.clocks[world].rounds + 1 >= view.tuning.rounds;
+}
+
 // Many threads may set one flag. All write the same value, and none of them reads it.
 SATEEN_FN void raise(int& flag) {
 #ifdef __CUDA_ARCH__

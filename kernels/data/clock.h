@@ -9,6 +9,7 @@ SATEEN_FN void begin_solving(const View& view, Pass /*pass*/, int world) {
   Clock& clock = view.clocks[world];
   if (clock.phase != Phase::kDone) clock.phase = Phase::kSolving;
   clock.rewinds = 0;
+  clock.rounds = 0;
 }
 
 // Runs once for the worlds whose anchors arrived at once, and again after the rounds of the others.
@@ -18,47 +19,53 @@ SATEEN_FN void tick_clocks(const View& view, Pass /*pass*/, int world) {
     clock.phase = Phase::kOpened;
   } else if (is_closing(clock)) {
     clock.phase = ++clock.substep < clock.substeps ? Phase::kOpening : Phase::kDone;
+    if (is_opening(clock) && view.status->whole != 0) raise(view.status->going);
   }
 }
 
-// A list that does not fit is left empty, and the host repeats the frame with more room.
-SATEEN_FN void admit(int total, int capacity, int& count, int& needed) {
-  const bool fits = total >= 0 && total <= capacity;
-  count = fits ? total : 0;
-  if (!fits && needed == 0) needed = total;
-}
-
-SATEEN_FN void admit_rows(const RowView& rows, int total, int& needed) {
-  admit(total, rows.capacity, *rows.count, needed);
-}
-
-template <class Item>
-SATEEN_FN void admit_runs(const ClusterList<Item>& list, int clusters, int& needed) {
-  admit(list.first[clusters], list.capacity, *list.count, needed);
+// A list that does not fit is left empty. The frame ends after this substep, and the host repeats it with more room.
+SATEEN_FN bool admits(Status& status, List list, int total, int capacity) {
+  if (total <= capacity) return true;
+  if (status.needed[list] == 0) status.needed[list] = total;
+  status.whole = status.going = status.in_rounds = 0;
+  return false;
 }
 
 SATEEN_FN void admit_list(const View& view, Pass pass, int /*item*/) {
   const ContactView& contact = view.contact;
   const SelfContactView& self = view.self;
-  int& needed = view.status->needed[pass.list];
+  Status& status = *view.status;
+  const auto admit = [&](int total, int capacity, int* count) {
+    *count = admits(status, pass.list, total, capacity) ? total : 0;
+  };
+  const auto admit_rows = [&](int total, const RowView& rows) { admit(total, rows.capacity, rows.count); };
+  const auto admit_runs = [&](const auto& list) { admit(list.first[self.cluster_count], list.capacity, list.count); };
   switch (pass.list) {
+    case kCandidateList: {
+      const bool can_pause = status.whole != 0 && pass.detection == Detection::kBeforeDescent;
+      const bool fits =
+          admits(status, pass.list, contact.next_first_candidate[contact.face_count], contact.candidate_capacity);
+      status.fits = static_cast<int>(fits);
+      status.paused |= static_cast<int>(can_pause && !fits);
+      break;
+    }
     case kPairList:
-      admit(contact.first_pair[contact.face_count], contact.pair_capacity, *contact.pair_count, needed);
+      admit(contact.first_pair[contact.face_count], contact.pair_capacity, contact.pair_count);
       break;
     case kContactList:
-      admit_rows(view.rows[kContactRows], contact.first_contact[contact.face_count], needed);
+      admit_rows(contact.first_contact[contact.face_count], view.rows[kContactRows]);
       break;
     case kParticleList:
-      admit_rows(view.rows[kParticleRows], view.particles.first_pair[view.vertices.count], needed);
+      admit_rows(view.particles.first_pair[view.vertices.count], view.rows[kParticleRows]);
       break;
     case kClusterPairList:
-      admit_runs(self.next_cluster_pairs, self.cluster_count, needed);
+      admit_runs(self.next_cluster_pairs);
       break;
     case kSelfPairList:
-      admit_runs(self.pairs, self.cluster_count, needed);
+      admit_runs(self.pairs);
       break;
     default:
-      admit_rows(view.rows[kSelfContactRows], self.first_contact[view.vertices.count], needed);
+      admit_rows(self.first_contact[view.vertices.count], view.rows[kSelfContactRows]);
   }
 }
 

@@ -16,14 +16,17 @@ enum class Role : std::uint8_t {
   kState,     // what one frame hands to the next
   kInput,     // state that only a program writes; it is null until one does
   kRollback,  // state that is not a fixed range of each world, and so is not saved by itself
-  kCache,     // zero when a frame starts afresh
+  kCache,     // zero when a frame starts afresh; one with a domain, also when its world's state is written
   kScratch,
 };
 
 // What an array has an item for. A kRow is one of the declaring term's own, and a kPatch one of its level.
 enum class Domain : std::uint8_t {
   kNone,
+  kWorld,
   kVertex,
+  kPiece,
+  kVicinity,
   kTriangle,
   kRow,
   kTetrahedron,
@@ -81,11 +84,14 @@ struct Line {
 
 // Each may end with the condition on which the array is there. Any array starts with what the model has for it.
 #define SATEEN_MODEL(Type, name, ...) SATEEN_ARRAY(const Type, name, kModel, kNone, 0, __VA_ARGS__)
+// For one that some worlds have no part of.
+#define SATEEN_MODEL_BY(Type, name, domain) SATEEN_ARRAY(const Type, name, kModel, domain, 0)
 #define SATEEN_MATERIAL(Type, name, domain, ...) SATEEN_ARRAY(const Type, name, kMaterial, domain, 0, __VA_ARGS__)
 #define SATEEN_STATE(Type, name, domain, ...) SATEEN_ARRAY(Type, name, kState, domain, 0, __VA_ARGS__)
 #define SATEEN_INPUT(Type, name, domain) SATEEN_ARRAY(Type, name, kInput, domain, 0, false)
 #define SATEEN_ROLLBACK(Type, name, size, ...) SATEEN_ARRAY(Type, name, kRollback, kNone, size, __VA_ARGS__)
-#define SATEEN_CACHE(Type, name, size, ...) SATEEN_ARRAY(Type, name, kCache, kNone, size, __VA_ARGS__)
+#define SATEEN_CACHE(Type, name, domain, ...) SATEEN_ARRAY(Type, name, kCache, domain, 0, __VA_ARGS__)
+#define SATEEN_COMMON_CACHE(Type, name, size) SATEEN_ARRAY(Type, name, kCache, kNone, size)
 #define SATEEN_SCRATCH(Type, name, size, ...) SATEEN_ARRAY(Type, name, kScratch, kNone, size, __VA_ARGS__)
 
 #define SATEEN_GROUPS(name, role, key_count, item_count, ...)                          \

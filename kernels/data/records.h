@@ -71,6 +71,8 @@ struct Clock {
   int gaining = 0;   // some anchor came nearer in this round
   int impacted = 0;  // some pair of layers would cross
   int stale = 0;     // some vertex has outrun its candidates
+  int outgrown = 0;  // some cluster has left the box that its cluster pairs were found for
+  int rounds = 0;    // of the certificate, so far in this substep
   int shoved = 0;    // some collider's plane has kept a vertex from its trial
   int awake = 0;     // colliders that the cloth may reach in this frame
   int woken = 0;     // they are not those of the frame before
@@ -85,6 +87,7 @@ struct Clock {
 
 // Buffers whose length changes from substep to substep.
 enum List : std::uint8_t {
+  kCandidateList,
   kPairList,
   kContactList,
   kParticleList,
@@ -94,10 +97,18 @@ enum List : std::uint8_t {
   kListCount
 };
 
-// All that the host reads during a frame.
+// What the schedule branches on, and what the host reads after a frame.
 struct Status {
-  int held = 0;
-  int stale = 0;
+  int opening = 0;              // the frame has not begun
+  int going = 0;                // some world has a substep to take
+  int whole = 1;                // no list has been full
+  int stale = 0;                // some world needs new candidates
+  int fits = 0;                 // there is room for them
+  int paused = 0;               // there was none, between two substeps, so the frame can go on from there
+  int held = 0;                 // some world needs rounds of the certificate
+  int in_rounds = 0;            // and one more of them
+  int outgrown = 0;             // some world needs new cluster pairs
+  int searched = 0;             // some cluster pair has new pairs
   int needed[kListCount] = {};  // the size that a full buffer should have had
 };
 
@@ -174,7 +185,6 @@ struct Pass {
   Occasion occasion = Occasion::kAfterLevel;
   bool rising = false;          // from fine levels to coarse
   bool all_pieces = false;      // pinned ones too, which gain only from the pass that ends a substep
-  bool last_rounds = false;     // of the certificate, once its rounds have run out
   bool between_frames = false;  // the tree of clusters is fitted to where they are now
 };
 

@@ -134,8 +134,8 @@ struct VertexArrays {
   SATEEN_MATERIAL(float, restitution, kVertex, own.may_touch);
   SATEEN_MODEL_GROUPS(neighbours, own.may_touch);
   SATEEN_SCRATCH(Anchor<float>, anchor, own.count, own.may_touch);
-  SATEEN_CACHE(float, held_back, own.count, own.may_touch);  // m
-  SATEEN_CACHE(int, conflict, own.count, own.may_touch);
+  SATEEN_CACHE(float, held_back, kVertex, own.may_touch);  // m
+  SATEEN_CACHE(int, conflict, kVertex, own.may_touch);
 };
 using VertexView = VertexArrays<OnDevice>;
 

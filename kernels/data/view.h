@@ -8,6 +8,7 @@
 #include "kernels/data/tuning.h"
 #include "kernels/rigid/records.h"
 #include "kernels/rigid/sphere_records.h"
+#include "kernels/solver/edit_records.h"
 #include "kernels/solver/inspection_records.h"
 #include "kernels/solver/patch_records.h"
 #include "kernels/solver/piece_records.h"
@@ -16,16 +17,17 @@
 namespace sateen {
 
 // What is not a term, in the form of SATEEN_TERMS.
-#define SATEEN_FEATURES(FEATURE) \
-  FEATURE(Vertex, vertices)      \
-  FEATURE(Fan, fans)             \
-  FEATURE(Piece, pieces)         \
-  FEATURE(Sphere, spheres)       \
-  FEATURE(Collider, colliders)   \
-  FEATURE(Avatar, avatars)       \
-  FEATURE(Rigid, rigid)          \
-  FEATURE(Force, forces)         \
-  FEATURE(Inspection, inspection)
+#define SATEEN_FEATURES(FEATURE)  \
+  FEATURE(Vertex, vertices)       \
+  FEATURE(Fan, fans)              \
+  FEATURE(Piece, pieces)          \
+  FEATURE(Sphere, spheres)        \
+  FEATURE(Collider, colliders)    \
+  FEATURE(Avatar, avatars)        \
+  FEATURE(Rigid, rigid)           \
+  FEATURE(Force, forces)          \
+  FEATURE(Inspection, inspection) \
+  FEATURE(Edit, edits)
 
 template <class Store>
 struct Arrays {
@@ -33,7 +35,7 @@ struct Arrays {
   SATEEN_MODEL(World, worlds);
   SATEEN_SCRATCH(Clock, clocks, own.world_count);
   SATEEN_SCRATCH(Tally, tallies, own.world_count);
-  SATEEN_CACHE(Status, status, 1);
+  SATEEN_SCRATCH(Status, status, 1);
   // The input of a scan.
   SATEEN_SCRATCH(int, counts, max(own.vertices.count, own.contact.face_count) + 1, own.vertices.may_touch);
   SATEEN_MODEL(int, colour_blocks);  // blocks of vertices, colour after colour

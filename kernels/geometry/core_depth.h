@@ -2,23 +2,9 @@
 #pragma once
 
 #include "kernels/geometry/core.h"
+#include "kernels/geometry/workspace.h"
 
 namespace sateen::narrow_phase {
-
-inline constexpr int kPolytopeCorners = 40;
-inline constexpr int kPolytopeSides = 2 * kPolytopeCorners - 4;
-
-// The hull of the differences found so far. It need not hold the origin at first: it grows towards it.
-struct Polytope {
-  struct Side {
-    Vec3d normal;  // outwards
-    std::uint8_t corners[3];
-  };
-  Vec3d corners[kPolytopeCorners];
-  Side sides[kPolytopeSides];
-  int corner_count;
-  int side_count;
-};
 
 // False if there is no room, or the side has no area.
 SATEEN_FN bool add_side(Polytope& polytope, std::uint8_t a, std::uint8_t b, std::uint8_t c) {
@@ -54,26 +40,22 @@ SATEEN_FN bool start_polytope(Polytope& polytope, CorePair& pair) {
          add_side(polytope, 0, c, 3);
 }
 
-// The edges round a hole: bit b of ends[a] stands for the edge from corner a to corner b.
-struct Horizon {
-  std::uint64_t ends[kPolytopeCorners];
-};
-
 // Replaces the sides that a point sees with a cone to it. False if the polytope is of no further use.
 SATEEN_FN bool expand(Polytope& polytope, const Vec3d& point, double noise) {
   if (polytope.corner_count == kPolytopeCorners) return false;
-  Horizon removed{};
+  std::uint64_t* removed = polytope.horizon;
+  for (int corner = 0; corner < polytope.corner_count; ++corner) removed[corner] = 0;
   for (int side = polytope.side_count - 1; side >= 0; --side) {
     if (height_over(polytope, side, point) <= noise) continue;
     const std::uint8_t* corners = polytope.sides[side].corners;
-    for (int k = 0; k < 3; ++k) removed.ends[corners[k]] |= std::uint64_t{1} << corners[(k + 1) % 3];
+    for (int k = 0; k < 3; ++k) removed[corners[k]] |= std::uint64_t{1} << corners[(k + 1) % 3];
     polytope.sides[side] = polytope.sides[--polytope.side_count];
   }
   const int tip = polytope.corner_count++;
   polytope.corners[tip] = point;
   for (int a = 0; a < tip; ++a) {
-    for (int b = 0; removed.ends[a] >> b != 0; ++b) {
-      const bool on_horizon = (removed.ends[a] >> b & 1U) > (removed.ends[b] >> a & 1U);
+    for (int b = 0; removed[a] >> b != 0; ++b) {
+      const bool on_horizon = (removed[a] >> b & 1U) > (removed[b] >> a & 1U);
       if (on_horizon && !add_side(polytope, a, b, tip)) return false;
     }
   }
@@ -82,9 +64,8 @@ SATEEN_FN bool expand(Polytope& polytope, const Vec3d& point, double noise) {
 
 // Raises the pair's gap towards minus the depth of its overlap. Round sides may need more corners than there is room
 // for; the best direction so far then stands.
-SATEEN_FN void measure_depth(CorePair& pair) {
+SATEEN_FN void measure_depth(CorePair& pair, Polytope& polytope) {
   const double tolerance = tolerance_of(pair);
-  Polytope polytope;
   for (bool sound = start_polytope(polytope, pair); sound;) {
     int nearest = 0;
     for (int side = 1; side < polytope.side_count; ++side) {

@@ -23,7 +23,7 @@ SATEEN_FN Approach approach_to_plane(const Core& first, const Solid& plane) {
 
 // Beyond `reach` the gap is only a lower bound. Cores that touch are drawn just apart along their shortest way out,
 // and measured there: that finds the point, and can only better the normal.
-SATEEN_FN Approach approach_of(const Core& first, const Core& second, double reach) {
+SATEEN_FN Approach approach_of(const Core& first, const Core& second, double reach, Polytope& polytope) {
   const double rounding = first.rounding + second.rounding;
   const double clearance = 1e-6 * (first.size + second.size);
   const Vec3d between = first.centre - second.centre;
@@ -33,22 +33,13 @@ SATEEN_FN Approach approach_of(const Core& first, const Core& second, double rea
   for (bool drawn_apart = false;; drawn_apart = true) {
     point = measure_distance(pair, drawn_apart ? kHuge : max(reach + rounding, clearance));
     if (drawn_apart || pair.gap > 0.1 * clearance) break;
-    measure_depth(pair);
+    measure_depth(pair, polytope);
     shift = (clearance - pair.gap) * pair.normal;
     pair.first.origin += shift;
     pair.gap = -kHuge;
   }
   return {pair.normal, point - shift - first.rounding * pair.normal, pair.gap - dot(shift, pair.normal) - rounding};
 }
-
-// Points of the first outline that are within reach of the second.
-struct Spots {
-  static constexpr int kRoom = 4 * kOutlineCorners;  // the corners of both, and two crossings for each edge of one
-  Vec3d points[kRoom];
-  double gaps[kRoom];
-  int count;
-  double reach;
-};
 
 SATEEN_FN void add_spot(Spots& spots, const Vec3d& point, double level) {
   if (point.z - level >= spots.reach || spots.count == Spots::kRoom) return;
@@ -129,23 +120,29 @@ SATEEN_FN void widen(Ring& ring, const Spots& spots, double spacing) {
 }
 
 // A square of a plane that holds all of a solid's shadow. The frame's origin is the solid's lowest point.
-SATEEN_FN Outline outline_of_plane(double level, double size) {
+SATEEN_FN void trace_plane(Outline& outline, double level, double size) {
   const double far = 4 * size;
-  return {{{far, 0, level}, {0, far, level}, {-far, 0, level}, {0, -far, level}}, {far, 0, level}, 4};
+  outline.peak = outline.corners[0] = {far, 0, level};
+  outline.corners[1] = {0, far, level};
+  outline.corners[2] = {-far, 0, level};
+  outline.corners[3] = {0, -far, level};
+  outline.count = 4;
 }
 
 // The corners of the area in which the two outlines overlap. `second` is null for a plane.
 SATEEN_FN Manifold spanning_points(const Core& first, const Core* second, const Approach& approach, double reach,
-                                   double slack) {
+                                   double slack, Workspace& workspace) {
   const ContactFrame frame = frame_along(approach.normal, approach.point);
   const Facing down{&first, &frame, -approach.normal};
   const Facing up{second, &frame, approach.normal};
-  Outline upper = outline_of(down);
-  Outline lower = second ? outline_of(up) : outline_of_plane(-approach.gap, first.size);
+  Outline& upper = workspace.upper;
+  Outline& lower = workspace.lower;
+  trace(upper, down);
+  second ? trace(lower, up) : trace_plane(lower, -approach.gap, first.size);
   refine(upper, down, lower, slack);
   if (second) refine(lower, up, upper, slack);
 
-  Spots spots;
+  Spots& spots = workspace.spots;
   spots.count = 0;
   spots.reach = reach;
   add_corners(spots, upper, lower, slack);
@@ -177,18 +174,20 @@ SATEEN_FN void add_nearest(Manifold& manifold, const Approach& approach, double 
 
 // The points whose gap is less than `reach`: up to four round the area of contact, and the nearest if none of those is
 // as near. Only `second` may be a plane or a triangle. Solids that overlap get the normal of their shortest way out.
-SATEEN_FN Manifold manifold_of(const Solid& first, const Solid& second, double reach) {
+SATEEN_FN Manifold manifold_of(const Solid& first, const Solid& second, double reach,
+                               narrow_phase::Workspace& workspace) {
   using namespace narrow_phase;
   const bool plane = second.point_count == 0 && second.convex.kind == ConvexKind::kPlane;
   const Core upper = core_of(first);
   const Core lower = core_of(second);
-  const Approach approach = plane ? approach_to_plane(upper, second) : approach_of(upper, lower, reach);
+  const Approach approach =
+      plane ? approach_to_plane(upper, second) : approach_of(upper, lower, reach, workspace.polytope);
   Manifold manifold{approach.normal, {}, {}, 0};
   if (!(approach.gap < reach)) return manifold;
   // Edges that run this close count as one over the other.
   const double slack = 1e-4 * (plane ? upper.size : min(upper.size, lower.size));
   if (!is_ball(upper) && (plane || !is_ball(lower))) {
-    manifold = spanning_points(upper, plane ? nullptr : &lower, approach, reach, slack);
+    manifold = spanning_points(upper, plane ? nullptr : &lower, approach, reach, slack, workspace);
   }
   add_nearest(manifold, approach, slack);
   return manifold;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/geometry/core.h"
+#include "kernels/geometry/workspace.h"
 
 namespace sateen::narrow_phase {
 
@@ -21,16 +22,6 @@ SATEEN_FN Vec3d seen_in(const ContactFrame& frame, const Vec3d& point) {
 SATEEN_FN Vec3d flattened(const Vec3d& a) { return {a.x, a.y, 0}; }
 // Twice the area of a triangle seen along z; positive if it runs anticlockwise.
 SATEEN_FN double swept(const Vec3d& a, const Vec3d& b, const Vec3d& c) { return cross(b - a, c - a).z; }
-
-inline constexpr int kOutlineCorners = 16;
-
-// A tent from the foremost point to a ring of corners. All of it belongs to the solid, so a gap between two outlines
-// is never less than the true one.
-struct Outline {
-  Vec3d corners[kOutlineCorners];  // anticlockwise; one for a point and two for a line
-  Vec3d peak;
-  int count;
-};
 
 SATEEN_FN const Vec3d& corner_after(const Outline& outline, int corner) {
   return outline.corners[corner + 1 < outline.count ? corner + 1 : 0];
@@ -56,14 +47,15 @@ SATEEN_FN Vec3d corner_towards(const Facing& side, const Vec3d& direction) {
                                                       : farthest(*side.core, side.forwards + kTilt * outwards));
 }
 
-SATEEN_FN Outline outline_of(const Facing& side) {
+SATEEN_FN void trace(Outline& outline, const Facing& side) {
   constexpr double kDiagonal = 0.70710678118654752;
   const Core& core = *side.core;
-  Outline outline{{}, on_surface(side, farthest(core, side.forwards)), 0};
+  outline.peak = on_surface(side, farthest(core, side.forwards));
+  outline.count = 0;
   if (core.point_count == 0 && abs(dot(core.axes.y, side.forwards)) < kDiagonal) {
     outline.corners[outline.count++] = on_surface(side, rim_point(core, core.axes.y, side.forwards));
     outline.corners[outline.count++] = on_surface(side, rim_point(core, -core.axes.y, side.forwards));
-    return outline;
+    return;
   }
   Vec3d direction{1, 0, 0};
   for (int eighth = 0; eighth < 8; ++eighth) {
@@ -72,7 +64,6 @@ SATEEN_FN Outline outline_of(const Facing& side) {
     if (!known) outline.corners[outline.count++] = corner;
     direction = kDiagonal * Vec3d{direction.x - direction.y, direction.x + direction.y, 0};
   }
-  return outline;
 }
 
 SATEEN_FN bool reaches_past(const Outline& outline, const Vec3d& from, const Vec3d& to) {

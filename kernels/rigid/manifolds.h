@@ -106,7 +106,8 @@ SATEEN_FN void add_face_supports(const View& view, ContactManifold& manifold, co
                                  const Face& face, double reach) {
   const Float4* points = view.colliders.points;
   const Float4 corners[3] = {points[face.corners[0]], points[face.corners[1]], points[face.corners[2]]};
-  const Manifold found = manifold_of(body.solid, {{}, corners, 3, other.solid.pose}, reach);
+  const Manifold found =
+      manifold_of(body.solid, {{}, corners, 3, other.solid.pose}, reach, view.rigid.workspaces[body.rigid.manifold]);
   if (found.count == 0 || !can_support(view, face, other.local(found.normal))) return;
   add_manifold(manifold, found, body, other, kSupportSpread * body.rigid.radius);
 }
@@ -121,7 +122,8 @@ SATEEN_FN void add_supports(const View& view, ContactManifold& manifold, const P
   if (!(reach < 1e4) || !within(other.record.box, centre, near)) return;
   const Range nodes = other.record.nodes;
   if (nodes.count == 0 || other.rigid.hull.count > 0) {
-    add_manifold(manifold, manifold_of(body.solid, other.solid, reach), body, other, 0);
+    add_manifold(manifold, manifold_of(body.solid, other.solid, reach, view.rigid.workspaces[body.rigid.manifold]),
+                 body, other, 0);
     return;
   }
   for (int index = nodes.first; index < nodes.first + nodes.count;) {

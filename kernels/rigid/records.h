@@ -4,6 +4,7 @@
 // of its own. The links of a robot share theirs, so a push on one moves the others.
 #pragma once
 
+#include "kernels/geometry/workspace.h"
 #include "kernels/math/screw.h"
 #include "kernels/terms/contact/records.h"
 
@@ -118,12 +119,13 @@ struct RigidArrays {
   SATEEN_SCRATCH(Reaction, totals, own.count);
   SATEEN_STATE(ContactManifold, manifolds, kManifold);
   SATEEN_SCRATCH(ContactManifold, last_manifolds, own.manifold_count);
+  SATEEN_SCRATCH(narrow_phase::Workspace, workspaces, own.manifold_count);
   SATEEN_SCRATCH(Screw, impulses, std::int64_t{own.count} * (own.impulse_parts + 1), own.impulse_parts > 0);
 
   // kg: the heaviest collider near a vertex that gives way.
   SATEEN_SCRATCH(float, pressing, view.vertices.count, own.mode_count > 0 || view.spheres.has_balls);
   // 1 + the collider whose plane kept a vertex from its trial.
-  SATEEN_CACHE(int, shovers, view.vertices.count, own.reactions != nullptr);
+  SATEEN_CACHE(int, shovers, kVertex, own.reactions != nullptr);
   SATEEN_INPUT(Grip, grips, kVertex);
 };
 using RigidView = RigidArrays<OnDevice>;

@@ -35,7 +35,7 @@ struct LevelArrays {
   SATEEN_COUNT(patch_count, patches);
   // Per vertex, a word for each patch that moves it: the patch's number in its world, then the world's `weight_bits`
   // bits of weight, of which the highest stands for 1.
-  SATEEN_MODEL(Int4, shares);
+  SATEEN_MODEL_BY(Int4, shares, kVertex);
   SATEEN_MODEL(PatchEntry, entries);
   SATEEN_MODEL(Chunk, chunks);
   SATEEN_MATERIAL(Patch, patches, kPatch);

@@ -57,7 +57,7 @@ struct PieceArrays {
   SATEEN_MODEL(int, entries);
   SATEEN_SCRATCH(PieceSums, sums, own.chunk_count);
   SATEEN_SCRATCH(PieceStep, steps, own.count);
-  SATEEN_CACHE(PieceTally, own_tallies, own.count);
+  SATEEN_CACHE(PieceTally, own_tallies, kPiece);
   SATEEN_SCRATCH(Tally, tallies, own.chunk_count);
 };
 using PieceView = PieceArrays<OnDevice>;

@@ -90,7 +90,7 @@ bool count(const std::string& file, const Options& options) {
   for (const auto total : {counts.launches, counts.copies, counts.graph_launches, counts.waits}) {
     fmt::print("{:>12.1f}", static_cast<double>(total) / span.substeps);
   }
-  fmt::print("{:>12}{:>12}{}\n", counts.allocations, counts.captures, span.is_ok ? "" : "  FAILED");
+  fmt::print("{:>12}{:>12}{}\n", counts.allocations, counts.graphs, span.is_ok ? "" : "  FAILED");
   if (span.code) print_kernels(*span.code, span.substeps);
   return span.is_ok;
 }
@@ -101,9 +101,9 @@ bool count(const std::string& file, const Options& options) {
 int main(int argc, char** argv) try {
   std::vector<std::string> files;
   sateen::Options options;
-  options.drape.engine.make_executor = [] { return sateen::make_checked_cuda_executor({}); };
+  options.drape.engine.make_executor = [](int gpu) { return sateen::make_checked_cuda_executor({gpu}); };
   CLI::App app(
-      "Counts launches, copies and waits per substep, and allocations and captures in all, on the checking runtime");
+      "Counts launches, copies and waits per substep, and allocations and graphs in all, on the checking runtime");
   app.option_defaults()->always_capture_default();
   app.add_option("files", files, "Scenes, or with --body patterns")->required();
   app.add_option("--warmup", options.warmup, "Frames of a scene before the count")->check(CLI::NonNegativeNumber);
@@ -115,8 +115,8 @@ int main(int argc, char** argv) try {
   app.add_option("-o", options.out, "The folder for the drapes' results, which are replaced")->needs(body);
   CLI11_PARSE(app, argc, argv);
   if (options.kernels && !ptx::ShippedCode::is_built()) throw sateen::Error("--kernels needs a build with nvcc");
-  fmt::print("{:<16}{:>12}{:>12}{:>12}{:>12}{:>12}{:>12}{:>12}\n", "scene", "substeps", "launches", "copies", "graphs",
-             "waits", "allocations", "captures");
+  fmt::print("{:<16}{:>12}{:>12}{:>12}{:>12}{:>12}{:>12}{:>12}\n", "scene", "substeps", "launches", "copies", "replays",
+             "waits", "allocations", "graphs");
   bool all_ok = true;
   for (const std::string& file : files) all_ok &= sateen::count(file, options);
   return all_ok ? 0 : 1;

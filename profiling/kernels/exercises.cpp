@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "host/base/digest.h"
+#include "host/engine/cpu/cpu_executor.h"
 #include "host/engine/sensors/sensors.h"
 #include "host/scene/file/scene_reader.h"
 #include "host/scene/shapes.h"
@@ -89,6 +90,13 @@ constexpr const char* kStill = R"({
   "cloths": [{"sheet": {"size": 0.6, "spacing": 0.015}, "translate": [0, 0.2, 0], "rotate": [20, 0, 0]}],
   "colliders": [{"shape": "plane"}, {"shape": "box", "size": [0.8, 0.05, 0.3]}]})";
 
+constexpr const char* kPile = R"({
+  "time": {"frames": 1}, "solver": {"substeps": 2},
+  "cloths": [
+    {"sheet": {"size": 0.2, "spacing": 0.02}, "translate": [0, 0.0004, 0]},
+    {"sheet": {"size": 0.2, "spacing": 0.02}, "translate": [0.003, 0.0012, 0.005]}],
+  "colliders": [{"shape": "plane"}]})";
+
 class Rising final : public Animation {
  public:
   explicit Rising(std::vector<Vec3d> points) : points_(std::move(points)) {}
@@ -163,6 +171,25 @@ std::uint64_t play_free_bodies(const EngineOptions& options) {
   return digest.value();
 }
 
+// What a learning loop does between frames, to the second of two worlds.
+std::uint64_t play_edits(const EngineOptions& options) {
+  EngineOptions observed = options;
+  observed.observed = true;
+  observed.make_executor = options.make_executor ? options.make_executor : [](int /*gpu*/) {
+    return make_cpu_executor(instruction_set("auto"), 1);
+  };
+  Engine engine(std::vector(2, std::make_shared<const SceneDescription>(parse_scene(kPile, "."))), observed);
+  engine.step();
+  const std::array second{1};
+  engine.restore(second, engine.save(std::array{0}));
+  engine.step();
+  engine.set_from_gpu(Quantity::kVelocities, second,
+                      {engine.array(Output::kPositions).data.get(), engine.positions()->size() / 2});
+  const std::vector<int> near = engine.vertices_near(second, std::array{0.05}).front();
+  engine.attach(near, std::vector(near.size(), 1));
+  return Digest(finish(engine)).add(near).value();
+}
+
 std::uint64_t play_deforming_body(const EngineOptions& options) {
   SceneDescription scene = parse_scene(kLifted, ".");
   Collider& body = scene.colliders.emplace_back();
@@ -196,7 +223,7 @@ std::uint64_t play_sensors(const EngineOptions& options) {
   return digest.value();
 }
 
-constexpr std::array<Exercise, 13> kExercises{{
+constexpr std::array<Exercise, 14> kExercises{{
     {"swing", [](const EngineOptions& options) { return play(kSwing, options); }},
     {"passing", [](const EngineOptions& options) { return play(kPassing, options); }, kClusterPairKernels},
     {"landing", [](const EngineOptions& options) { return play(kLanding, options); }},
@@ -210,6 +237,7 @@ constexpr std::array<Exercise, 13> kExercises{{
     {"beads", [](const EngineOptions& options) { return play(kBeads, options); }},
     {"deforming", play_deforming_body},
     {"sensors", play_sensors},
+    {"edits", play_edits},
 }};
 
 }  // namespace

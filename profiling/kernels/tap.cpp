@@ -28,13 +28,13 @@ class TappedExecutor final : public Executor {
   }
   void launch(Kernel kernel, const View& view, Pass pass, Extent extent) override {
     const int items = extent.count == nullptr ? extent.capacity : std::min(*extent.count, extent.capacity);
-    if (items > 0) tap_({kernel, &view, pass, items, &memory_, cpu_.get()});
+    if (items > 0 && extent.first == 0) tap_({kernel, &view, pass, items, &memory_, cpu_.get()});
     cpu_->launch(kernel, view, pass, extent);
   }
 
   [[nodiscard]] std::string description() const override { return cpu_->description(); }
   void upload(void* to, const void* from, std::size_t bytes) override { cpu_->upload(to, from, bytes); }
-  void download(void* to, const void* from, std::size_t bytes) override { cpu_->download(to, from, bytes); }
+  void download_all(std::span<const Copy> copies) override { cpu_->download_all(copies); }
   void copy(void* to, const void* from, std::size_t bytes) override { cpu_->copy(to, from, bytes); }
   void zero(void* memory, std::size_t bytes) override { cpu_->zero(memory, bytes); }
   void prepare(int items) override { cpu_->prepare(items); }
@@ -62,7 +62,7 @@ void play_tapped(const Exercise& exercise, const Tap& tap) {
   Memory memory;
   EngineOptions options;
   options.threads = 1;
-  options.make_executor = [&] { return std::make_unique<TappedExecutor>(memory, tap); };
+  options.make_executor = [&](int /*gpu*/) { return std::make_unique<TappedExecutor>(memory, tap); };
   exercise.play(options);
 }
 

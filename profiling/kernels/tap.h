@@ -25,7 +25,7 @@ struct Launch {
 
 using Tap = std::function<void(const Launch& launch)>;
 
-// Launches with no items are left out.
+// Launches with no items are left out, as are those that skip the first.
 void play_tapped(const Exercise& exercise, const Tap& tap);
 
 // Puts back what a launch changes, and nothing else, so that the launch's own data stays in the cache.

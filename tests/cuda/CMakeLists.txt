@@ -1,11 +1,9 @@
 # The headers of Thrust and CUB that cuda/ includes, each leading to the stand-in for it.
 set(stand_ins ${CMAKE_CURRENT_BINARY_DIR}/include)
-foreach(header device_malloc_allocator.h device_vector.h sequence.h system/cuda/execution_policy.h system_error.h)
+foreach(header device_malloc_allocator.h device_vector.h system_error.h)
   file(CONFIGURE OUTPUT ${stand_ins}/thrust/${header} CONTENT "#include \"tests/cuda/runtime/containers.h\"\n")
 endforeach()
-foreach(header device_radix_sort.cuh device_scan.cuh)
-  file(CONFIGURE OUTPUT ${stand_ins}/cub/device/${header} CONTENT "#include \"tests/cuda/runtime/primitives.h\"\n")
-endforeach()
+file(CONFIGURE OUTPUT ${stand_ins}/cub/device/device_scan.cuh CONTENT "#include \"tests/cuda/runtime/primitives.h\"\n")
 
 get_property(executor GLOBAL PROPERTY SATEEN_CUDA_SOURCES)
 set(runtime arena devices errors events graphs grid launch memory primitives streams)
@@ -22,4 +20,4 @@ sateen_test(sateen_cuda_tests SOURCES contract_test.cpp difference_test.cpp mach
   LINK sateen_checked_cuda sateen_cuda)
 target_include_directories(sateen_cuda_tests PRIVATE runtime/include)
 
-sateen_test(traffic_test SOURCES traffic_test.cpp LINK sateen_test_support sateen_checked_cuda)
+sateen_test(traffic_test SOURCES learning_test.cpp traffic_test.cpp LINK sateen_test_support sateen_checked_cuda)

@@ -9,15 +9,18 @@
 
 namespace sateen {
 
-// What the host has asked of the runtime, on all threads and streams. A graph's work counts each time it is launched.
+// What the host has asked of the runtime, on all threads and streams. A graph's work counts each time that it runs.
 struct CheckedCounts {
-  std::int64_t launches = 0;  // kernels, with a CUB call as one
+  std::int64_t launches = 0;  // kernels, CUB's own too
   std::int64_t copies = 0;    // in any direction, and fills
   std::int64_t allocations = 0;
   std::int64_t waits = 0;
-  std::int64_t captures = 0;
+  std::int64_t graphs = 0;  // that were built
   std::int64_t graph_launches = 0;
   std::int64_t pageable_copies = 0;  // those of the copies whose host memory is not pinned
+  std::int64_t host_bytes = 0;       // copied to or from the host
+  std::int64_t device_bytes = 0;     // copied or filled within the device, by copies
+  std::int64_t threads = 0;          // of our kernels
 };
 
 // Since the program started. Subtract two readings to count what lies between.
@@ -28,9 +31,12 @@ inline CheckedCounts operator-(const CheckedCounts& a, const CheckedCounts& b) {
           a.copies - b.copies,
           a.allocations - b.allocations,
           a.waits - b.waits,
-          a.captures - b.captures,
+          a.graphs - b.graphs,
           a.graph_launches - b.graph_launches,
-          a.pageable_copies - b.pageable_copies};
+          a.pageable_copies - b.pageable_copies,
+          a.host_bytes - b.host_bytes,
+          a.device_bytes - b.device_bytes,
+          a.threads - b.threads};
 }
 
 CudaDevices find_checked_cuda_devices();

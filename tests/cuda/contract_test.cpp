@@ -177,16 +177,70 @@ TEST_P(CudaContract, AScanPastTheLargestIntegerStaysThere) {
   EXPECT_THAT(get(*executor, sums, 6), ElementsAre(0, kQuarter, INT_MAX, INT_MAX, INT_MAX, INT_MAX));
 }
 
-// A key count that is a power of two needs one more bit, for the keys that are left out.
 TEST_P(CudaContract, GroupsLikeAStableSort) {
-  for (const int count : {0, 1, 700, 50000, 3}) {
-    executor->prepare(count);
+  for (const int count : {0, 1, 700, 5000, 3}) {
+    executor->prepare(70001);
     for (const int key_count : {0, 1, 255, 256, 70000}) {
       const std::vector<int> keys = random_integers(count, -1 - key_count / 4, key_count - 1);
       const Grouping grouping = grouping_of(keys, 1, key_count);
       executor->group(grouping);
       EXPECT_EQ(result_of(grouping), expected_groups(keys, count, key_count)) << count << " keys below " << key_count;
     }
+  }
+}
+
+// More keys than threads, so each thread takes several.
+TEST_P(CudaContract, GroupsALongListInAnyOrderIfAsked) {
+  constexpr int kCount = 300'000;
+  const std::vector<int> keys = random_integers(kCount, -1, 2);
+  Grouping grouping = grouping_of(keys, 1, 3);
+  grouping.is_stable = false;
+  executor->prepare(kCount);
+  executor->group(grouping);
+  Lists lists = result_of(grouping);
+  for (int key = 0; key < 3; ++key)
+    std::sort(lists.items.begin() + lists.first[key], lists.items.begin() + lists.first[key + 1]);
+  EXPECT_TRUE(lists == expected_groups(keys, kCount, 3));
+}
+
+TEST_P(CudaContract, CopiesAndZeroesAListOfAnyLengths) {
+  std::vector<Copy> copies;
+  std::vector<std::pair<int*, std::vector<int>>> expected;
+  for (const int count : {0, 1, 127, 129, 40000}) {
+    const std::vector<int> values = random_integers(count, 1, 99);
+    for (const bool zeroes : {false, true}) {
+      auto& [to, after] = expected.emplace_back(put(*executor, std::vector(count + 1, -7)), values);
+      copies.push_back({to, zeroes ? nullptr : put(*executor, values), count * sizeof(int)});
+      if (zeroes) after.assign(count, 0);
+      after.push_back(-7);
+    }
+  }
+  executor->copy_all(copies);
+  for (const auto& [to, after] : expected) EXPECT_TRUE(get(*executor, to, after.size()) == after) << after.size();
+}
+
+// A loop shifts a queue of flags by one each round. An inner branch that is taken marks the items.
+TEST_P(CudaContract, BranchesByFlagsOnTheDevice) {
+  for (const bool graphs : {true, false}) {
+    executor = make({.graphs = graphs});
+    const Marks marks(*executor, 10);
+    int* queue = put(*executor, std::vector(4, 0));
+    int* spare = put(*executor, std::vector(3, 0));
+    int* inner = put(*executor, std::vector{0});
+    const auto round = [&] {
+      executor->copy(spare, queue + 1, 3 * sizeof(int));
+      executor->copy(queue, spare, 3 * sizeof(int));
+      executor->branch(Branch::kIf, inner, [&] { marks.launch({5}); });
+    };
+    const auto play = [&](std::array<int, 4> flags, int inner_flag) {
+      executor->upload(queue, flags.data(), sizeof flags);
+      set(inner, inner_flag);
+      executor->replay("loop", 0, [&] { executor->branch(Branch::kWhile, queue, round); });
+      return std::tuple(get(*executor, queue + 1, 1)[0], get(*executor, inner, 1)[0], marks.take());
+    };
+    EXPECT_EQ(play({0, 7, 0, 0}, 1), std::tuple(7, 1, 0));
+    EXPECT_EQ(play({1, 0, 8, 0}, 0), std::tuple(8, 0, 0));
+    EXPECT_EQ(play({1, 1, 0, 9}, 1), std::tuple(9, 0, 5));
   }
 }
 
@@ -205,7 +259,7 @@ TEST_P(CudaContract, AReplayedGroupingFollowsTheCountOnTheDevice) {
 }
 
 TEST_P(CudaContract, RefusesMoreItemsThanWerePrepared) {
-  const Grouping grouping = grouping_of(std::vector(12, 0), 4, 20);
+  const Grouping grouping = grouping_of(std::vector(12, 0), 4, 5);
   executor->prepare(11);
   EXPECT_THAT([&] { executor->group(grouping); }, throws_error("prepared for 11 items, and given 12"));
   EXPECT_THAT([&] { executor->scan(grouping.keys, grouping.groups.items, 12); }, throws_error("prepared for 11"));
@@ -257,6 +311,7 @@ TEST_P(CudaContract, LivesOnAfterAFailedCapture) {
 
 // CUDA breaks a capture off at an allocation.
 TEST_P(CudaContract, RunsWorkWhoseCaptureIsBrokenOffWithoutAGraph) {
+  executor = make({.arena = false});
   const Marks marks(*executor, 10);
   for (const int items : {3, 2}) {
     executor->replay("work", 0, [&] {

@@ -136,9 +136,9 @@ TEST_F(CudaExecutor, NeitherAllocatesNorWaitsOncePrepared) {
   const CheckedCounts counts = checked_counts() - before;
   EXPECT_EQ(counts.allocations, 0);
   EXPECT_EQ(counts.waits, 1);  // take()
-  EXPECT_EQ(counts.captures, 1);
+  EXPECT_EQ(counts.graphs, 1);
   EXPECT_EQ(counts.graph_launches, 3);
-  EXPECT_EQ(counts.launches, 3 * 5);    // a grouping is a mask, a sort and a search
+  EXPECT_EQ(counts.launches, 3 * 8);    // a scan is two, and a grouping has one and three more
   EXPECT_EQ(counts.copies, 3 * 2 + 2);  // take() downloads and zeroes
 }
 
@@ -189,6 +189,38 @@ TEST_F(CudaExecutor, DoesTheWorkOnceWhenAnotherThreadBreaksItsCapture) {
     EXPECT_EQ(counts.graph_launches, 2);
     EXPECT_THAT(open_ranges, IsEmpty());
   }
+}
+
+TEST_F(CudaExecutor, DoesTheWorkOnceWhenACaptureInABranchIsBroken) {
+  const auto executor = make_checked_cuda_executor({});
+  const Marks marks(*executor, 10);
+  int* flag = put(*executor, std::vector{1});
+  bool disturbed = true;
+  executor->replay("work", 0, [&] {
+    executor->branch(Branch::kWhile, flag, [&] {
+      if (std::exchange(disturbed, false)) std::thread(cudaDeviceSynchronize).join();
+      marks.launch({3});
+    });
+  });
+  EXPECT_EQ(marks.take(), 3);
+}
+
+TEST_F(CudaExecutor, UsesItsMemoryAgainOnceTheWholeDeviceIsThroughWithIt) {
+  constexpr std::size_t kCount = 1 << 18;
+  const auto executor = make_checked_cuda_executor({});
+  const auto reader = make_checked_cuda_executor({});
+  int* copy = put(*reader, std::vector<int>(kCount));
+  const CheckedCounts before = checked_counts();
+  int* lent = put(*executor, std::vector(kCount, 7));
+  executor->finish();
+  reader->copy(copy, lent, kCount * sizeof(int));
+  executor->release(lent);
+  for (std::size_t round = 0; round < 100; ++round) {
+    executor->release(executor->allocate((1 + round % 7) * kCount * sizeof(int)));
+    executor->finish();
+  }
+  EXPECT_THAT(get(*reader, copy, kCount), testing::Each(7));
+  EXPECT_EQ((checked_counts() - before).allocations, 1);
 }
 
 TEST_F(CudaExecutor, NamesTheKernelThatWasGivenAHostPointer) {

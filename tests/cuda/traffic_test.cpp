@@ -12,7 +12,6 @@ constexpr int kSubsteps = 8;
 struct Case {
   const char* name;
   SceneDescription (*scene)();
-  int waits_per_substep;
   int WorldReport::* contacts;  // the kind that it must have, if any
 };
 
@@ -77,16 +76,13 @@ class Traffic : public testing::TestWithParam<Case> {
 TEST_P(Traffic, ASteadyFrameAllocatesAndCapturesNothing) {
   const CheckedCounts frame = steady_frame(kSubsteps, 1);
   EXPECT_EQ(frame.allocations, 0);
-  EXPECT_EQ(frame.captures, 0);
+  EXPECT_EQ(frame.graphs, 0);
   EXPECT_EQ(frame.pageable_copies, 0);
-  EXPECT_GE(frame.graph_launches, kSubsteps);
+  EXPECT_EQ(frame.graph_launches, 1);
 }
 
-TEST_P(Traffic, ASteadySubstepWaitsAtMostOnce) {
-  constexpr int kWaitsPerFrame = 3;  // for a status, the tallies and the positions
-  for (const int substeps : {kSubsteps, 2 * kSubsteps}) {
-    EXPECT_LE(steady_frame(substeps, 1).waits, kWaitsPerFrame + substeps * GetParam().waits_per_substep);
-  }
+TEST_P(Traffic, AFrameWaitsOnce) {
+  for (const int substeps : {kSubsteps, 2 * kSubsteps}) EXPECT_EQ(steady_frame(substeps, 1).waits, 1);
 }
 
 TEST_P(Traffic, MoreWorldsTakeNoMoreLaunchesCopiesOrWaits) {
@@ -99,11 +95,11 @@ TEST_P(Traffic, MoreWorldsTakeNoMoreLaunchesCopiesOrWaits) {
 }
 
 INSTANTIATE_TEST_SUITE_P(With, Traffic,
-                         testing::Values(Case{"NoContact", hanging_sheet, 0, nullptr},
-                                         Case{"Colliders", sheet_on_a_floor, 1, &WorldReport::contacts},
-                                         Case{"SelfContact", pile_on_a_pinned_sheet, 1, &WorldReport::self_contacts},
-                                         Case{"Both", pile_on_a_floor, 1, &WorldReport::self_contacts},
-                                         Case{"Particles", pile_of_particles, 0, &WorldReport::particle_pairs}),
+                         testing::Values(Case{"NoContact", hanging_sheet, nullptr},
+                                         Case{"Colliders", sheet_on_a_floor, &WorldReport::contacts},
+                                         Case{"SelfContact", pile_on_a_pinned_sheet, &WorldReport::self_contacts},
+                                         Case{"Both", pile_on_a_floor, &WorldReport::self_contacts},
+                                         Case{"Particles", pile_of_particles, &WorldReport::particle_pairs}),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -11,6 +11,7 @@ sateen_test(engine_test
     cusick_test.cpp
     fabric_test.cpp
     motion_test.cpp
+    pack_test.cpp
     panels_test.cpp
     particle_contact_test.cpp
     real_garments_test.cpp

@@ -13,9 +13,10 @@ namespace sateen::test {
 
 inline EngineOptions on_cpu() { return {.device = "cpu", .threads = 1}; }
 
-inline EngineOptions on_checked_runtime(bool graphs = true) {
+// Without the arena, which would hide the ends of arrays from the runtime.
+inline EngineOptions on_checked_runtime(bool graphs = true, bool arena = false) {
   EngineOptions options = on_cpu();
-  options.make_executor = [graphs] { return make_checked_cuda_executor({.graphs = graphs}); };
+  options.make_executor = [=](int gpu) { return make_checked_cuda_executor({gpu, graphs, false, arena}); };
   return options;
 }
 

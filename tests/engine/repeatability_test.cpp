@@ -245,13 +245,13 @@ CheckedCounts steady_frame(int substeps) {
   return checked_counts() - before;
 }
 
-TEST(SteadySubstep, AllocatesNothingAndWaitsAtMostOnce) {
+TEST(SteadySubstep, AllocatesNothingAndNeverWaits) {
   const CheckedCounts few = steady_frame(10);
   const CheckedCounts many = steady_frame(30);
   EXPECT_EQ(many.allocations, 0);
-  EXPECT_EQ(many.captures, 0);
-  EXPECT_GT(many.graph_launches, few.graph_launches);
-  EXPECT_LE(many.waits - few.waits, 20);
+  EXPECT_EQ(many.graphs, 0);
+  EXPECT_GT(many.launches, few.launches);
+  EXPECT_EQ(many.waits, few.waits);
 }
 
 }  // namespace

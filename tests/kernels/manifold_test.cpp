@@ -59,7 +59,8 @@ std::vector<Body> floors() {
 }
 
 [[gnu::noinline]] Manifold between(const Body& first, const Body& second, double reach) {
-  return manifold_of(first.solid(), second.solid(), reach);
+  narrow_phase::Workspace workspace{};
+  return manifold_of(first.solid(), second.solid(), reach, workspace);
 }
 
 struct Dice {

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <deque>
 
 #include "host/model/particle_radii.h"
 #include "host/model/plate.h"
@@ -26,10 +27,11 @@ struct Built {
 };
 
 Model model_of(const std::vector<SceneDescription>& scenes) {
-  std::vector<std::shared_ptr<const SceneDescription>> shared;
-  shared.reserve(scenes.size());
-  for (const SceneDescription& scene : scenes) shared.push_back(std::make_shared<SceneDescription>(scene));
-  return build_model(shared, 1);
+  std::deque<Model> built;
+  std::vector<const Model*> worlds;
+  worlds.reserve(scenes.size());
+  for (const SceneDescription& scene : scenes) worlds.push_back(&built.emplace_back(build_world(scene, 1)));
+  return join(worlds);
 }
 
 TEST(Colouring, FollowsTopologyAndNotStiffness) {

@@ -162,10 +162,9 @@ TEST(ColliderTree, HoldsEveryFaceOnceInsideAllItsBoxes) {
   check([] {
     const Mesh mesh = holed_sheet();
     ColliderTable table;
-    SharedMeshes shared;
-    add_to_table(table, shared, box({1, 1, 1}, {}), 0, 0);
-    add_to_table(table, shared, mesh_collider(mesh), 1, 1);
-    const Range tree = table.records[1].nodes;
+    append(table, *mesh_of(box({1, 1, 1}, {})));
+    const int first = append(table, *mesh_of(mesh_collider(mesh))).node;
+    const Range tree{first, size_of(table.nodes) - first};
     std::vector<int> leaves(mesh.triangles.size());
     for (int index = tree.first; index < tree.first + tree.count; ++index) {
       check_node(table, index);

@@ -65,10 +65,6 @@ void Process::kill() const {
   if (!status_) ::kill(id_, SIGKILL);
 }
 
-double Process::seconds() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-}
-
 double Process::peak_memory() const { return status_ ? 0 : peak_memory_of(id_); }
 
 // A limit on address space would not do: CUDA and thread pools reserve far more than they use.

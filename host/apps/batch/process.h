@@ -2,7 +2,6 @@
 
 #include <sys/types.h>
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,7 +26,6 @@ class Process {
   std::optional<int> status();
   void kill() const;
 
-  [[nodiscard]] double seconds() const;
   [[nodiscard]] double peak_memory() const;
   // The end of what it wrote.
   [[nodiscard]] const std::string& last_words() const { return last_words_; }
@@ -37,7 +35,6 @@ class Process {
   Descriptor output_;
   std::optional<int> status_;
   std::string last_words_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
 // The most bytes that a process has had resident; 0 if that is not known.

@@ -8,15 +8,15 @@
 #include <csignal>
 #include <cstring>
 #include <deque>
+#include <map>
 #include <memory>
 
-#include "cuda/device.h"
 #include "host/apps/batch/layout.h"
 #include "host/apps/batch/order.h"
 #include "host/apps/batch/process.h"
 #include "host/base/thread_count.h"
 #include "host/base/write_error.h"
-#include "host/engine/device_choice.h"
+#include "host/engine/hardware.h"
 
 namespace sateen::batch {
 namespace {
@@ -24,32 +24,47 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kWatchInterval = 50;  // ms
-// Meshing, checks and files keep a job on the CPU for a while, in which others can use the GPU.
-constexpr int kWorkersPerGpu = 4;
 constexpr int kPackOnGpu = 64;
 
+using Clock = std::chrono::steady_clock;
+
+// A job that a worker has.
+struct Task {
+  Attempt attempt;
+  int index;  // in the plan
+  Clock::time_point start = Clock::now();
+
+  [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start).count(); }
+};
+
 struct Shift {
-  Order order;
-  std::vector<int> indices;  // in the plan
+  std::map<int, Task> tasks;  // by their place in the order
+  int places = 0;
+  bool is_pack = false;
+  bool has_lanes = false;
+  bool is_open = false;
   fs::path scratch;
   std::unique_ptr<Process> process;
   const char* stopped_as = nullptr;  // the status, if the runner killed it
 };
 
-// A pack has the tightest limit of its jobs, so that none ends well there and would not alone.
+// A process has no memory of one drape to measure.
+bool fits_a_lane(const Job& job) { return job.is_drape() && job.memory == 0; }
+
+// A pack has the tightest limit of its jobs, so that none ends well there and would not alone. A drape leaves its lane
+// by itself when its time is up, unless it is stuck.
 const char* broken_limit(const Shift& shift) {
   double memory = 0;
-  for (const Attempt& attempt : shift.order.attempts) {
-    const Job& job = attempt.job;
-    if (job.timeout > 0 && shift.process->seconds() > job.timeout) return kStatusTimedOut;
+  for (const auto& [place, task] : shift.tasks) {
+    const Job& job = task.attempt.job;
+    if (job.timeout > 0 && task.seconds() > (shift.has_lanes ? 2 : 1) * job.timeout) return kStatusTimedOut;
     if (job.memory > 0 && memory == 0) memory = shift.process->peak_memory();
     if (job.memory > 0 && memory > job.memory) return kStatusOutOfMemory;
   }
   return nullptr;
 }
 
-Record failure_of(const Shift& shift, int status) {
-  const Attempt& attempt = shift.order.attempts.front();
+Record failure_of(const Shift& shift, const Attempt& attempt, int status) {
   if (shift.stopped_as) return attempt.over_limit(shift.stopped_as);
   const std::string& words = shift.process->last_words();
   if (!WIFSIGNALED(status)) {
@@ -70,7 +85,8 @@ class Runner {
         folder_(&folder),
         pending_(&pending),
         ended_(errand.plan->size()),
-        shifts_(errand.crew.devices.size()) {}
+        shifts_(errand.crew.devices.size()),
+        pack_(errand.crew.pack) {}
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   ~Runner() {
@@ -115,34 +131,58 @@ class Runner {
     elsewhere_.clear();
   }
 
+  void add(Shift& shift, int index) {
+    if (std::optional<Attempt> attempt = claim(index))
+      shift.tasks.emplace(shift.places++, Task{*std::move(attempt), index});
+  }
+
+  [[nodiscard]] bool has_next_for(const Shift& shift) const {
+    if (next_ == pending_->size()) return false;
+    if (shift.places == 0) return true;
+    const Job next = errand_->plan->job((*pending_)[next_]);
+    if (shift.has_lanes) return fits_a_lane(next);
+    const Job& first = shift.tasks.begin()->second.attempt.job;
+    return first.is_drape() ? fits_a_lane(first) && fits_a_lane(next) : !next.is_drape();
+  }
+
   void fill(Shift& shift) {
-    std::vector<Attempt>& attempts = shift.order.attempts;
-    const auto add = [&](int index) {
-      std::optional<Attempt> attempt = claim(index);
-      if (!attempt) return;
-      attempts.push_back(*std::move(attempt));
-      shift.indices.push_back(index);
-    };
-    for (; attempts.empty() && !alone_.empty(); alone_.pop_front()) add(alone_.front());
-    if (!attempts.empty()) return;
+    for (; shift.tasks.empty() && !alone_.empty(); alone_.pop_front()) add(shift, alone_.front());
+    if (!shift.tasks.empty()) return;
     // Packs shrink at the end, so that no worker is idle.
-    const std::size_t size =
-        std::clamp<std::size_t>((pending_->size() - next_) / shifts_.size(), 1, errand_->crew.pack);
-    while (next_ < pending_->size() && attempts.size() < size) {
-      const int index = (*pending_)[next_];
-      if (!attempts.empty() && (attempts.front().job.is_drape() || errand_->plan->job(index).is_drape())) return;
-      ++next_;
-      add(index);
-    }
+    const std::size_t size = std::clamp<std::size_t>((pending_->size() - next_) / shifts_.size(), 1, pack_);
+    while (shift.tasks.size() < size && has_next_for(shift)) add(shift, (*pending_)[next_++]);
   }
 
   void start(Shift& shift, const std::string& device) {
-    shift.order = {{}, fs::absolute(errand_->inputs / "."), device, errand_->crew.threads, getpid()};
     fill(shift);
-    if (shift.indices.empty()) return;
+    if (shift.tasks.empty()) return;
+    Order order{{}, fs::absolute(errand_->inputs / "."), device, errand_->crew.threads, getpid()};
+    for (auto& [place, task] : shift.tasks) {
+      order.attempts.push_back(task.attempt);
+      task.start = Clock::now();
+    }
+    shift.is_pack = shift.places > 1;
+    shift.is_open = shift.has_lanes = shift.is_pack && order.attempts.front().job.is_drape();
+    if (shift.has_lanes) order.lanes = errand_->crew.pack;
     shift.scratch = folder_->make_scratch();
-    write_order(shift.order, shift.scratch);
+    write_order(order, shift.scratch);
     shift.process = std::make_unique<Process>(std::vector<std::string>{"sateen", kWorkerCommand, shift.scratch});
+  }
+
+  // Publishes the drapes that have ended, and gives their lanes to the next.
+  void refill(Shift& shift) {
+    std::erase_if(shift.tasks, [&](const auto& entry) {
+      if (!take_back(entry.first, shift.scratch)) return false;
+      collect(shift, entry.second, 0);
+      pack_ = std::min(pack_ + 1, errand_->crew.pack);
+      return true;
+    });
+    while (shift.is_open && std::ssize(shift.tasks) < pack_) {
+      shift.is_open = has_next_for(shift);
+      const int place = shift.places;
+      shift.is_open ? add(shift, (*pending_)[next_++]) : close_order(shift.scratch);
+      if (shift.places > place) add_to_order(shift.tasks.at(place).attempt, place, shift.scratch);
+    }
   }
 
   void wait() const {
@@ -157,11 +197,14 @@ class Runner {
     if (!shift.process) return;
     const std::optional<int> status = shift.process->status();
     if (!status) {
+      if (shift.has_lanes) refill(shift);
       if (!shift.stopped_as) shift.stopped_as = broken_limit(shift);
       if (shift.stopped_as) shift.process->kill();
       return;
     }
-    for (std::size_t place = 0; place < shift.indices.size(); ++place) collect(shift, place, *status);
+    // Its drapes may have been too many for the device's memory.
+    if (shift.has_lanes && *status != 0) pack_ = std::max(pack_ / 2, 2);
+    for (const auto& [place, task] : shift.tasks) collect(shift, task, *status);
     std::error_code ignored;
     fs::remove_all(shift.scratch, ignored);
     if (cannot_write(*status)) throw WriteError(shift.process->last_words());
@@ -170,18 +213,18 @@ class Runner {
 
   static bool cannot_write(int status) { return WIFEXITED(status) && WEXITSTATUS(status) == kWorkerCannotWrite; }
 
-  void collect(const Shift& shift, std::size_t place, int status) {
-    const Job& job = shift.order.attempts[place].job;
-    const int index = shift.indices[place];
+  void collect(const Shift& shift, const Task& task, int status) {
+    const Job& job = task.attempt.job;
+    const int index = task.index;
     Record record = latest_record(shift.scratch, job.name);
     if (record.status == kStatusPending) {
       // Ctrl-C reaches the workers too. And which job of a pack ended it is not known until each has run alone.
-      if (cannot_write(status) || errand_->should_stop() || shift.indices.size() > 1) {
+      if (cannot_write(status) || errand_->should_stop() || shift.is_pack) {
         alone_.push_back(index);
         return;
       }
-      record = failure_of(shift, status);
-      record.time = shift.process->seconds();
+      record = failure_of(shift, task.attempt, status);
+      record.time = task.seconds();
     }
     if (record.has_result()) {
       folder_->publish(job.name, shift.scratch / job.name);
@@ -207,24 +250,23 @@ class Runner {
   std::deque<int> alone_;       // to be run next, and in no pack
   std::vector<int> elsewhere_;  // with other runners
   std::vector<Shift> shifts_;
+  int pack_;  // the most jobs that a worker has at a time
 };
 
 }  // namespace
 
 Crew choose_crew(const std::string& device, int workers, int threads, int pack, int jobs) {
-  const std::optional<int> gpu = choose_gpu(device);
-  const int gpus = gpu && device == "auto" ? find_cuda_devices().count : static_cast<int>(gpu.has_value());
+  std::vector<int> gpus = choose_gpus(device);
+  if (!gpus.empty() && device == "auto") gpus = choose_gpus("cuda:all");
   const int cores = thread_count(0);
-  if (workers == 0) {
-    workers = std::max(1, cores / std::max(threads, 1));
-    if (gpu) workers = std::clamp(workers, gpus, kWorkersPerGpu * gpus);
-  }
+  // Processes only take turns on a GPU.
+  if (workers == 0) workers = gpus.empty() ? std::max(1, cores / std::max(threads, 1)) : static_cast<int>(gpus.size());
   workers = std::clamp(jobs, 1, workers);
   Crew crew{{}, threads > 0 ? threads : std::max(1, cores / workers), pack};
   // On the CPU each world has its own arrays and core, and a pack gains nothing.
-  if (pack == 0) crew.pack = gpu ? kPackOnGpu : 1;
+  if (pack == 0) crew.pack = gpus.empty() ? 1 : kPackOnGpu;
   for (int worker = 0; worker < workers; ++worker) {
-    crew.devices.push_back(gpu ? fmt::format("cuda:{}", *gpu + worker % gpus) : "cpu");
+    crew.devices.push_back(gpus.empty() ? "cpu" : fmt::format("cuda:{}", gpus[worker % gpus.size()]));
   }
   return crew;
 }

@@ -15,7 +15,7 @@ inline constexpr const char* kWorkerCommand = "batch-worker";
 struct Crew {
   std::vector<std::string> devices;  // one for each worker at a time
   int threads = 1;                   // of each
-  int pack = 1;                      // the most scenes that one runs together
+  int pack = 1;                      // the most jobs that one runs together
 };
 
 // Zero asks for what fills the machine. It does not depend on how many of the jobs are done, as reports name the

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 #include <fstream>
+#include <future>
 #include <limits>
 
 #include "host/apps/batch/folder.h"
@@ -17,6 +18,7 @@
 #include "host/base/file.h"
 #include "host/base/text_file.h"
 #include "host/base/write_error.h"
+#include "host/engine/pack.h"
 #include "host/scene/file/scene_reader.h"
 
 namespace sateen::batch {
@@ -34,19 +36,36 @@ std::vector<std::string> with_quality(std::vector<std::string> overrides, const 
   return overrides;
 }
 
+EngineOptions options_of(const Order& order) {
+  EngineOptions options;
+  options.device = order.device;
+  options.threads = order.threads;
+  return options;
+}
+
+// Does some jobs of an order, which begin now.
 class Worker {
  public:
-  Worker(Order order, fs::path scratch) : order_(std::move(order)), scratch_(std::move(scratch)) {
-    engine_.device = order_.device;
-    engine_.threads = order_.threads;
+  Worker(const Order& order, fs::path scratch)
+      : order_(order), scratch_(std::move(scratch)), engine_(options_of(order)) {}
+
+  void drape(const Attempt& attempt, Pack* pack = nullptr) {
+    guard(attempt, [&] {
+      check_exports(attempt.job);
+      DrapeRequest request = drape_request(attempt.job, {});
+      request.overrides = with_quality(request.overrides, attempt);
+      request.engine = engine_;
+      request.pack = pack;
+      DrapeJob job(std::move(request));
+      job.open(folder_of(attempt), false);
+      on_gpu_ = order_.device != "cpu";
+      const Report report = job.play([&](const auto&...) { return !is_late(attempt); }).report;
+      if (!is_late(attempt)) finish(attempt, report);
+    });
   }
 
-  void work() {
+  void run_scenes() {
     const Attempt& first = order_.attempts.front();
-    if (first.job.is_drape()) {
-      guard(first, [&] { drape(first); });
-      return;
-    }
     std::vector<RunJob> worlds;
     std::vector<const Attempt*> attempts;
     for (const Attempt& attempt : order_.attempts) {
@@ -71,6 +90,10 @@ class Worker {
   [[nodiscard]] bool is_pack() const { return order_.attempts.size() > 1; }
   [[nodiscard]] fs::path folder_of(const Attempt& attempt) const { return scratch_ / attempt.job.name; }
   [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  // It then runs again alone, where the runner keeps its time.
+  [[nodiscard]] bool is_late(const Attempt& attempt) const {
+    return is_pack() && attempt.job.timeout > 0 && seconds() > attempt.job.timeout;
+  }
 
   template <class Work>
   void guard(const Attempt& attempt, const Work& work) {
@@ -80,21 +103,11 @@ class Worker {
       throw;
     } catch (const Error& error) {
       // A fault of the GPU is an Error too, and must not count against the job for good.
+      if (on_gpu_ && is_pack()) throw PackFailure(error.what());
       fail(attempt.record(on_gpu_ ? kStatusCrashed : kStatusBadInput, error.what()));
     } catch (const std::bad_alloc&) {
       if (!is_pack()) fail(attempt.record(kStatusOutOfMemory, "the system gave it no more memory"));
     }
-  }
-
-  void drape(const Attempt& attempt) {
-    check_exports(attempt.job);
-    DrapeRequest request = drape_request(attempt.job, {});
-    request.overrides = with_quality(request.overrides, attempt);
-    request.engine = engine_;
-    DrapeJob job(std::move(request));
-    job.open(folder_of(attempt), false);
-    on_gpu_ = order_.device != "cpu";
-    finish(attempt, job.play().report);
   }
 
   void run(const std::vector<RunJob>& worlds, const std::vector<const Attempt*>& attempts) {
@@ -140,6 +153,7 @@ class Worker {
       if (!is_pack()) fail(attempt.over_limit(kStatusOutOfMemory));
       return;
     }
+    if (is_late(attempt)) return;
     record.files = files_in(folder);
     for (const std::string& file : record.files) sync_to_disk(folder / file);
     record.files.insert(std::ranges::upper_bound(record.files, kJobFile), kJobFile);
@@ -160,24 +174,55 @@ class Worker {
     write_file(file, record_json(record));
   }
 
-  Order order_;
+  const Order& order_;
   fs::path scratch_;
   EngineOptions engine_;
   bool on_gpu_ = false;
   Clock::time_point start_ = Clock::now();
 };
 
+// A thread for each lane does one drape after another, and their stages share one simulation. After a failure that may
+// be the device's, it takes no more.
+void drape_in_lanes(const Order& order, const fs::path& scratch) {
+  Pack pack(options_of(order));
+  std::atomic<int> next = 0;
+  std::atomic<bool> has_failed = false;
+  const auto work_lane = [&] {
+    try {
+      for (int place = next++;; place = next++) {
+        const std::optional<Attempt> attempt =
+            place < std::ssize(order.attempts) ? order.attempts[place] : await_attempt(place, scratch, has_failed);
+        if (!attempt) return;
+        Worker(order, scratch).drape(*attempt, &pack);
+        hand_back(place, scratch);
+      }
+    } catch (...) {
+      has_failed = true;
+      throw;
+    }
+  };
+  std::vector<std::future<void>> lanes(order.lanes);
+  for (std::future<void>& lane : lanes) lane = std::async(std::launch::async, work_lane);
+  for (std::future<void>& lane : lanes) lane.get();
+}
+
 }  // namespace
 
 void work(const fs::path& scratch) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  Order order = read_order(scratch);
+  const Order order = read_order(scratch);
   if (getppid() != order.runner) return;  // it died before that request
   // If the machine runs out of memory, the kernel is to end a job and not the runner.
   std::ofstream("/proc/self/oom_score_adj") << 1000;
   // Messages then quote paths as the jobs file has them, wherever the batch was started.
   fs::current_path(order.inputs);
-  Worker(std::move(order), scratch).work();
+  if (order.lanes > 0) {
+    drape_in_lanes(order, scratch);
+  } else if (order.attempts.front().job.is_drape()) {
+    Worker(order, scratch).drape(order.attempts.front());
+  } else {
+    Worker(order, scratch).run_scenes();
+  }
 }
 
 }  // namespace sateen::batch

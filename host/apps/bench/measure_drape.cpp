@@ -5,7 +5,7 @@
 #include "host/apps/bench/measurement.h"
 #include "host/apps/bench/stopwatch.h"
 #include "host/base/digest.h"
-#include "host/engine/device_choice.h"
+#include "host/engine/hardware.h"
 #include "host/results/drape/inspection.h"
 
 namespace sateen::bench {

@@ -11,7 +11,7 @@
 #include "host/apps/cli/progress.h"
 #include "host/base/file.h"
 #include "host/base/text_file.h"
-#include "host/engine/device_choice.h"
+#include "host/engine/hardware.h"
 #include "host/results/safekeeping.h"
 #include "sateen/error.h"
 
@@ -123,8 +123,10 @@ Exit time_cases(const BenchArguments& arguments, const std::vector<EngineOptions
 
 Exit run_bench(const BenchArguments& arguments) {
   if (!arguments.compared.empty()) return compare_files(arguments.compared);
-  const std::vector<EngineOptions> variants = variants_of(arguments.engine);
+  std::vector<EngineOptions> variants = variants_of(arguments.engine);
   const std::optional<int> gpu = choose_gpu(variants.front().device);
+  // Small cases too are to be measured on the GPU.
+  if (gpu && variants.front().device == "auto") variants.front().device = "cuda";
   if (!arguments.list) return time_cases(arguments, variants, gpu);
   list_cases(!gpu);
   return Exit::kDone;

@@ -24,7 +24,8 @@ CLI::Option* add_optional(CLI::App& command, const std::string& name, std::optio
 CLI::Validator from_to(int least, int most) { return CLI::Range(least, most).description(""); }
 
 void add_simulation_options(CLI::App& command, EngineOptions& engine, std::vector<std::string>& overrides) {
-  command.add_option("--device", engine.device, "auto (a GPU if there is one), cpu, cuda or cuda:N")->type_name("NAME");
+  command.add_option("--device", engine.device, "auto (a GPU, unless the work is small), cpu, cuda or cuda:N")
+      ->type_name("NAME");
   command.add_option("--threads", engine.threads, "CPU threads; by default, as many as affinity and cgroups allow")
       ->type_name("N")
       ->check(from_to(1, kMostThreads));
@@ -84,7 +85,9 @@ CLI::App* add_batch(CLI::App& app, BatchArguments& arguments) {
   command.add_option("--jobs", arguments.workers, "Processes at a time; by default, enough to fill the machine")
       ->type_name("N")
       ->check(from_to(1, kMostThreads));
-  command.add_option("--pack", arguments.pack, "Small scenes that one process runs together; by default 64 on a GPU")
+  command
+      .add_option("--pack", arguments.pack,
+                  "Drapes, or small scenes, that one process runs together; by default 64 on a GPU")
       ->type_name("N")
       ->check(from_to(1, kMostPacked));
   CLI::Option* shard = add_optional(command, "--shard", arguments.shard, "Only part I of N, from 0")->type_name("I/N");
@@ -92,7 +95,8 @@ CLI::App* add_batch(CLI::App& app, BatchArguments& arguments) {
   command.add_flag("--summary", arguments.summary, "Only write the results, summary and gallery, of all shards")
       ->excludes(shard, dry_run);
   add_simulation_options(command, arguments.engine, arguments.overrides);
-  command.get_option("--device")->description("auto (every GPU, if there is one), cpu, cuda or cuda:N");
+  command.get_option("--device")
+      ->description("auto (every GPU, if there is one), cpu, cuda, cuda:N or such as cuda:0,1");
   command.get_option("--threads")->description("CPU threads of each process; by default, its share of the cores");
   command.get_option("--set")->description("Change every job, as in solver.quality=draft. May be repeated");
   return &command;

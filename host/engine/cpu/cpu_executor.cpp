@@ -62,7 +62,7 @@ class CpuExecutor final : public Executor {
     if (allocations_.erase(memory) > 0) ::operator delete(memory, kAlignment);
   }
   void upload(void* to, const void* from, std::size_t bytes) override { copy(to, from, bytes); }
-  void download(void* to, const void* from, std::size_t bytes) override { copy(to, from, bytes); }
+  void download_all(std::span<const Copy> copies) override { copy_all(copies); }
   void copy(void* to, const void* from, std::size_t bytes) override {
     if (bytes > 0) std::memcpy(to, from, bytes);
   }
@@ -86,7 +86,7 @@ class CpuExecutor final : public Executor {
       for (int done = 0; done < end - first; done += stride) {
         const int length = std::min(stride, end - first - done);
         const int start = goes_backwards_ ? end - done - length : first + done;
-        loop(view, pass, start * kBlock, std::min((start + length) * kBlock, count));
+        loop(view, pass, extent.first + start * kBlock, extent.first + std::min((start + length) * kBlock, count));
       }
     };
     if (threads_ == 1 || count < 2 * grain) {

@@ -1,30 +1,11 @@
 #include "host/engine/sensors/sensors.h"
 
-#include <mutex>
-
 #include "host/engine/sensors/arguments.h"
 #include "host/engine/sensors/batch.h"
+#include "host/engine/vault.h"
 
 namespace sateen::sensing {
 namespace {
-
-// Results keep it alive, and any thread may free them.
-struct Device {
-  std::unique_ptr<Executor> executor;
-  std::recursive_mutex mutex;
-};
-
-template <class T>
-Fresh<T> make_fresh(const std::shared_ptr<Device>& device, std::size_t count) {
-  const auto release = [device](T* memory) {
-    const std::scoped_lock lock(device->mutex);
-    try {
-      device->executor->release(memory);
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call as well
-    }
-  };
-  return {static_cast<T*>(device->executor->allocate(std::max<std::size_t>(count, 1) * sizeof(T))), release};
-}
 
 // Along the up axis. The cells are turned from the world's axes, along which cloth is often laid: the errors of an
 // edge then cancel from row to row.
@@ -49,15 +30,13 @@ std::vector<Vec3d> take(const std::vector<Vec3d>& list, int& next, std::size_t c
 
 class Sensors::Impl {
  public:
-  Impl(std::unique_ptr<Executor> executor, const SensorLimits& limits) : executor_(*executor), limits_(limits) {
-    device->executor = std::move(executor);
-  }
+  Impl(std::unique_ptr<Executor> executor, const SensorLimits& limits)
+      : vault(std::make_shared<Vault>(std::move(executor))), executor_(*vault->open()), limits_(limits) {}
 
   Images render(const Snapshot& snapshot, const Cameras& cameras) {
     const int pixels = cameras.width * cameras.height;
     const std::size_t all = snapshot.worlds.size() * pixels;
-    Images images{make_fresh<std::uint8_t>(device, 3 * all), make_fresh<float>(device, all),
-                  make_fresh<int>(device, all)};
+    Images images{vault->make<std::uint8_t>(3 * all), vault->make<float>(all), vault->make<int>(all)};
     for_each_batch(snapshot, cameras, {pixels}, [&](SensorView view, std::size_t first) {
       view.image = canvas(cameras);
       view.image.colour = images.colour.get() + 3 * first * pixels;
@@ -74,7 +53,7 @@ class Sensors::Impl {
 
   PointClouds point_clouds(const Snapshot& snapshot, const Cameras& cameras, int count, std::uint64_t seed) {
     const std::size_t worlds = snapshot.worlds.size();
-    PointClouds clouds{make_fresh<float>(device, 3 * worlds * count), make_fresh<int>(device, worlds)};
+    PointClouds clouds{vault->make<float>(3 * worlds * count), vault->make<int>(worlds)};
     for_each_batch(snapshot, cameras, {cameras.width * cameras.height + count},
                    [&](SensorView view, std::size_t first) {
                      const int rows = batch_.worlds() * cameras.height;
@@ -98,8 +77,8 @@ class Sensors::Impl {
   KeyPoints key_points(const Snapshot& snapshot, const Cameras& cameras, std::span<const int> vertices) {
     const std::size_t all = vertices.size();
     const auto each = static_cast<int>(all / snapshot.worlds.size());
-    KeyPoints keys{make_fresh<float>(device, 3 * all), make_fresh<float>(device, 2 * all),
-                   make_fresh<float>(device, all), make_fresh<std::uint8_t>(device, all)};
+    KeyPoints keys{vault->make<float>(3 * all), vault->make<float>(2 * all), vault->make<float>(all),
+                   vault->make<std::uint8_t>(all)};
     if (all == 0) return keys;
     for_each_batch(snapshot, cameras, {each + kTiles * kTiles}, [&](SensorView view, std::size_t first_world) {
       const std::size_t first = first_world * each;
@@ -115,17 +94,17 @@ class Sensors::Impl {
                    keys.pixels.get() + 2 * first,
                    keys.depth.get() + first,
                    keys.visible.get() + first};
-      executor_.prepare(count);
+      executor_.prepare(std::max(count, tiles + 1));
       start(view);
       launch(Kernel::project_key_points, count);
-      executor_.group({view.keys.tiles, {count}, 1, tiles, view.keys.by_tile});
+      executor_.group({view.keys.tiles, {count}, 1, tiles, view.keys.by_tile, false});
       launch(Kernel::hide_key_points, batch_.facets());
     });
     return keys;
   }
 
   Fresh<float> covered_areas(const Snapshot& snapshot) {
-    Fresh<float> areas = make_fresh<float>(device, snapshot.worlds.size());
+    Fresh<float> areas = vault->make<float>(snapshot.worlds.size());
     const Load load{sizeof(Cover) / sizeof(Word), false};
     for_each_batch(snapshot, overhead_cameras(snapshot), load, [&](SensorView view, std::size_t first) {
       view.covers = covers_.zeroed(executor_, batch_.worlds());
@@ -154,7 +133,7 @@ class Sensors::Impl {
     }
   }
 
-  const std::shared_ptr<Device> device = std::make_shared<Device>();
+  const std::shared_ptr<Vault> vault;  // results keep it alive
 
  private:
   struct KnownWorld {
@@ -193,8 +172,7 @@ class Sensors::Impl {
                batch_.worlds() * load.items_per_world + batch_.vertices() + batch_.facets() < limits_.batch_items);
       work(batch_.upload(executor_), first);
     }
-    int unused = 0;
-    executor_.download(&unused, band_count_.reserve(executor_, 1), sizeof unused);
+    executor_.finish();
   }
 
   ImageView canvas(const Cameras& cameras) {
@@ -245,32 +223,32 @@ Sensors::~Sensors() = default;
 
 Images Sensors::render(const Snapshot& snapshot, const Cameras& cameras) {
   check_cameras(cameras, snapshot);
-  const std::scoped_lock lock(impl_->device->mutex);
+  const Vault::Access access = impl_->vault->open();
   return impl_->render(snapshot, cameras);
 }
 
 PointClouds Sensors::point_clouds(const Snapshot& snapshot, const Cameras& cameras, int count, std::uint64_t seed) {
   check_cameras(cameras, snapshot);
   check_point_count(count);
-  const std::scoped_lock lock(impl_->device->mutex);
+  const Vault::Access access = impl_->vault->open();
   return impl_->point_clouds(snapshot, cameras, count, seed);
 }
 
 KeyPoints Sensors::key_points(const Snapshot& snapshot, const Cameras& cameras, std::span<const int> vertices) {
   check_cameras(cameras, snapshot);
   check_vertices(vertices, snapshot);
-  const std::scoped_lock lock(impl_->device->mutex);
+  const Vault::Access access = impl_->vault->open();
   return impl_->key_points(snapshot, cameras, vertices);
 }
 
 Fresh<float> Sensors::covered_areas(const Snapshot& snapshot) {
-  const std::scoped_lock lock(impl_->device->mutex);
+  const Vault::Access access = impl_->vault->open();
   return impl_->covered_areas(snapshot);
 }
 
 void Sensors::set_colours(const Snapshot& snapshot, const Colours& colours) {
   check_colours(colours, snapshot);
-  const std::scoped_lock lock(impl_->device->mutex);
+  const Vault::Access access = impl_->vault->open();
   impl_->set_colours(snapshot, colours);
 }
 

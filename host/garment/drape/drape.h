@@ -28,11 +28,14 @@ using DrapeWatcher = std::function<bool(std::string_view stage, const SceneDescr
 // The last stage, which runs once.
 inline constexpr std::string_view kSettlingStage = "settling";
 
+class Pack;
+
 struct DrapeOptions {
   double resolution = 0.01;                    // m
   std::map<std::string, double> measurements;  // of the body; those that are missing are estimated
   SolverSettings solver;                       // its quality, substeps and iterations
   EngineOptions engine;
+  Pack* pack = nullptr;  // if set, its stages run there beside those of other drapes, and its watcher on their threads
   DrapeWatcher watcher;
 };
 

@@ -27,9 +27,9 @@ int substeps_for(std::span<const Cloth> cloths, double edge, double fps, double 
   return static_cast<int>(std::ceil(substeps * quality_factor(quality)));
 }
 
-bool is_calm(const std::vector<float>& before, const std::vector<float>& after, double way) {
+bool is_calm(std::span<const float> before, std::span<const float> after, double way) {
   std::size_t moving = 0;
-  for (std::size_t i = 0; i < after.size(); i += 3) {
+  for (std::size_t i = 0; i < std::min(before.size(), after.size()); i += 3) {
     const Vec3f moved{after[i] - before[i], after[i + 1] - before[i + 1], after[i + 2] - before[i + 2]};
     moving += static_cast<std::size_t>(norm(moved) > way);
   }
@@ -73,20 +73,19 @@ bool Stager::goes_on(std::string_view name, const SceneDescription& scene, std::
 
 StageEnd Stager::run(std::string_view name, const SceneDescription& scene, Calm calm) {
   const Timer::time_point start = Timer::now();
-  Engine engine({std::make_shared<SceneDescription>(scene)}, options_.engine);
-  StageEnd end{*engine.positions(), {}};
-  end.log.setup_seconds = seconds_since(start);
-  for (int frame = 0, calm_frames = 0; goes_on(name, scene, end.positions, frame) && frame < scene.time.frames &&
-                                       (!end.calm || options_.engine.fixed_work);) {
-    const Timer::time_point frame_start = Timer::now();
-    engine.step();
-    if (has_stopped(engine.report(0).status)) break;
-    end.log.frame_seconds.push_back(seconds_since(frame_start));
-    calm_frames = is_calm(end.positions, *engine.positions(), calm.speed / scene.time.fps) ? calm_frames + 1 : 0;
-    end.calm = ++frame >= calm.after && calm_frames >= kCalmFrames;
-    end.positions = *engine.positions();
-  }
-  end.log.complete(engine);
+  StageEnd end;
+  int frame = -1;
+  int calm_frames = 0;
+  const auto watch = [&](std::span<const float> positions) {
+    const bool is_still = ++frame > 0 && is_calm(end.positions, positions, calm.speed / scene.time.fps);
+    calm_frames = is_still ? calm_frames + 1 : 0;
+    end.calm = frame >= calm.after && calm_frames >= kCalmFrames;
+    end.positions.assign(positions.begin(), positions.end());
+    return goes_on(name, scene, positions, frame) && frame < scene.time.frames &&
+           (!end.calm || options_.engine.fixed_work);
+  };
+  end.log =
+      (options_.pack != nullptr ? *options_.pack : own_pack_).run(std::make_shared<SceneDescription>(scene), watch);
   end.log.interrupted = interrupted_;
   if (!end.log.failure.empty())
     warnings_.push_back(std::string(name) + " stopped early, as the solver went " + end.log.failure);

@@ -1,6 +1,7 @@
 // Runs the stages of a drape, each a scene of its own.
 #pragma once
 
+#include "host/engine/pack.h"
 #include "host/garment/drape/drape.h"
 
 namespace sateen {
@@ -28,7 +29,7 @@ struct StageEnd {
 
 class Stager {
  public:
-  explicit Stager(const DrapeOptions& options) : options_(options) {}
+  explicit Stager(const DrapeOptions& options) : options_(options), own_pack_(options.engine) {}
 
   // A scene with enough substeps for its fabrics and this edge length, at a drape's slow pace.
   [[nodiscard]] SceneDescription scene_for(std::span<const Cloth> cloths, std::span<const MeshSource> obstacles,
@@ -46,6 +47,7 @@ class Stager {
   bool goes_on(std::string_view name, const SceneDescription& scene, std::span<const float> positions, int frame);
 
   const DrapeOptions& options_;
+  Pack own_pack_;
   std::vector<StageTime> times_;
   std::vector<std::string> warnings_;
   bool interrupted_ = false;

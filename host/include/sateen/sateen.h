@@ -39,7 +39,7 @@ class Scene {
 };
 
 struct Options {
-  std::string device = "auto";  ///< "auto", "cpu", "cuda" or "cuda:N"
+  std::string device = "auto";  ///< "auto", "cpu", "cuda", "cuda:N", or for several GPUs "cuda:all" or "cuda:0,1"
   int threads = 0;              ///< 0 takes as many as affinity and cgroups allow
 };
 

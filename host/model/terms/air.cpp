@@ -62,9 +62,7 @@ Air air_of(const Wind& wind) {
 void add_wind(Model& model, const WorldParts& parts) {
   if (!parts.scene.wind) return;
   WindArrays<OnHost>& arrays = model.wind;
-  arrays.airs.resize(parts.world);
   arrays.airs.push_back(air_of(*parts.scene.wind));
-  arrays.coefficients.resize(model.places.back().triangles.first);
   for (const int index : parts.layout.triangles) {
     const Fabric& fabric = *parts.surface.triangle_fabric[index];
     arrays.coefficients.push_back({static_cast<float>(fabric.drag_coefficient),
@@ -72,5 +70,7 @@ void add_wind(Model& model, const WorldParts& parts) {
                                    static_cast<float>(fabric.skin_coefficient), 0});
   }
 }
+
+void shift_wind(Model& /*own*/, const Starts& /*starts*/) {}
 
 }  // namespace sateen

@@ -17,7 +17,6 @@ void add_faces(Model& model, const WorldParts& parts) {
   for (Face face : faces_of(parts.surface.size(), triangles, parts.surface.link_ends(LinkRole::kEdge), points)) {
     for (int& corner : face.corners) corner = parts.slot(corner);
     for (int& wing : face.wings) wing = wing < 0 ? -1 : parts.slot(wing);
-    face.world = parts.world;
     model.contact.faces.push_back(face);
   }
 }
@@ -33,5 +32,15 @@ void add_self(Model& model, const WorldParts& parts) {
   if (parts.scene.colliders.empty() && parts.scene.solver.self_contact == SelfContact::kCertified)
     add_faces(model, parts);
 }
+
+void shift_contact(Model& own, const Starts& starts) {
+  for (Face& face : own.contact.faces) {
+    shift(face.corners, starts.slot);
+    shift(face.wings, starts.slot);
+    face.world = starts.world;
+  }
+}
+
+void shift_self(Model& /*own*/, const Starts& /*starts*/) {}
 
 }  // namespace sateen

@@ -39,14 +39,14 @@ void add_link(Model& model, const WorldParts& parts, const Link& link) {
   const float stiffness = link.stiffness < kUnlimited ? static_cast<float>(link.stiffness) : kHuge;
   const float damping =
       link.stiffness < kUnlimited ? static_cast<float>(parts.surface.fabric(link.ends[0]).damping) : 0;
-  add_constraint(model, {DistanceKind::kStretch, parts.world, static_cast<float>(link.length), stiffness, damping},
+  add_constraint(model, {DistanceKind::kStretch, 0, static_cast<float>(link.length), stiffness, damping},
                  {{a, parts.slot(link.ends[1]), a, a}}, {1, -1, 0, 0});
 }
 
 void add_bend(Model& model, const WorldParts& parts, const Bend& bend) {
   const auto [a, b, c] = bend.vertices;
   add_constraint(model,
-                 {DistanceKind::kBend, parts.world, 0, static_cast<float>(bend.stiffness),
+                 {DistanceKind::kBend, 0, 0, static_cast<float>(bend.stiffness),
                   static_cast<float>(parts.surface.fabric(b).damping)},
                  {{parts.slot(a), parts.slot(b), parts.slot(c), parts.slot(a)}},
                  pack(vec_cast<float>(Vec3d{bend.weights[0], bend.weights[1], bend.weights[2]})));
@@ -61,14 +61,13 @@ void add_tether(Model& model, const WorldParts& parts, DistanceKind kind, int ve
                 double length) {
   if (parts.surface.mass[vertex] == 0) return;
   const int slot = parts.slot(vertex);
-  add_constraint(
-      model, {.kind = kind, .world = parts.world, .length = static_cast<float>(length), .track = track, .point = point},
-      {{slot, slot, slot, slot}}, {1, 0, 0, 0});
+  add_constraint(model, {.kind = kind, .length = static_cast<float>(length), .track = track, .point = point},
+                 {{slot, slot, slot, slot}}, {1, 0, 0, 0});
 }
 
 void add_pins(Model& model, const WorldParts& parts, const Cloth& cloth, int first) {
   for (const Pin& pin : cloth.pins) {
-    add_track(model, pin.motion, {}, parts.world);
+    add_track(model, pin.motion, {});
     for (const int vertex : pin.vertices) {
       if (parts.surface.mass[first + vertex] == 0) continue;
       const int track = target_track(model, pin.mount, parts.surface.points[first + vertex]);
@@ -80,7 +79,7 @@ void add_pins(Model& model, const WorldParts& parts, const Cloth& cloth, int fir
 void add_tethers(Model& model, const WorldParts& parts, const Cloth& cloth, int first) {
   const std::vector<Vec3d>& points = parts.surface.points;
   for (const Leash& leash : cloth.leashes) {
-    add_track(model, leash.motion, {}, parts.world);
+    add_track(model, leash.motion, {});
     for (std::size_t place = 0; place < leash.vertices.size(); ++place) {
       const int vertex = first + leash.vertices[place];
       add_tether(model, parts, DistanceKind::kLeash, vertex, target_track(model, leash.mount, points[vertex]),
@@ -90,7 +89,7 @@ void add_tethers(Model& model, const WorldParts& parts, const Cloth& cloth, int 
   if (cloth.backstops.empty()) return;
   const std::vector<Vec3d> normals = vertex_normals(parts.surface);
   for (const Backstop& backstop : cloth.backstops) {
-    const int track = add_track(model, backstop.motion, {}, parts.world);
+    const int track = add_track(model, backstop.motion, {});
     for (std::size_t place = 0; place < backstop.vertices.size(); ++place) {
       const int vertex = first + backstop.vertices[place];
       const double depth = distance_at(backstop, place) + backstop.radius;
@@ -116,7 +115,6 @@ void add_stitches(Model& model, const WorldParts& parts, const Stitches& stitche
     const float stiffness = std::min(model.vertices.stretch[a], model.vertices.stretch[b]);
     add_constraint(model,
                    {.kind = DistanceKind::kStitch,
-                    .world = parts.world,
                     .length = static_cast<float>(stitches.gap),
                     .stiffness = stiffness,
                     .stitch = plan},
@@ -136,7 +134,7 @@ void add_hold(Model& model, const WorldParts& parts, const Hold& hold, int first
   if (hold.release < kUnlimited) {
     motion.keys.insert(motion.keys.end(), {{hold.release, {}, {}}, {hold.release + 1, {}, -kRadius * hold.normal}});
   }
-  add_track(model, motion, {}, parts.world);
+  add_track(model, motion, {});
   for (const int vertex : hold.vertices) {
     const Vec3d centre = parts.surface.points[first + vertex] - (height_of(vertex) + kRadius) * hold.normal;
     add_tether(model, parts, DistanceKind::kBackstop, first + vertex, size_of(model.tracks) - 1, centre, kRadius);
@@ -145,8 +143,8 @@ void add_hold(Model& model, const WorldParts& parts, const Hold& hold, int first
 
 }  // namespace
 
-int add_track(Model& model, const Motion& motion, const Pose& placed, int world) {
-  model.tracks.push_back({{size_of(model.keys), size_of(motion.keys)}, world, motion.pivot, placed});
+int add_track(Model& model, const Motion& motion, const Pose& placed) {
+  model.tracks.push_back({{size_of(model.keys), size_of(motion.keys)}, 0, motion.pivot, placed});
   std::ranges::copy(motion.keys, std::back_inserter(model.keys));
   return size_of(model.tracks) - 1;
 }
@@ -159,6 +157,22 @@ void add_distances(Model& model, const WorldParts& parts) {
     add_tethers(model, parts, *parts.surface.cloth[first], first);
     add_stitches(model, parts, parts.surface.cloth[first]->stitches, first);
     for (const Hold& hold : parts.surface.cloth[first]->holds) add_hold(model, parts, hold, first);
+  }
+}
+
+void shift_distances(Model& own, const Starts& starts) {
+  for (DistanceConstraint& constraint : own.distances.constraints) {
+    constraint.world = starts.world;
+    shift(constraint.track, starts.track);
+  }
+  for (Range& strand : own.distances.strands) strand.first += size_of(starts.before.distances.constraints);
+  for (PinRecord& pin : own.pins) {
+    pin.vertex += starts.slot;
+    shift(pin.track, starts.track);
+  }
+  for (Track& track : own.tracks) {
+    track.keys.first += size_of(starts.before.keys);
+    track.world = starts.world;
   }
 }
 

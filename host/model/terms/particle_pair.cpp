@@ -20,13 +20,16 @@ void add_particles(Model& model, const WorldParts& parts) {
     if (const float own = radius_as_sphere(model, parts.slot(vertex)); own > 0) radii[vertex] = own;
     model.vertices.radius[parts.slot(vertex)] = static_cast<float>(radii[vertex]);
   }
-  for (const Position<float>& position : std::span(model.vertices.position).subspan(model.particles.placed.size())) {
+  for (const Position<float>& position : model.vertices.position) {
     model.particles.placed.push_back(pack(position.xyz));
   }
   World& world = model.worlds.back();
   world.cell = std::max(4 * parts.pair_skin * static_cast<float>(std::ranges::max(radii)), 1e-9F);
-  world.buckets = {model.particles.bucket_count, static_cast<int>(std::bit_ceil(parts.layout.vertex.size()))};
-  model.particles.bucket_count += world.buckets.count;
+  model.particles.bucket_count = world.buckets.count = static_cast<int>(std::bit_ceil(parts.layout.vertex.size()));
+}
+
+void shift_particles(Model& own, const Starts& starts) {
+  own.worlds[0].buckets.first = starts.before.particles.bucket_count;
 }
 
 }  // namespace sateen

@@ -91,26 +91,23 @@ void add_triangle(TriangleArrays<OnHost>& arrays, const WorldParts& parts, int i
 }
 
 // Padding has no stiffness, so all its results are zero. There is always some, for unused slots of fans to point at.
-void pad_triangles(TriangleArrays<OnHost>& arrays, const WorldParts& parts) {
+void pad_triangles(TriangleArrays<OnHost>& arrays) {
   const int count = padded(size_of(arrays.slopes) + 1);
-  arrays.stencil.resize(std::size_t{6} * count, parts.first_slot);
+  arrays.stencil.resize(std::size_t{6} * count);
   resize_all(count, arrays.slopes, arrays.moduli, arrays.buckling, arrays.plate, arrays.plate_cross, arrays.rest_angles,
              arrays.wing_areas);
   arrays.yields.resize(count, {{kHuge, kHuge, kHuge}, kHuge});
-  arrays.block_world.resize(count / kBlock, parts.world);
+  arrays.block_world.resize(count / kBlock);
 }
 
 class FanWriter {
  public:
-  FanWriter(FanArrays<OnHost>& fans, const WorldParts& parts, int first_triangle)
-      : fans_(fans),
-        parts_(parts),
-        index_(parts.layout.triangles.size()),
-        padding_(first_triangle + size_of(parts.layout.triangles)) {
+  FanWriter(FanArrays<OnHost>& fans, const WorldParts& parts)
+      : fans_(fans), parts_(parts), index_(parts.layout.triangles.size()), padding_(size_of(parts.layout.triangles)) {
     std::vector<Edge> corners;
     for (int i = 0; i < size_of(index_); ++i) {
       const int triangle = parts.layout.triangles[i];
-      index_[triangle] = first_triangle + i;
+      index_[triangle] = i;
       for (int k = 0; k < 3; ++k) {
         corners.push_back({parts.layout.slot[parts.surface.triangles[triangle][k]], 3 * triangle + k});
       }
@@ -127,7 +124,7 @@ class FanWriter {
         if (k < size_of(corners_[slot])) {
           add_corner(corners_[slot][k] / 3, corners_[slot][k] % 3);
         } else {
-          add_slot(6 * padding_, 6 * padding_, {parts_.first_slot + slot, parts_.first_slot + slot});
+          add_slot(6 * padding_, 6 * padding_, {slot, slot});
         }
       }
     }
@@ -158,10 +155,20 @@ class FanWriter {
 }  // namespace
 
 void add_triangles(Model& model, const WorldParts& parts) {
-  FanWriter fans(model.fans, parts, size_of(model.triangles.slopes));
+  FanWriter fans(model.fans, parts);
   for (int first = 0; first < size_of(parts.layout.vertex); first += kBlock) fans.add_block(first);
   for (const int index : parts.layout.triangles) add_triangle(model.triangles, parts, index);
-  pad_triangles(model.triangles, parts);
+  pad_triangles(model.triangles);
+}
+
+void shift_triangles(Model& own, const Starts& starts) {
+  for (Range& slots : own.fans.slots) slots.first += size_of(starts.before.fans.corner);
+  shift(own.fans.corner, 6 * starts.triangle);
+  shift(own.fans.wing, 6 * starts.triangle);
+  shift(own.fans.next, starts.slot);
+  shift(own.fans.last, starts.slot);
+  shift(own.triangles.stencil, starts.slot);
+  shift(own.triangles.block_world, starts.world);
 }
 
 }  // namespace sateen

@@ -44,14 +44,12 @@ void set_solid(Model& model, const WorldParts& parts, const SolidElement& solid,
 void add_solids(Model& model, const WorldParts& parts) {
   SolidArrays<OnHost>& arrays = model.solids;
   RowArrays<OnHost>& rows = model.rows[kSolidRows];
-  const int first = size_of(arrays.laws);
-  const int end = first + padded(size_of(parts.surface.solids));
-  const int unused = parts.first_slot;
-  arrays.laws.resize(end);
-  arrays.block_world.resize(end / kBlock, parts.world);
-  rows.vertices.resize(3 * arrays.laws.size(), {{unused, unused, unused, unused}});
-  rows.weights.resize(rows.vertices.size());
-  for (int i = 0; i < size_of(parts.surface.solids); ++i) set_solid(model, parts, parts.surface.solids[i], first + i);
+  arrays.laws.resize(padded(size_of(parts.surface.solids)));
+  arrays.block_world.resize(arrays.laws.size() / kBlock);
+  resize_all(3 * arrays.laws.size(), rows.vertices, rows.weights);
+  for (int i = 0; i < size_of(parts.surface.solids); ++i) set_solid(model, parts, parts.surface.solids[i], i);
 }
+
+void shift_solids(Model& own, const Starts& starts) { shift(own.solids.block_world, starts.world); }
 
 }  // namespace sateen

@@ -46,6 +46,15 @@ def _capsule_of(array: Any) -> Any:
         return array.__dlpack__(**options)
 
 
+def capsule_on_gpu(value: Any) -> Any:
+    """None unless it is a DLPack array on a CUDA GPU."""
+    is_on_gpu = hasattr(value, "__dlpack_device__") and value.__dlpack_device__()[0] in _DLPACK_GPUS
+    try:
+        return _capsule_of(value) if is_on_gpu else None
+    except (TypeError, BufferError, RuntimeError):
+        return None  # on_host() then names the fault
+
+
 def on_host(name: str, value: Values) -> NDArray[Any]:
     try:
         if hasattr(value, "__dlpack__") and not isinstance(value, np.ndarray | np.generic):

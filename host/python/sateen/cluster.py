@@ -22,7 +22,6 @@ from sateen import _native
 __all__ = ["main"]
 
 _SHARDS_PER_SLOT = 8  # so that the last ones leave the cluster idle only briefly
-_GPU_SHARE = 0.25  # as on one machine
 _RETRIES = 10
 _OBJECT_STORE = 100 << 20  # bytes; only messages pass through it
 _PR_SET_PDEATHSIG = 1
@@ -99,12 +98,12 @@ def _submit(ray: Any, options: argparse.Namespace, common: list[str]) -> list[An
     on_gpu = options.device == "cuda" or (options.device == "auto" and "GPU" in resources)
     if options.address is None and (options.threads > resources["CPU"] or (on_gpu and "GPU" not in resources)):
         raise ConnectionError("this machine has too few cores or no GPU; lower --threads, or use --device cpu")
-    slots = resources.get("GPU", 0) / _GPU_SHARE if on_gpu else resources.get("CPU", 0) // options.threads
+    slots = resources.get("GPU", 0) if on_gpu else resources.get("CPU", 0) // options.threads
     shards = options.shards or _SHARDS_PER_SLOT * max(int(slots), 1)
     device = "cuda" if on_gpu else "cpu"
     print(f"{shards} shards on {device}, {int(slots)} at a time", file=sys.stderr)
     task = ray.remote(
-        num_cpus=options.threads, num_gpus=_GPU_SHARE if on_gpu else 0, max_retries=_RETRIES, retry_exceptions=True
+        num_cpus=options.threads, num_gpus=int(on_gpu), max_retries=_RETRIES, retry_exceptions=True
     )(_run_shard)
     each = [*common, "--jobs", "1", "--threads", str(options.threads), "--device", device]
     return [task.remote([*each, "--shard", f"{index}/{shards}"]) for index in range(shards)]

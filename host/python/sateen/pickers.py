@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sateen._arguments import Indices, Reals, Stream, Values, numbers, rows, selection, to_numpy, wait_for
+from sateen._arguments import Indices, Reals, Stream, Values, numbers, rows, selection, wait_for
 from sateen._native import Error
 from sateen.simulation import Simulation, _owners, _read_only
 
@@ -64,17 +64,18 @@ class Pickers:
         chosen = chosen[~self.holding[chosen]]
         if not len(chosen):
             return
-        sim, colliders, centres = self._sim, self.colliders, self.positions
-        points, scenes, times = to_numpy(sim.positions), sim._core.scenes(), sim.time
-        before = sim.attachments
-        after = before.copy()
-        for picker in chosen:
-            world = self._worlds[picker]
-            span = slice(sim.offsets[world], sim.offsets[world + 1])
-            taken = np.linalg.norm(points[span] - centres[picker], axis=1) <= self._reach[picker]
-            taken[scenes[world].pinned(times[world])] = False
-            after[span][taken & (after[span] < 0)] = colliders[picker]
-        sim.attach(after != before, after[after != before])
+        sim, colliders = self._sim, self.colliders[chosen]
+        scenes, times, holders = sim._core.scenes(), sim.time, sim.attachments
+        taken = []
+        for collider, world, found in zip(
+            colliders, self._worlds[chosen], sim._core.vertices_near(colliders, self._reach[chosen]), strict=True
+        ):
+            near = np.array(found, dtype=np.int32)
+            pinned = np.isin(near - sim.offsets[world], scenes[world].pinned(times[world]))
+            taken.append(near[~pinned & (holders[near] < 0)])
+            holders[taken[-1]] = collider
+        vertices = np.concatenate(taken)
+        sim.attach(vertices, holders[vertices])
 
     def release(self, pickers: Values | None = None, *, stream: Stream = None) -> None:
         """Lets go of what they hold."""

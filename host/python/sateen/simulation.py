@@ -15,6 +15,7 @@ from sateen._arguments import (
     Reals,
     Stream,
     Values,
+    capsule_on_gpu,
     integers,
     naming,
     numbers,
@@ -29,6 +30,8 @@ from sateen._native import Error
 from sateen._scenes import Encoder, Scene, read_scenes
 
 Fabric: TypeAlias = str | Mapping[str, Any]
+
+_QUANTITIES = ("positions", "velocities", "forces")  # in the engine's order
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +94,10 @@ class Simulation:
     """
 
     def __init__(self, scenes: Scene | Iterable[Scene], device: str = "auto", threads: int = 0) -> None:
-        """`device` is "auto", "cpu", "cuda" or "cuda:N". 0 `threads` takes all that the process may use."""
+        """`device` is "auto", "cpu", "cuda" or "cuda:N". "cuda:all" or "cuda:0,1" share the worlds among GPUs.
+
+        0 `threads` takes all that the process may use.
+        """
         if not isinstance(device, str):
             raise TypeError(f'device is {device!r}: give "auto", "cpu", "cuda" or "cuda:N"')
         threads = whole_number("threads", threads, 0, 65536)
@@ -231,30 +237,29 @@ class Simulation:
 
     def set_positions(self, positions: Values, worlds: Values | None = None, *, stream: Stream = None) -> None:
         """Puts all vertices of the worlds there at once. The way there is not certified."""
-        wait_for(stream)
-        chosen, count = self._worlds_and_vertices(worlds)
-        values = rows("positions", positions, count, 3, one_for_all=False)
-        with naming("positions"):
-            self._core.set_positions(chosen, values.astype(np.float32))
-        self._jumps[chosen] += 1
+        self._jumps[self._set("positions", positions, worlds, stream)] += 1
 
     def set_velocities(self, velocities: Values, worlds: Values | None = None, *, stream: Stream = None) -> None:
         """One for each vertex of the worlds, or one for all."""
-        wait_for(stream)
-        chosen, count = self._worlds_and_vertices(worlds)
-        values = rows("velocities", velocities, count, 3)
-        with naming("velocities"):
-            self._core.set_velocities(chosen, values.astype(np.float32))
+        self._set("velocities", velocities, worlds, stream)
 
     def set_forces(self, forces: Values, worlds: Values | None = None, *, stream: Stream = None) -> None:
         """In N: one for each vertex of the worlds, or one for all. They act until they are set again, or a reset."""
-        wait_for(stream)
-        chosen, count = self._worlds_and_vertices(worlds)
-        self._core.set_forces(chosen, rows("forces", forces, count, 3).astype(np.float32))
+        self._set("forces", forces, worlds, stream)
 
-    def _worlds_and_vertices(self, worlds: Values | None) -> tuple[Indices, int]:
+    def _set(self, quantity: str, values: Values, worlds: Values | None, stream: Stream) -> Indices:
+        """Returns the chosen worlds."""
+        wait_for(stream)
         chosen = selection("worlds", worlds, len(self))
-        return chosen, int(np.diff(self.offsets)[chosen].sum())
+        capsule = capsule_on_gpu(values)
+        with naming(quantity):
+            if capsule is not None and self._core.set_from_gpu(_QUANTITIES.index(quantity), chosen, capsule):
+                return chosen
+        count = int(np.diff(self.offsets)[chosen].sum())
+        given = rows(quantity, values, count, 3, one_for_all=quantity != "positions").astype(np.float32)
+        with naming(quantity):
+            getattr(self._core, f"set_{quantity}")(chosen, given)
+        return chosen
 
     # Materials
 

@@ -25,6 +25,7 @@ DrapeJob::DrapeJob(DrapeRequest request) : request_(std::move(request)) {
   options_.resolution = request_.resolution;
   options_.solver = settings.solver;
   options_.engine = request_.engine;
+  options_.pack = request_.pack;
 }
 
 void DrapeJob::open(const std::filesystem::path& folder, bool overwrite) {

@@ -18,6 +18,7 @@ struct DrapeRequest {
   bool frames = false;
   std::vector<std::string> overrides;
   EngineOptions engine;
+  Pack* pack = nullptr;
 };
 
 MeshSource load_body(const DrapeRequest& request, std::vector<std::string>& warnings);

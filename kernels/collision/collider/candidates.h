@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/collision/collider/vicinity.h"
+#include "kernels/data/team.h"
 #include "kernels/geometry/face.h"
 
 namespace sateen {
@@ -32,22 +33,24 @@ struct Search {
   int room;
   int found;
 
-  SATEEN_FN void add(int collider_face, int cloth_feature, int collider_feature) {
-    if (found < room) {
-      out[found] = {{collider_face, static_cast<std::uint16_t>(collider), static_cast<std::uint8_t>(cloth_feature),
-                     static_cast<std::uint8_t>(collider_feature)},
-                    -kHuge};
-    }
-    ++found;
+  SATEEN_FN void write(int place, int collider_face, int cloth_feature, int collider_feature) const {
+    if (place >= room) return;
+    out[place] = {{collider_face, static_cast<std::uint16_t>(collider), static_cast<std::uint8_t>(cloth_feature),
+                   static_cast<std::uint8_t>(collider_feature)},
+                  -kHuge};
   }
 };
 
 // A plane that clears the vertices clears the face.
-SATEEN_FN void search_convex(const Convex& shape, Search& search) {
+template <class Team>
+SATEEN_FN void search_convex(const Convex& shape, Search& search, const Team& team) {
   const int features = shape.kind == ConvexKind::kPlane ? kFirstEdge : kInside + 1;
-  for (int feature = 0; feature < features; ++feature) {
-    if (!owns(search.face, feature)) continue;
-    if (closest(feature_of(search.triangle, feature), shape).distance < search.reach) search.add(0, feature, 0);
+  for (int feature = team.member(); feature - team.member() < features; feature += Team::kMembers) {
+    const bool near = feature < features && owns(search.face, feature) &&
+                      closest(feature_of(search.triangle, feature), shape).distance < search.reach;
+    const unsigned taken = team.votes(bits_of(near));
+    if (near) search.write(search.found + bit_count_below(taken, team.member()), 0, feature, 0);
+    search.found += bit_count(taken);
   }
 }
 
@@ -57,40 +60,73 @@ SATEEN_FN bool apart_along(const Vec3f& normal, const Simplex& a, const Simplex&
 }
 
 // A vertex meets the inside of a triangle, and an edge an edge.
-SATEEN_FN void search_face(const View& view, int index, const Vec3f& cloth_normal, Search& search) {
+SATEEN_FN int first_partner_of(int feature) { return 3 * (3 - size_of(feature)); }
+
+// Four bits for each feature of the cloth's face: its partners in a collider's face that are near.
+SATEEN_FN unsigned near_features(const View& view, int index, const Vec3f& cloth_normal, const Search& search) {
   const Face& face = view.colliders.faces[index];
   const Simplex triangle = collider_triangle(view, face);
   if (!within(box_around(triangle), box_around(search.triangle), search.reach) ||
       apart_along(cloth_normal, search.triangle, triangle, search.reach)) {
-    return;
+    return 0;
   }
+  unsigned bits = 0;
+  SATEEN_UNROLL
   for (int own = 0; own <= kInside; ++own) {
     if (!owns(search.face, own)) continue;
     const Box box = box_around(feature_of(search.triangle, own));
-    const int first = 3 * (3 - size_of(own));
-    for (int other = first; other < min(first + 3, kInside + 1); ++other) {
-      if (owns(face, other) && within(box, box_around(feature_of(triangle, other)), search.reach)) {
-        search.add(index, own, other);
-      }
+    const int first = first_partner_of(own);
+    SATEEN_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      const int other = first + k;
+      if (other <= kInside && owns(face, other) && within(box, box_around(feature_of(triangle, other)), search.reach))
+        bits |= 1U << (4 * own + k);
     }
+  }
+  return bits;
+}
+
+// `leaves` has a bit for each node from `nodes` on. Their faces are dealt out in order.
+template <class Team>
+SATEEN_FN void search_leaves(const View& view, const TreeNode* nodes, unsigned leaves, const Vec3f& normal,
+                             Search& search, const Team& team) {
+  for (int done = 0; done < kLeafFaces * bit_count(leaves); done += Team::kMembers) {
+    const int place = done + team.member();
+    unsigned later = leaves;
+    for (int leaf = 0; leaf < place / kLeafFaces; ++leaf) later &= later - 1;
+    const Range faces = later != 0 ? nodes[lowest_bit(later)].faces : Range{};
+    const int face = faces.first + place % kLeafFaces;
+    const unsigned near = place % kLeafFaces < faces.count ? near_features(view, face, normal, search) : 0;
+    const auto write = [&](int /*lane*/, int next) {
+      for (unsigned bits = near; bits != 0; bits &= bits - 1) {
+        const int own = lowest_bit(bits) / 4;
+        search.write(next++, face, own, first_partner_of(own) + lowest_bit(bits) % 4);
+      }
+    };
+    search.found =
+        team.fill(team.votes(bits_of(near != 0)), search.found, [&](int /*lane*/) { return bit_count(near); }, write);
   }
 }
 
-SATEEN_FN void search_mesh(const View& view, Range nodes, Search& search) {
+// The members look at nodes in a row. A node's box lies within those above it, so a leaf that is near counts whatever
+// they say, and the first node that is far and reaches past the row reaches farthest.
+template <class Team>
+SATEEN_FN void search_mesh(const View& view, Range tree, Search& search, const Team& team) {
   const Box box = box_around(search.triangle);
   const Vec3f normal = normal_of(search.triangle);
-  for (int index = nodes.first; index < nodes.first + nodes.count;) {
-    const TreeNode& node = view.colliders.nodes[index];
-    if (!within(node.box, box, search.reach)) {
-      index = node.skip;
-      continue;
-    }
-    for (int i = 0; i < node.faces.count; ++i) search_face(view, node.faces.first + i, normal, search);
-    ++index;
+  const TreeNode* nodes = view.colliders.nodes;
+  for (int index = tree.first, end = tree.first + tree.count; index < end;) {
+    const bool exists = index + team.member() < end;
+    const TreeNode& node = nodes[exists ? index + team.member() : index];
+    const bool near = exists && within(node.box, box, search.reach);
+    search_leaves(view, nodes + index, team.votes(bits_of(near && node.faces.count > 0)), normal, search, team);
+    const unsigned far = team.votes(bits_of(exists && !near && node.skip >= index + Team::kMembers));
+    index = far != 0 ? nodes[index + lowest_bit(far)].skip : index + Team::kMembers;
   }
 }
 
-SATEEN_FN int search_colliders(const View& view, const Face& face, Candidate* out, int room) {
+template <class Team>
+SATEEN_FN int search_colliders(const View& view, const Face& face, Candidate* out, int room, const Team& team) {
   const World& world = view.worlds[face.world];
   int found = 0;
   for (const int collider : awake_in(view, world)) {
@@ -106,9 +142,9 @@ SATEEN_FN int search_colliders(const View& view, const Face& face, Candidate* ou
     // A world that has blown up would pair everything with everything.
     if (!(reach < 1e4F) || !within(record.box, box_around(search.triangle), reach)) continue;
     if (record.nodes.count > 0) {
-      search_mesh(view, record.nodes, search);
+      search_mesh(view, record.nodes, search, team);
     } else {
-      search_convex(record.convex, search);
+      search_convex(record.convex, search, team);
     }
     found = search.found;
   }
@@ -125,28 +161,33 @@ SATEEN_FN Range draft_of(const ContactView& contact, int face) {
   return {draft_size(first[0], face), draft_size(first[1] - first[0], 1)};
 }
 
-SATEEN_FN void count_candidates(const View& view, Pass /*pass*/, int index) {
+template <class Team>
+SATEEN_FN void count_candidates(const View& view, Pass /*pass*/, int index, const Team& team) {
   const ContactView& contact = view.contact;
   const Face& face = contact.faces[index];
   const Range draft = draft_of(contact, index);
+  Candidate* drafted = contact.draft_candidates + draft.first;
+  Range run = run_of(contact.first_candidate, index, 1);
   if (is_stale(view, face)) {
-    view.counts[index] = search_colliders(view, face, contact.draft_candidates + draft.first, draft.count);
-    return;
+    run.count = search_colliders(view, face, drafted, draft.count, team);
+  } else {
+    team.for_each(run.count, [&](int i) { drafted[i] = contact.candidates[run.first + i]; });
   }
-  const Range kept = run_of(contact.first_candidate, index, 1);
-  for (int i = 0; i < kept.count; ++i) contact.draft_candidates[draft.first + i] = contact.candidates[kept.first + i];
-  view.counts[index] = kept.count;
+  if (team.is_leader()) view.counts[index] = run.count;
 }
 
-SATEEN_FN void fill_candidates(const View& view, Pass /*pass*/, int index) {
+template <class Team>
+SATEEN_FN void fill_candidates(const View& view, Pass /*pass*/, int index, const Team& team) {
   const ContactView& contact = view.contact;
   const Range run = run_of(contact.next_first_candidate, index, 1);
+  if (run.count == 0) return;
   const Range draft = draft_of(contact, index);
   if (run.count > draft.count) {
-    search_colliders(view, contact.faces[index], contact.candidates + run.first, run.count);
+    search_colliders(view, contact.faces[index], contact.candidates + run.first, run.count, team);
     return;
   }
-  for (int i = 0; i < run.count; ++i) contact.candidates[run.first + i] = contact.draft_candidates[draft.first + i];
+  team.for_each(run.count,
+                [&](int i) { contact.candidates[run.first + i] = contact.draft_candidates[draft.first + i]; });
 }
 
 SATEEN_FN void accept_candidates(const View& view, Pass /*pass*/, int vertex) {

@@ -27,6 +27,7 @@ SATEEN_FN bool is_within_reach(const View& view, const World& world, int vertex,
 SATEEN_FN void hold_world(const View& view, int world) {
   raise(view.clocks[world].held);
   raise(view.status->held);
+  if (view.status->whole != 0) raise(view.status->in_rounds);
 }
 
 SATEEN_FN void check_planes(const View& view, Pass /*pass*/, int index) {
@@ -207,7 +208,7 @@ SATEEN_FN void advance_anchors(const View& view, Pass pass, int vertex) {
   const float margin = margin_of(view, vertex);
   const float left = norm(xyz(trial) - advance.offset);
   const float gain = anchor.progress == kCarried ? kHuge : norm(xyz(trial - anchor)) - left;
-  const bool goes_on = left > 0.1F * margin && gain > 0.05F * margin && !pass.last_rounds;
+  const bool goes_on = left > 0.1F * margin && gain > 0.05F * margin && !is_in_last_rounds(view, world, pass);
   anchor = {advance.offset, goes_on ? kUnderway : kStopped};
   note_shover(view, world, vertex);
   const bool driven_in = !goes_on && trial.freedom == 0 && is_conflict(view, {view.contact, vertex}, xyz(trial));
@@ -225,7 +226,8 @@ SATEEN_FN void end_round(const View& view, Pass pass, int world) {
   clock.held = clock.gaining | clock.impacted | clock.rewound;
   clock.gaining = 0;
   clock.impacted = 0;
-  if (clock.held != 0) raise(view.status->held);
+  ++clock.rounds;
+  if (clock.held != 0 && view.status->whole != 0) raise(view.status->in_rounds);
 }
 
 }  // namespace sateen

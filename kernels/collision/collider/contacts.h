@@ -81,11 +81,13 @@ SATEEN_FN void make_contact(const View& view, const Face& face, const Pair& pair
   const Skin<float>& surface = surface_of(view, corners.x, key.cloth_feature < kFirstEdge);
   const float margin = surface.half_thickness;
   const float stiffness = surface.compression * area_share(view, world, key, corners.x) / margin;
+  PairKey own_key = key;
+  own_key.face -= collider_of(view, world, key.collider).first_face;
   view.contact.contacts[row] = {{{normal, friction_between(surface.friction, collider_of(view, world, key.collider))},
                                  {origin + conveyed(view, face, pair, key, normal), margin - pair.row_normal.gap},
                                  {},
                                  {stiffness, 0, 0, (1 - view.tuning.wall) * margin}},
-                                key,
+                                own_key,
                                 face.world,
                                 0};
 }

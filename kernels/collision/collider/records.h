@@ -7,6 +7,8 @@
 
 namespace sateen {
 
+inline constexpr int kLeafFaces = 4;  // at most
+
 // A node of a collider's bounding volume tree, in depth-first order. A leaf has faces.
 struct TreeNode {
   Box box;
@@ -18,6 +20,7 @@ struct ColliderRecord {
   Convex convex;      // for a smooth shape
   Range nodes;        // for a mesh
   Range solid_faces;  // of a box or a hull that no cloth was placed in
+  int first_face = 0;
   Box box;
   float friction = 0;
   float restitution = 0;

@@ -45,7 +45,7 @@ SATEEN_FN void review_cluster_pair(const View& view, Pass pass, ClusterPair& clu
         had_pairs ? 0 : max(view.tuning.cluster_pair_lookout * min(first.span, second.span) - reach - skin, 0.F);
     cluster_pair.slack += search_cluster_pair(view, cluster_pair, bits, thickness, a.blur + b.blur, farther, team);
   }
-  if (had_pairs || cluster_pair.count > 0) raise(*self.searched);
+  if (had_pairs || cluster_pair.count > 0) raise(view.status->searched);
 }
 
 template <class Team>
@@ -89,11 +89,9 @@ SATEEN_FN int list_bits(const std::uint32_t* words, int count, int place, const 
   });
 }
 
-// After the descent, the list from before it mostly stands.
 template <class Team>
-SATEEN_FN void fill_self_pairs(const View& view, Pass pass, int index, const Team& team) {
+SATEEN_FN void fill_self_pairs(const View& view, Pass /*pass*/, int index, const Team& team) {
   const SelfContactView& self = view.self;
-  if (pass.detection == Detection::kAfterDescent && (*self.stale | *self.searched) == 0) return;
   const ClusterPair& cluster_pair = self.cluster_pairs.items[index];
   if (!lists_pairs(self, cluster_pair) || *self.pairs.count == 0) return;
   const Cluster& first = self.clusters[cluster_pair.first];

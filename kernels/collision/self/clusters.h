@@ -18,6 +18,7 @@ SATEEN_FN Vec3f goal_of(const View& view, const World& world, int vertex) {
 }
 
 SATEEN_FN void note_displacements(const View& view, Pass pass, int vertex) {
+  if (vertex == 0) view.status->searched = 0;
   const int index = world_of_vertex(view, vertex);
   const World& world = view.worlds[index];
   if (world.clusters.count == 0 || !is_detecting(view.clocks[index], pass)) return;
@@ -57,7 +58,7 @@ SATEEN_FN Bounds bounds_of(const Cluster& cluster, const Record auto* values) {
 SATEEN_FN void survey_clusters(const View& view, Pass pass, int index) {
   const SelfContactView& self = view.self;
   const Cluster& cluster = self.clusters[index];
-  const Clock& clock = view.clocks[cluster.world];
+  Clock& clock = view.clocks[cluster.world];
   ClusterState& state = self.states[index];
   int stirred = static_cast<int>(pass.detection != Detection::kInRound);
   for (int k = 0; k < cluster.point_count && stirred == 0; ++k) stirred = self.stirred[cluster.points[k]];
@@ -74,17 +75,21 @@ SATEEN_FN void survey_clusters(const View& view, Pass pass, int index) {
   if (has_burst(cluster, state)) {
     raise(self.tangled[cluster.points[0]]);
   } else if (state.is_placed == 0 || !holds(state.wide, reach_of(cluster, state, clock, 1))) {
-    raise(*self.stale);
+    raise(clock.outgrown);
+    raise(view.status->outgrown);
   }
 }
 
-// All are widened together, so that they also run out together.
+SATEEN_FN bool is_outgrown(const View& view, int cluster) {
+  return view.clocks[view.self.clusters[cluster].world].outgrown != 0;
+}
+
+// All of a world's are widened together, so that they also run out together.
 SATEEN_FN void widen_clusters(const View& view, Pass /*pass*/, int index) {
-  if (*view.self.stale == 0) return;
+  if (!is_outgrown(view, index)) return;
   const Cluster& cluster = view.self.clusters[index];
   const Clock& clock = view.clocks[cluster.world];
   ClusterState& state = view.self.states[index];
-  if (!is_solving(clock)) return;
   state.is_placed = static_cast<int>(!has_burst(cluster, state));
   state.wide = grown(reach_of(cluster, state, clock, 1 + view.tuning.lookahead), 0.3F * cluster.span);
 }
@@ -93,8 +98,8 @@ SATEEN_FN void widen_clusters(const View& view, Pass /*pass*/, int index) {
 SATEEN_FN void fit_nodes(const View& view, Pass pass, int index) {
   const SelfContactView& self = view.self;
   const bool is_tight = pass.between_frames;
-  if (!is_tight && *self.stale == 0) return;
   const ClusterNode& node = self.nodes[index];
+  if (!is_tight && !is_outgrown(view, node.clusters.first)) return;
   const int fitted = pass.tier == 0 ? 0 : 1 << (kNodeFanBits * pass.tier);
   if (node.clusters.count <= fitted || (node.clusters.count - 1) >> (kNodeFanBits * (pass.tier + 1)) != 0) return;
   Bounds bounds = empty_bounds();
@@ -141,9 +146,15 @@ struct ClusterPairCounter {
 
 SATEEN_FN void count_cluster_pairs(const View& view, Pass /*pass*/, int cluster) {
   ClusterPairCounter counter;
-  if (*view.self.stale != 0) find_cluster_pairs(view, cluster, counter);
+  if (is_outgrown(view, cluster)) {
+    find_cluster_pairs(view, cluster, counter);
+  } else {
+    counter.count = view.self.cluster_pairs.run(cluster).count;
+  }
   view.counts[cluster] = counter.count;
 }
+
+SATEEN_FN ClusterPair unsearched(int first, int second) { return {first, second, -kHuge, 0, 0, 0}; }
 
 // A cluster pair that goes on keeps its pairs.
 struct ClusterPairWriter {
@@ -158,28 +169,43 @@ struct ClusterPairWriter {
     while (last < last_end && before[last].second < other) ++last;
     const bool goes_on = last < last_end && before[last].second == other;
     if (goes_on && before[last].count > 0) self.next_bits[next] = self.bits[last];
-    self.next_cluster_pairs.items[next++] = goes_on ? before[last] : ClusterPair{cluster, other, -kHuge, 0, 0, 0};
+    self.next_cluster_pairs.items[next++] = goes_on ? before[last] : unsearched(cluster, other);
   }
 };
 
 SATEEN_FN void fill_cluster_pairs(const View& view, Pass /*pass*/, int cluster) {
   const SelfContactView& self = view.self;
-  if (*self.stale == 0 || *self.next_cluster_pairs.count == 0) return;
+  if (*self.next_cluster_pairs.count == 0) return;
   const Range last = self.cluster_pairs.run(cluster);
   ClusterPairWriter writer{self, cluster, last.first, last.first + last.count, self.next_cluster_pairs.first[cluster]};
-  find_cluster_pairs(view, cluster, writer);
+  if (is_outgrown(view, cluster)) {
+    find_cluster_pairs(view, cluster, writer);
+    return;
+  }
+  for (int i = last.first; i < last.first + last.count; ++i) writer(self.cluster_pairs.items[i].second);
 }
 
 SATEEN_FN void accept_cluster_pairs(const View& view, Pass /*pass*/, int cluster) {
   const SelfContactView& self = view.self;
-  if (*self.stale == 0) return;
   const Range run = self.next_cluster_pairs.run(cluster);
   for (int i = run.first; i < run.first + run.count; ++i) {
     self.cluster_pairs.items[i] = self.next_cluster_pairs.items[i];
     if (self.cluster_pairs.items[i].count > 0) self.bits[i] = self.next_bits[i];
   }
   self.cluster_pairs.first[cluster + 1] = run.first + run.count;
-  if (cluster == 0) *self.cluster_pairs.count = *self.next_cluster_pairs.count;
+  const int world = self.clusters[cluster].world;
+  if (cluster == view.worlds[world].clusters.first) view.clocks[world].outgrown = 0;
+  if (cluster > 0) return;
+  *self.cluster_pairs.count = *self.next_cluster_pairs.count;
+  view.status->searched = 1;
+}
+
+// Of the chosen worlds, after their cloth has jumped.
+SATEEN_FN void forget_cluster_pairs(const View& view, Pass /*pass*/, int cluster) {
+  if (view.edits.chosen[view.self.clusters[cluster].world] == 0) return;
+  const Range run = view.self.cluster_pairs.run(cluster);
+  ClusterPair* pairs = view.self.cluster_pairs.items;
+  for (int i = run.first; i < run.first + run.count; ++i) pairs[i] = unsearched(cluster, pairs[i].second);
 }
 
 }  // namespace sateen

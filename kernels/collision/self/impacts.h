@@ -94,13 +94,14 @@ SATEEN_FN void examine_pair(const View& view, Pass pass, int index) {
             weights_at(near.s, near.t, edges)};
   int freedom = 0;
   for (const int vertex : vertices.at) freedom += static_cast<int>(joins_zones(view, vertex));
-  if (freedom > 0 && (!pass.last_rounds || find_zone(view, vertices, impact.zone))) {
+  const int world = world_of_vertex(view, vertices.at[0]);
+  if (freedom > 0 && (!is_in_last_rounds(view, world, pass) || find_zone(view, vertices, impact.zone))) {
     note_impact(view, index);
   } else if (freedom < 4) {
     note_tangle(view, vertices);
     // Strands that pass through each other show in no frame.
     if (!is_with_avatar(view, vertices) && along_normal(pair.gap.at(1), near) < 0) {
-      raise(view.clocks[world_of_vertex(view, vertices.at[0])].passed);
+      raise(view.clocks[world].passed);
     }
   }
 }

@@ -67,7 +67,7 @@ SATEEN_FN bool join_zone(const Impacts& impacts) {
 // A body has no anchors, as colliders do not stop it.
 SATEEN_FN void give_way(const View& view, Pass pass, const Impacts& impacts) {
   Offset<float>& trial = view.vertices.trial[impacts.vertex];
-  if (!pass.last_rounds) {
+  if (!is_in_last_rounds(view, world_of_vertex(view, impacts.vertex), pass)) {
     if (is_soft(view, impacts.vertex)) trial += pack(push_on(view, impacts));
   } else if (join_zone(impacts)) {
     trial = {xyz(view.vertices.residue[impacts.vertex] + view.self.zones[impacts.vertex]), 0};
@@ -87,7 +87,7 @@ SATEEN_FN void part_layers(const View& view, Pass pass, int vertex) {
   Offset<float>& trial = vertices.trial[vertex];
   const Vec3f goal = goal_of(view, world, vertex);
   Vec3f next = goal;
-  if (pass.last_rounds) {
+  if (is_in_last_rounds(view, index, pass)) {
     // From the start again, where being carried by a collider is always a way out.
     vertices.anchor[vertex].progress = kCarried;
     if (trial.freedom > 0 && join_zone(impacts)) next = xyz(vertices.residue[vertex] + view.self.zones[vertex]);

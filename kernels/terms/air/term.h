@@ -41,7 +41,7 @@ template <class Store>
 struct WindArrays {
   SATEEN_ONLY_IF(own.count > 0)
   SATEEN_COUNT(count, airs);  // of worlds, if any has wind
-  SATEEN_MODEL(Air, airs);
+  SATEEN_MODEL_BY(Air, airs, kWorld);
   SATEEN_SCRATCH(GustPhases, phases, own.count);
   SATEEN_MATERIAL(AirCoefficients<float>, coefficients, kTriangle);
   // On each corner of a triangle. The stiffness is its slope against velocity, in N s/m.

@@ -16,7 +16,7 @@ struct PairKey {
 
 struct Contact {
   ContactState state;
-  PairKey key;
+  PairKey key;  // with its face counted from the collider's first
   int world;
   float rebound;  // m/s: at which it is to open; for a ball, at which it closes
   SATEEN_FIELDS(state, key, rebound)
@@ -67,12 +67,12 @@ struct ContactArrays {
   SATEEN_MODEL(Face, faces);                                       // of the worlds that have colliders or clusters
   SATEEN_MODEL_GROUPS(faces_by_vertex, view.colliders.count > 0);  // by first corner
   SATEEN_VALUE(int, vicinity_count);
-  SATEEN_CACHE(Vicinity, vicinities, own.vicinity_count);
-  SATEEN_CACHE(int, stale, view.vertices.count);    // its candidates should be found again
-  SATEEN_CACHE(int, blocked, view.vertices.count);  // its trial is past a plane
+  SATEEN_CACHE(Vicinity, vicinities, kVicinity);
+  SATEEN_CACHE(int, stale, kVertex);    // its candidates should be found again
+  SATEEN_CACHE(int, blocked, kVertex);  // its trial is past a plane
 
   int candidate_capacity = 0;
-  SATEEN_CACHE(int, first_candidate, own.face_count + 1);
+  SATEEN_COMMON_CACHE(int, first_candidate, own.face_count + 1);
   SATEEN_SCRATCH(Candidate, candidates, own.candidate_capacity);
   SATEEN_SCRATCH(int, next_first_candidate, own.face_count + 1);
   SATEEN_SCRATCH(Candidate, draft_candidates, draft_size(own.candidate_capacity, own.face_count));

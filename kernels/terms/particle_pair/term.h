@@ -19,9 +19,9 @@ struct ParticleArrays {
   SATEEN_SCRATCH(int, bucket, view.vertices.count, own.bucket_count > 0);
   SATEEN_GROUPS(by_bucket, kScratch, own.bucket_count, view.vertices.count, own.bucket_count > 0);
   SATEEN_SCRATCH(Ball<float>, sorted, view.vertices.count + kBlock, own.bucket_count > 0);  // as in by_bucket
-  SATEEN_MODEL(Float4, placed);  // per vertex: its first position
+  SATEEN_MODEL_BY(Float4, placed, kVertex);                                                 // its first position
   SATEEN_SCRATCH(int, first_pair, view.vertices.count + 1, own.bucket_count > 0);
-  SATEEN_CACHE(int, pair_count, view.vertices.count, view.vertices.may_touch);  // in its world's last substep
+  SATEEN_CACHE(int, pair_count, kVertex, view.vertices.may_touch);  // in its world's last substep
   SATEEN_SCRATCH(ParticleLaw<float>, laws, view.rows[kParticleRows].capacity);
 };
 using ParticleView = ParticleArrays<OnDevice>;

@@ -22,22 +22,20 @@ struct SelfContactArrays {
   SATEEN_VALUE(int, most_clusters);  // under one node, so that more worlds take no more tiers
   SATEEN_MATERIAL(Cluster, clusters, kCluster);
   SATEEN_MODEL(ClusterNode, nodes);
-  SATEEN_CACHE(ClusterState, states, own.cluster_count);
+  SATEEN_CACHE(ClusterState, states, kCluster);
   SATEEN_SCRATCH(Bounds, node_bounds, own.node_count);
-  SATEEN_SCRATCH(int, stale, 1);     // some cluster has left the box that its cluster pairs were found for
-  SATEEN_SCRATCH(int, searched, 1);  // some cluster pair has new pairs
   SATEEN_CLUSTER_LIST(ClusterPair, cluster_pairs);
   SATEEN_CLUSTER_LIST(ClusterPair, next_cluster_pairs);
   SATEEN_SCRATCH(ClusterPairBits, bits, own.cluster_pairs.capacity);
   SATEEN_SCRATCH(ClusterPairBits, next_bits, own.cluster_pairs.capacity);
 
   SATEEN_MATERIAL(RestPoint, rest, kVertex);
-  SATEEN_MODEL(int, cloth);  // per vertex
+  SATEEN_MODEL_BY(int, cloth, kVertex);
   SATEEN_SCRATCH(Displacement<float>, displacements, view.vertices.count);
   SATEEN_SCRATCH(Zone, zones, view.vertices.count);
   SATEEN_SCRATCH(float, demands, view.vertices.count);
   SATEEN_SCRATCH(int, stirred, view.vertices.count);  // it has an impact, or a new goal
-  SATEEN_CACHE(int, tangled, view.vertices.count);    // it is in a pair that cannot be kept apart
+  SATEEN_CACHE(int, tangled, kVertex);                // it is in a pair that cannot be kept apart
 
   SATEEN_CLUSTER_LIST(Int4, pairs);
   SATEEN_SCRATCH(int, pair_faces, own.pairs.capacity);  // -1 for two edges

@@ -118,6 +118,25 @@ def test_packing_changes_no_bit(calm, out):
     assert most_memory(out) > 2 * most_memory(calm[1])
 
 
+def test_packed_drapes_end_as_they_do_alone_through_failures_and_a_kill(tmp_path, out):
+    skirts = [{"name": f"skirt{n}", **SKIRT, "resolution": 0.05 + 0.004 * n} for n in range(5)]
+    lost = {"name": "lost", **SKIRT, "garments": "missing.json"}
+    late = {"name": "late", **SKIRT, "resolution": 0.005, "timeout": 0.3}
+    jobs = write_jobs(tmp_path, [*skirts[:2], lost, *skirts[2:], late])
+    batch(jobs, tmp_path / "alone")
+    assert list(statuses(tmp_path / "alone").values()) == [*["ok"] * 2, "bad_input", *["ok"] * 3, "timed_out"]
+
+    runner = start(jobs, out, "--pack", "3", "--jobs", "1")
+    (worker,) = wait_until(lambda: descendants(runner.pid))
+    # A drape is published, and its lane refilled, while the same process goes on.
+    wait_until(lambda: finished(out) >= 2)
+    assert descendants(runner.pid) == [worker]
+    runner.kill()
+    finish(runner)
+    batch(jobs, out, "--pack", "3", "--jobs", "1")
+    assert contents(out) == contents(tmp_path / "alone")
+
+
 def test_shards_add_up_to_the_batch(calm, out):
     names = []
     for index in range(3):

@@ -120,7 +120,7 @@ TEST_F(Resume, ACheckpointMovesBetweenTheCpuAndTheCudaExecutor) {
     SCOPED_TRACE(scene);
     fs::remove_all(out);
     play(job(scene), 4);
-    options.engine.make_executor = [] { return make_checked_cuda_executor({}); };
+    options.engine.make_executor = [](int gpu) { return make_checked_cuda_executor({gpu}); };
     play(job(scene), 2);
     options.engine = cpu;
     play(job(scene));

@@ -42,29 +42,12 @@ class device_vector {
   device_vector& operator=(const device_vector&) = delete;
   ~device_vector() { Allocator{}.deallocate(data_, size_); }
 
-  [[nodiscard]] std::size_t size() const { return size_; }
   device_ptr<T> data() { return data_; }
-  device_ptr<T> begin() { return data_; }
-  device_ptr<T> end() { return device_ptr<T>(data_.get() + size_); }
 
  private:
   std::size_t size_;
   device_ptr<T> data_;
 };
-
-namespace cuda {
-struct Policy {
-  cudaStream_t stream = nullptr;
-  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): Thrust calls it on an object.
-  [[nodiscard]] Policy on(cudaStream_t chosen) const { return {chosen}; }
-};
-inline constexpr Policy par;
-}  // namespace cuda
-
-inline void sequence(cuda::Policy policy, device_ptr<int> begin, device_ptr<int> end) {
-  const cudaError_t status = number_and_wait(begin.get(), end.get() - begin.get(), policy.stream);
-  if (status != cudaSuccess) throw system_error(cudaGetErrorString(status));
-}
 
 }  // namespace checked_cuda::containers
 

@@ -1,34 +1,92 @@
-// A graph is the list of operations that a capture saw, each with the arguments it had then.
-#include <set>
+// A graph is the list of operations that a capture saw or that were added, each with the arguments it had then.
 #include <utility>
 
 #include "tests/cuda/runtime/state.h"
 
 namespace checked_cuda {
 
+struct Condition {
+  const Graph* graph;
+  bool is_used = false;
+  unsigned value = 0xBAD;  // CUDA leaves it undefined
+  cudaGraph_t body = nullptr;
+};
+
 struct Graph {
   int device;
-  Operations operations;
+  Operations operations{};
+  std::vector<std::shared_ptr<Condition>> conditions{};
 };
 
 struct ExecutableGraph {
-  Graph graph;
+  std::shared_ptr<const Graph> graph;
 };
 
 namespace {
 
-std::set<Stream*> streams_in_capture;  // of all threads
+void run(const Graph& graph) {
+  for (const auto& operation : graph.operations) {
+    count(*operation);
+    operation->run();
+  }
+}
+
+cudaError_t make_look(const cudaGraphNodeParams& node, Operation& operation) {
+  auto* condition = *static_cast<Condition**>(node.kernel.kernelParams[0]);
+  int* flag = *static_cast<int**>(node.kernel.kernelParams[1]);
+  const auto kernel = reinterpret_cast<void (*)(Condition*, int*)>(node.kernel.func);
+  operation = {Operation::Kind::kLaunch, [=] { kernel(condition, flag); }};
+  return check_device_memory(flag, sizeof *flag);
+}
+
+cudaError_t make_child(const Graph& child, Operation& operation) {
+  if (!child.conditions.empty()) return fail(cudaErrorInvalidValue, "a child graph cannot have conditional nodes");
+  operation.run = [child] { run(child); };
+  return cudaSuccess;
+}
+
+cudaError_t make_conditional(const Graph& graph, cudaGraphNodeParams& node, Operation& operation) {
+  Condition* condition = node.conditional.handle;
+  if (condition->graph != &graph || std::exchange(condition->is_used, true) || node.conditional.size != 1) {
+    return fail(cudaErrorInvalidValue, "a conditional node needs one body, and a condition of its own from its graph");
+  }
+  const auto body = std::make_shared<Graph>(Graph{graph.device});
+  condition->body = body.get();
+  node.conditional.phGraph_out = &condition->body;
+  operation.run = [body, condition, repeats = node.conditional.type == cudaGraphCondTypeWhile] {
+    for (bool may_run = true; may_run && condition->value != 0; may_run = repeats) run(*body);
+  };
+  return cudaSuccess;
+}
 
 }  // namespace
 
-cudaError_t cudaDeviceSynchronize() {
+cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned /*flags*/) {
+  *graph = new Graph{current_device};
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* condition, cudaGraph_t graph,
+                                             unsigned /*first_value*/, unsigned /*flags*/) {
+  *condition = graph->conditions.emplace_back(std::make_shared<Condition>(Condition{graph})).get();
+  return cudaSuccess;
+}
+
+void cudaGraphSetConditional(cudaGraphConditionalHandle condition, unsigned value) { condition->value = value; }
+
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                             std::nullptr_t /*edges*/, std::size_t after_count, cudaGraphNodeParams* parameters) {
   const std::scoped_lock lock(runtime_mutex);
-  cudaError_t status = cudaSuccess;
-  for (Stream* stream : streams_in_capture) {
-    if (stream->device != current_device) continue;
-    stream->capture_broken = true;
-    status = fail(cudaErrorStreamCaptureUnsupported, "a stream of the device is capturing");
+  Operations& operations = graph->operations;
+  if (after_count != (operations.empty() ? 0 : 1) || (after_count == 1 && *after != operations.back().get())) {
+    return fail(cudaErrorInvalidValue, "the node could run before the graph's last");
   }
+  Operation operation{Operation::Kind::kGraph, {}};
+  cudaError_t status = cudaSuccess;
+  if (parameters->type == cudaGraphNodeTypeKernel) status = make_look(*parameters, operation);
+  if (parameters->type == cudaGraphNodeTypeGraph) status = make_child(*parameters->graph.graph, operation);
+  if (parameters->type == cudaGraphNodeTypeConditional) status = make_conditional(*graph, *parameters, operation);
+  if (status == cudaSuccess) *node = operations.emplace_back(std::make_shared<Operation>(std::move(operation))).get();
   return status;
 }
 
@@ -44,8 +102,6 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*
   if (stream->capturing || capturing_stream) return fail(cudaErrorIllegalState, "captures do not nest");
   stream->capturing = true;
   capturing_stream = stream;
-  streams_in_capture.insert(stream);
-  ++counts.captures;
   return cudaSuccess;
 }
 
@@ -55,7 +111,6 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   if (!stream || stream != capturing_stream) return fail(cudaErrorIllegalState, "this thread began no such capture");
   stream->capturing = false;
   capturing_stream = nullptr;
-  streams_in_capture.erase(stream);
   Operations captured = std::exchange(stream->captured, {});
   if (std::exchange(stream->capture_broken, false)) {
     return fail(cudaErrorStreamCaptureInvalidated, "an earlier call broke the capture");
@@ -71,7 +126,9 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, std::nullptr_t /*nodes*/, std::
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
                                           unsigned long long /*flags*/) {
-  *executable = new ExecutableGraph{*graph};
+  const std::scoped_lock lock(runtime_mutex);
+  ++counts.graphs;
+  *executable = new ExecutableGraph{std::make_shared<Graph>(*graph)};
   return cudaSuccess;
 }
 
@@ -80,12 +137,9 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   cudaError_t status = check_stream(stream);
   if (status == cudaSuccess) status = refuse_in_capture("a capture cannot launch a graph");
   if (status != cudaSuccess) return status;
-  if (executable->graph.device != stream->device) return fail(cudaErrorInvalidValue, "the graph is another device's");
+  if (executable->graph->device != stream->device) return fail(cudaErrorInvalidValue, "the graph is another device's");
   ++counts.graph_launches;
-  for (const auto& operation : executable->graph.operations) {
-    if (status == cudaSuccess) status = queue(*stream, operation);
-  }
-  return status;
+  return queue(*stream, Operation::Kind::kGraph, [graph = executable->graph] { run(*graph); });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {

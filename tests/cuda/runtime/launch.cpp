@@ -44,7 +44,11 @@ cudaError_t queue_kernel(const cudaLaunchConfig_t& config, std::function<void()>
   if (config.gridDim.x == 0 || config.blockDim.x == 0)
     return fail(cudaErrorInvalidConfiguration, "the launch is empty");
   if (config.blockDim.x > 1024) return fail(cudaErrorInvalidConfiguration, "a block has at most 1024 threads");
-  return queue(*config.stream, Operation::Kind::kLaunch, std::move(run_grid));
+  return queue(*config.stream, Operation::Kind::kLaunch,
+               [threads = std::int64_t{config.gridDim.x} * config.blockDim.x, run_grid = std::move(run_grid)] {
+                 counts.threads += threads;
+                 run_grid();
+               });
 }
 
 }  // namespace checked_cuda

@@ -41,7 +41,12 @@ cudaError_t check_end_of_copy(const void* memory, std::size_t bytes, bool on_dev
   if (!memory || Arena::instance().covers(memory) != on_device) {
     return fail(cudaErrorInvalidValue, "the copy's direction does not match its pointers");
   }
-  return on_device ? check_device_memory(memory, bytes) : check_host_memory(memory, bytes);
+  if (!on_device) return check_host_memory(memory, bytes);
+  // Addresses are unified, so a copy may reach a peer. A conditional node's body may not.
+  for (int peer = 0; !capturing_stream && peer < machine.devices; ++peer) {
+    if (Arena::instance().holds(memory, bytes, peer)) return cudaSuccess;
+  }
+  return check_device_memory(memory, bytes);
 }
 
 bool overlap(const void* a, const void* b, std::size_t bytes) {
@@ -115,7 +120,10 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
     status = refuse_in_capture("a capture cannot copy to or from the host");
   }
   if (status != cudaSuccess) return status;
-  return queue(*stream, Operation::Kind::kCopy, [=] { std::memcpy(to, from, bytes); });
+  return queue(*stream, Operation::Kind::kCopy, [=] {
+    (kind == cudaMemcpyDeviceToDevice ? counts.device_bytes : counts.host_bytes) += static_cast<std::int64_t>(bytes);
+    std::memcpy(to, from, bytes);
+  });
 }
 
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream) {
@@ -123,7 +131,10 @@ cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStre
   cudaError_t status = check_stream(stream);
   if (status == cudaSuccess) status = check_device_memory(memory, bytes);
   if (status != cudaSuccess) return status;
-  return queue(*stream, Operation::Kind::kCopy, [=] { std::memset(memory, value, bytes); });
+  return queue(*stream, Operation::Kind::kCopy, [=] {
+    counts.device_bytes += static_cast<std::int64_t>(bytes);
+    std::memset(memory, value, bytes);
+  });
 }
 
 }  // namespace checked_cuda

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "tests/cuda/checked_executor.h"
@@ -14,7 +15,7 @@
 namespace checked_cuda {
 
 struct Operation {
-  enum class Kind : std::uint8_t { kLaunch, kCopy, kEvent };
+  enum class Kind : std::uint8_t { kLaunch, kCopy, kEvent, kGraph };
   Kind kind;
   std::function<void()> run;
 };
@@ -32,6 +33,7 @@ struct Stream {
 // Held through every call that touches a stream, the arena or the counts.
 inline std::mutex runtime_mutex;
 inline sateen::CheckedCounts counts;
+inline std::set<Stream*> streams;
 inline thread_local int current_device = 0;
 inline thread_local Stream* capturing_stream = nullptr;
 
@@ -48,6 +50,7 @@ cudaError_t check_device_memory(const void* memory, std::size_t bytes);
 // Adds to the stream's capture if there is one, and otherwise to its queue.
 cudaError_t queue(Stream& stream, std::shared_ptr<const Operation> operation);
 cudaError_t queue(Stream& stream, Operation::Kind kind, std::function<void()> run);
+void count(const Operation& operation);
 // Runs what is queued, as a device would.
 void drain(Stream& stream);
 

@@ -30,12 +30,14 @@ cudaError_t check_stream(cudaStream_t stream) {
   return fail(cudaErrorInvalidResourceHandle, "the stream belongs to another device than the current one");
 }
 
+void count(const Operation& operation) {
+  counts.launches += static_cast<int>(operation.kind == Operation::Kind::kLaunch);
+  counts.copies += static_cast<int>(operation.kind == Operation::Kind::kCopy);
+}
+
 cudaError_t queue(Stream& stream, std::shared_ptr<const Operation> operation) {
   if (stream.capture_broken) return fail(cudaErrorStreamCaptureInvalidated, "an earlier call broke the capture");
-  if (!stream.capturing) {
-    counts.launches += static_cast<int>(operation->kind == Operation::Kind::kLaunch);
-    counts.copies += static_cast<int>(operation->kind == Operation::Kind::kCopy);
-  }
+  if (!stream.capturing) count(*operation);
   (stream.capturing ? stream.captured : stream.queued).push_back(std::move(operation));
   return cudaSuccess;
 }
@@ -58,7 +60,8 @@ void drain(Stream& stream) {
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   if (flags != cudaStreamNonBlocking) return fail(cudaErrorInvalidValue, "the stream would wait on the default one");
-  *stream = new Stream;
+  const std::scoped_lock lock(runtime_mutex);
+  *stream = *streams.insert(new Stream).first;
   (*stream)->device = current_device;
   return cudaSuccess;
 }
@@ -67,6 +70,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   const std::scoped_lock lock(runtime_mutex);
   if (stream->capturing) return fail(cudaErrorIllegalState, "the stream is still capturing");
   drain(*stream);
+  streams.erase(stream);
   delete stream;
   return cudaSuccess;
 }
@@ -78,6 +82,22 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   if (status != cudaSuccess) return status;
   ++counts.waits;
   drain(*stream);
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  const std::scoped_lock lock(runtime_mutex);
+  cudaError_t status = cudaSuccess;
+  for (Stream* stream : streams) {
+    if (stream->device != current_device || !stream->capturing) continue;
+    stream->capture_broken = true;
+    status = fail(cudaErrorStreamCaptureUnsupported, "a stream of the device is capturing");
+  }
+  if (status != cudaSuccess) return status;
+  ++counts.waits;
+  for (Stream* stream : streams) {
+    if (stream->device == current_device) drain(*stream);
+  }
   return cudaSuccess;
 }
 

@@ -55,8 +55,11 @@ TEST(Drape, GivesCottonTheSameBitsOnTheCudaPath) {
   options.engine.threads = 1;
   const Drape on_cpu = drape({skirt}, body, options);
   expect_clean(on_cpu, body);
-  options.engine.make_executor = [] { return make_checked_cuda_executor({}); };
+  options.engine.make_executor = [](int gpu) { return make_checked_cuda_executor({gpu}); };
+  const CheckedCounts before = checked_counts();
   EXPECT_EQ(drape({skirt}, body, options).positions, on_cpu.positions);
+  EXPECT_LE((checked_counts() - before).allocations, 30);
+  EXPECT_LE((checked_counts() - before).graphs, 20);
 }
 
 TEST(Drape, SaysThatAWideTubeSlidOff) {

@@ -41,6 +41,8 @@ enum cudaError_t {
 };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice };
 enum cudaStreamCaptureMode { cudaStreamCaptureModeThreadLocal };
+enum cudaGraphNodeType { cudaGraphNodeTypeKernel, cudaGraphNodeTypeGraph, cudaGraphNodeTypeConditional };
+enum cudaGraphConditionalNodeType { cudaGraphCondTypeIf, cudaGraphCondTypeWhile };
 // NOLINTEND(performance-enum-size)
 inline constexpr int CUDART_VERSION = 13000;
 inline constexpr unsigned cudaStreamNonBlocking = 1;
@@ -49,6 +51,26 @@ using cudaStream_t = struct Stream*;
 using cudaEvent_t = struct Event*;
 using cudaGraph_t = struct Graph*;
 using cudaGraphExec_t = struct ExecutableGraph*;
+using cudaGraphNode_t = const struct Operation*;
+using cudaGraphConditionalHandle = struct Condition*;
+
+struct cudaGraphNodeParams {
+  cudaGraphNodeType type;
+  struct {
+    void* func;  // here it must take a condition and an int*
+    dim3 gridDim, blockDim;
+    void** kernelParams;
+  } kernel;
+  struct {
+    cudaGraph_t graph;
+  } graph;
+  struct {
+    cudaGraphConditionalHandle handle;
+    cudaGraphConditionalNodeType type;
+    unsigned size;
+    cudaGraph_t* phGraph_out;
+  } conditional;
+};
 
 struct cudaDeviceProp {
   char name[256];
@@ -71,7 +93,7 @@ cudaError_t cudaDriverGetVersion(int* version);
 cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaSetDevice(int device);
-// For tests that play another library. It only breaks captures, and waits for nothing.
+// It fails if any stream of the device is capturing, and breaks that capture.
 cudaError_t cudaDeviceSynchronize();
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device);
 
@@ -95,6 +117,13 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
+cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags);
+// Here each node must follow the graph's last.
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                             std::nullptr_t edges, std::size_t after_count, cudaGraphNodeParams* parameters);
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* condition, cudaGraph_t graph,
+                                             unsigned first_value, unsigned flags);
+void cudaGraphSetConditional(cudaGraphConditionalHandle condition, unsigned value);
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, std::nullptr_t nodes, std::size_t* count);
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long flags);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream);
@@ -111,7 +140,7 @@ template <class Argument>
 cudaError_t check_argument(Argument argument) {
   static_assert(std::is_trivially_copyable_v<Argument>, "a kernel's arguments are copied as bytes");
 #if __has_builtin(__builtin_clear_padding)
-  if constexpr (sizeof argument <= 64) __builtin_clear_padding(&argument);
+  if constexpr (sizeof argument <= 128) __builtin_clear_padding(&argument);
 #endif
   return alignof(Argument) < alignof(void*) ? cudaSuccess
                                             : refuse_host_pointers(std::as_bytes(std::span(&argument, 1)));

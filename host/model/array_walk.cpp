@@ -1,10 +1,16 @@
-#include "host/engine/array_walk.h"
+#include "host/model/array_walk.h"
 
 namespace sateen {
 
 Range range_of(const ArrayInfo& array, const Site& site) {
   const Range solid_rows = site.place.rows[kSolidRows];
   switch (array.domain) {
+    case Domain::kWorld:
+      return {site.index, 1};
+    case Domain::kPiece:
+      return site.world.pieces;
+    case Domain::kVicinity:
+      return {site.world.first_vicinity, site.world.colliders.count * site.world.vertices.count};
     case Domain::kVertex:
       return site.place.slots;
     case Domain::kTriangle:
@@ -31,6 +37,12 @@ Range range_of(const ArrayInfo& array, const Site& site) {
 
 int length_of(const ArrayInfo& array, const View& view) {
   switch (array.domain) {
+    case Domain::kWorld:
+      return view.world_count;
+    case Domain::kPiece:
+      return view.pieces.count;
+    case Domain::kVicinity:
+      return view.contact.vicinity_count;
     case Domain::kVertex:
       return view.vertices.count;
     case Domain::kTriangle:

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "host/engine/device_state.h"
+#include "host/model/model.h"
 
 namespace sateen {
 
@@ -48,7 +48,7 @@ struct Visitor {
     declaration.is_needed &= is_present || declaration.role == Role::kModel;
     on_array(ArrayOf<kRole>{{declaration, feature, index}}, arrays...);
   }
-  void value(auto& own, const auto&... hosts) const { on_value(own, hosts...); }
+  void value(auto& own, auto&&... hosts) const { on_value(own, hosts...); }
   template <class T>
   void alias(T*& own, const void* memory) const {
     own = static_cast<T*>(const_cast<void*>(memory));
@@ -98,10 +98,10 @@ void for_each_saved(const auto& visit, auto& view, auto&... hosts) {
       view, hosts...);
 }
 
-// Calls visit(the view's, the model's) for each count and flag.
+// Calls visit(the view's, each model's) for each count and flag.
 template <class Visit>
-void for_each_value(const Visit& visit, View& view, const Model& model) {
-  walk::Visitor<decltype(walk::kIgnore), Visit>{walk::kIgnore, visit}.all(view, model);
+void for_each_value(const Visit& visit, View& view, auto&... models) {
+  walk::Visitor<decltype(walk::kIgnore), Visit>{walk::kIgnore, visit}.all(view, models...);
 }
 
 // The world's part of an array that has a domain.
