@@ -2,10 +2,13 @@
 
 import argparse
 import json
+import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 # Of a command's options only these change what the code means; the rest may be GCC's or nvcc's own.
@@ -13,6 +16,8 @@ KEPT_PREFIXES = ("-D", "-U", "-I", "-std=", "-m", "-Wall", "-Wextra", "-Wno-")
 KEPT_WITH_VALUE = ("-isystem", "-include", "-iquote")
 # Clang cannot read GCC's, and a file must include what it needs without it.
 PRECOMPILED_HEADER = "cmake_pch.hxx"
+# Files that are joined repeat their includes and namespaces.
+NOT_FOR_JOINED = "-readability-duplicate-include,-misc-unused-using-decls"
 
 
 def words_of(entry: dict[str, str]) -> list[str]:
@@ -49,18 +54,46 @@ def is_for_nvcc(entry: dict[str, str]) -> bool:
     return Path(shlex.split(entry["command"])[0]).name == "nvcc"
 
 
+def files_of(entry: dict[str, str]) -> list[Path]:
+    """The entry's file, or the sources that CMake has joined in it."""
+    file = Path(entry["file"])
+    names = re.findall(r'#include "(.+)"', file.read_text()) if file.parent.name == "Unity" else [file]
+    return [Path(name).resolve() for name in names]
+
+
 def read_commands(build: Path) -> dict[Path, dict[str, str]]:
     """One command for each file. Where a file is compiled several ways, nvcc's comes before the others."""
     entries = json.loads((build / "compile_commands.json").read_text())
-    return {Path(entry["file"]).resolve(): entry for entry in sorted(entries, key=is_for_nvcc)}
+    return {file: entry for entry in sorted(entries, key=is_for_nvcc) for file in files_of(entry)}
 
 
-def passes(tidy: str, entry: dict[str, str]) -> bool:
-    command = [tidy, "--quiet", entry["file"], "--", *clang_options(entry)]
-    done = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True, check=False)
-    if done.returncode:
-        print(done.stdout + done.stderr, flush=True)
-    return done.returncode == 0
+@dataclass(frozen=True)
+class Linter:
+    tidy: Path
+    directory: str
+    options: tuple[str, ...]
+
+    def findings(self, file: Path, *settings: str) -> str | None:
+        command = [str(self.tidy), "--quiet", *settings, str(file), "--", *self.options]
+        done = subprocess.run(command, cwd=self.directory, capture_output=True, text=True, check=False)
+        return done.stdout + done.stderr if done.returncode else None
+
+    def pass_together(self, files: list[Path]) -> bool:
+        """Most of the time goes to headers, which the files of a folder share."""
+        with tempfile.NamedTemporaryFile(suffix=".cpp", dir=self.directory) as joined:
+            Path(joined.name).write_bytes(b"".join(file.read_bytes() for file in files))
+            config = next(path for folder in files[0].parents if (path := folder / ".clang-tidy").exists())
+            return self.findings(Path(joined.name), f"--config-file={config}", f"--checks={NOT_FOR_JOINED}") is None
+
+    def passes(self, files: list[Path]) -> bool:
+        """What fails together, if only for a name that two files use, is judged file by file."""
+        if len(files) > 1 and self.pass_together(files):
+            return True
+        if len(files) > 1:
+            print(f"clang-tidy: taking {files[0].parent} file by file", flush=True)
+        findings = [text for file in files if (text := self.findings(file)) is not None]
+        print(*findings, sep="", end="", flush=True)
+        return not findings
 
 
 def main() -> int:
@@ -72,13 +105,17 @@ def main() -> int:
     arguments = parser.parse_args()
 
     commands = read_commands(arguments.build)
-    entries = [commands[file.resolve()] for file in arguments.files if file.resolve() in commands]
+    folders: dict[tuple[Linter, Path], list[Path]] = {}
     for file in arguments.files:
-        if file.resolve() not in commands:
+        if (entry := commands.get(file.resolve())) is None:
             print(f"clang-tidy: skipping {file}, which this build does not compile")
-    print(f"clang-tidy: {len(entries)} files", flush=True)
+            continue
+        linter = Linter(arguments.tidy.absolute(), entry["directory"], tuple(clang_options(entry)))
+        folders.setdefault((linter, file if file.suffix == ".cu" else file.parent), []).append(file.resolve())
+    print(f"clang-tidy: {sum(map(len, folders.values()))} files", flush=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        results = list(pool.map(lambda entry: passes(str(arguments.tidy.absolute()), entry), entries))
+        largest_first = sorted(folders, key=lambda key: -len(folders[key]))
+        results = list(pool.map(lambda key: key[0].passes(folders[key]), largest_first))
     return 0 if all(results) else 1
 
 

@@ -10,6 +10,7 @@ function(sateen_layer folder)
   list(FILTER sources EXCLUDE REGEX "/host/(apps/cli/.*|engine/cpu/kernel_table\\.cpp)$")
   sateen_library(sateen_${folder} SOURCES ${sources} ${arg_ALSO} LINK ${arg_LINK})
   target_include_directories(sateen_${folder} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  sateen_compile_by_folder(sateen_${folder} ${sources})
 endfunction()
 
 sateen_layer(base LINK fmt::fmt TBB::tbb Iconv::Iconv)

@@ -39,6 +39,18 @@ function(sateen_library name)
   sateen_reuse_headers(${name} sateen_library_headers)
 endfunction()
 
+# The sources of a folder share most of their headers and templates, so as one unit they compile in half the time. Their
+# private names must then differ.
+option(SATEEN_UNITY "Compile the library's sources folder by folder" ON)
+function(sateen_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SATEEN_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+  endforeach()
+endfunction()
+
 # The label of a test program's tests: "unit" if tests/CMakeLists.txt lists it, and otherwise "system".
 function(sateen_label program result)
   if(program IN_LIST SATEEN_UNIT_TESTS)

@@ -31,13 +31,13 @@ DeviceMemory::DeviceMemory(Device device, const Model& model, const EngineOption
   const double scale = std::min(1.0 * view_.vertices.count / std::max(before.vertices, 1), 2.0);
   const auto start = [&](List list, bool is_used, int usual) {
     const auto likely = static_cast<int>(std::min<double>(scale * before.capacities[list], kMostItems));
-    if (is_used)
-      set_capacity(list, padded(options.pair_capacity > 0 ? options.pair_capacity : std::max(usual, likely)));
+    const int first = std::max(device_.is_gpu ? with_headroom(usual) : usual, likely);
+    if (is_used) set_capacity(list, padded(options.pair_capacity > 0 ? options.pair_capacity : first));
   };
   const int quarter = view_.vertices.count / 4;
   const int clusters = view_.self.cluster_count;
   start(kParticleList, view_.particles.bucket_count > 0, quarter);
-  start(kCandidateList, view_.colliders.count > 0, 0);
+  start(kCandidateList, view_.colliders.count > 0, device_.is_gpu ? view_.vertices.count : 0);
   start(kPairList, view_.colliders.count > 0, quarter);
   start(kContactList, view_.colliders.count > 0, quarter);
   start(kClusterPairList, clusters > 0, 7 * clusters);

@@ -40,10 +40,6 @@ std::string header_of(std::string_view type_code, const NpyShape& shape) {
   return header + '\n';
 }
 
-[[noreturn]] void reject(const fs::path& path, std::string_view reason) {
-  throw Error(fmt::format("{}: {}", path.string(), reason));
-}
-
 // The header's text, without its spaces.
 std::string read_header(std::ifstream& file, const fs::path& path) {
   std::string preamble(kPreamble, '\0');
@@ -167,5 +163,9 @@ template class NpyWriter<float>;
 template class NpyWriter<std::int32_t>;
 template class NpyReader<float>;
 template class NpyReader<std::int32_t>;
+
+void reject(const fs::path& file, std::string_view reason) {
+  throw Error(fmt::format("{}: {}", file.string(), reason));
+}
 
 }  // namespace sateen

@@ -53,4 +53,7 @@ class NpyReader {
 // Whether it is as long as its header says, for values of 4 or 8 bytes.
 bool is_whole_npy(const std::filesystem::path& path);
 
+// Throws an Error that names the file.
+[[noreturn]] void reject(const std::filesystem::path& file, std::string_view reason);
+
 }  // namespace sateen

@@ -30,10 +30,6 @@ struct Storage {
   bool fortran_order = false;
 };
 
-[[noreturn]] void reject(const std::filesystem::path& file, std::string_view reason) {
-  throw Error(fmt::format("{}: {}", file.string(), reason));
-}
-
 // What follows a key of the header, which has no spaces, up to one of the `ends`.
 std::string_view entry_of(std::string_view header, std::string_view key, std::string_view ends) {
   const std::size_t at = header.find(key);

@@ -6,13 +6,20 @@
 
 #include "host/model/patch_stiffness.h"
 #include "host/model/world_parts.h"
+#include "kernels/data/team.h"
 
 namespace sateen {
 namespace {
 
 // Chunks about as long as they are many keep both steps of the sum short.
-Range add_chunks(std::vector<Chunk>& chunks, Range entries, int owner) {
-  const int length = std::max(64, static_cast<int>(std::sqrt(entries.count)));
+int chunk_length_of_patch(int entries) { return std::max(64, static_cast<int>(std::sqrt(entries))); }
+
+// A vertex with its rows costs a few times what a chunk's sums do. A team takes its leaves at a time.
+int chunk_length_of_piece(int vertices) {
+  return kTeamLeaves * static_cast<int>(std::ceil(std::sqrt(vertices) / (2 * kTeamLeaves)));
+}
+
+Range add_chunks(std::vector<Chunk>& chunks, Range entries, int length, int owner) {
   const int first = size_of(chunks);
   for (int done = 0; done < entries.count; done += length) {
     chunks.push_back({{entries.first + done, std::min(length, entries.count - done)}, 0, owner});
@@ -84,9 +91,9 @@ float add_level(LevelArrays<OnHost>& arrays, const WorldParts& parts, const Patc
       mass += weight * surface.mass[vertex];
     }
     if (mass > 0) rate = std::max(rate, bending[patch].clamped / mass);
-    arrays.patches.push_back({add_chunks(arrays.chunks, entries, size_of(arrays.patches)), 0,
-                              static_cast<float>(bending[patch].stiffness),
-                              static_cast<float>(bending[patch].damping)});
+    arrays.patches.push_back(
+        {add_chunks(arrays.chunks, entries, chunk_length_of_patch(entries.count), size_of(arrays.patches)), 0,
+         static_cast<float>(bending[patch].stiffness), static_cast<float>(bending[patch].damping)});
   }
   return static_cast<float>(rate);
 }
@@ -106,8 +113,9 @@ void add_pieces(Model& model, const WorldParts& parts) {
       pinned_until = std::max(pinned_until, parts.release[vertex]);
     }
     std::sort(arrays.entries.begin() + entries.first, arrays.entries.end());
-    arrays.pieces.push_back({add_chunks(arrays.chunks, entries, size_of(arrays.pieces)), arrays.entries[entries.first],
-                             entries.count == 1, pinned_until});
+    arrays.pieces.push_back(
+        {add_chunks(arrays.chunks, entries, chunk_length_of_piece(entries.count), size_of(arrays.pieces)),
+         arrays.entries[entries.first], entries.count == 1, pinned_until});
     model.facts.back().first_free = std::min(model.facts.back().first_free, pinned_until);
     model.facts.back().last_free = std::max(model.facts.back().last_free, pinned_until);
   }

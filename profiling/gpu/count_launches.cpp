@@ -16,6 +16,7 @@ namespace {
 struct Options {
   int warmup = 10;
   int frames = 5;
+  int worlds = 1;
   bool kernels = false;
   DrapeRequest drape;
   std::string out = "out/counted";
@@ -39,8 +40,17 @@ struct Span {
 };
 
 void count_scene(const std::string& file, const Options& options, Span& span) {
-  Engine engine({std::make_shared<const SceneDescription>(load_scene(file))}, options.drape.engine);
-  for (int frame = 0; frame < options.warmup; ++frame) engine.step();
+  const auto scene = std::make_shared<const SceneDescription>(load_scene(file));
+  // The CPU comes to the same bits sooner. The last frames then grow the lists and build the graph.
+  constexpr int kOwnWarmup = 2;
+  EngineOptions cpu;
+  cpu.device = "cpu";
+  Engine on_cpu({scene}, cpu);
+  for (int frame = kOwnWarmup; frame < options.warmup; ++frame) on_cpu.step();
+  Engine engine(std::vector(options.worlds, scene), options.drape.engine);
+  const std::vector<SavedWorld> state = on_cpu.save(std::array{0});
+  for (int world = 0; world < options.worlds; ++world) engine.restore(std::array{world}, state);
+  for (int frame = 0; frame < std::min(options.warmup, kOwnWarmup); ++frame) engine.step();
   span.begin(options);
   for (; span.frames < options.frames; ++span.frames) {
     engine.step();
@@ -108,6 +118,7 @@ int main(int argc, char** argv) try {
   app.add_option("files", files, "Scenes, or with --body patterns")->required();
   app.add_option("--warmup", options.warmup, "Frames of a scene before the count")->check(CLI::NonNegativeNumber);
   app.add_option("--frames", options.frames, "Frames of a scene that count")->check(CLI::PositiveNumber);
+  app.add_option("--worlds", options.worlds, "Copies of a scene")->check(CLI::PositiveNumber);
   app.add_flag("--kernels", options.kernels,
                "Runs nvcc's code in the interpreter, and counts each kernel's instructions");
   CLI::Option* body = app.add_option("--body", options.drape.body, "Counts a whole drape on this body");

@@ -18,6 +18,7 @@ class Bundle:
         (folder / "build.txt").write_text("stand-ins\n")
         for name in ("sateen", "compare_devices"):
             stand_in(folder / "bin" / name)
+        stand_in(folder / "packs")
         stand_in(folder / "bin/engine_test", 'echo "[  PASSED  ] 5 tests."')
 
     def run(self, *arguments: str) -> int:
@@ -37,6 +38,7 @@ def test_missing_profilers_fail_nothing_and_results_are_never_overwritten(bundle
     assert bundle.run() == 0
     assert bundle.line_of("test-engine_test").endswith("5 passed")
     assert bundle.line_of("bench-million").endswith("passed")
+    assert bundle.line_of("packed-drapes").endswith("passed")
     assert bundle.line_of("sanitizer").endswith("not installed")
     assert bundle.run() == 2
 

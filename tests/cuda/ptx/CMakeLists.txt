@@ -12,7 +12,7 @@ sateen_library(sateen_interpreter
 # A launch is matched to its PTX by the kernel's symbol.
 target_link_options(sateen_interpreter INTERFACE -rdynamic)
 sateen_test(ptx_test SOURCES budgets_test.cpp interpreter_test.cpp shipped_code_test.cpp
-  LINK sateen_interpreter sateen_kernel_samples sateen_test_support)
+  LINK sateen_interpreter sateen_kernel_samples sateen_results sateen_test_support)
 
 if(SATEEN_CUDA)
   sateen_ptx(sateen_shipped_ptx ${PROJECT_SOURCE_DIR}/cuda/kernels.cu ${PROJECT_SOURCE_DIR}/cuda/primitives.cu)
