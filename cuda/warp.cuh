@@ -78,16 +78,23 @@ class Warp {
       }
     }
 
-    // The runs' items are dealt out evenly, however long each run is.
-    template <class Run, class Add>
-    __device__ __forceinline__ void add_runs(int count, Run run, Add add_item) {
+    // The items that count are dealt out evenly, however long each run is.
+    template <class Run, class Counts, class Add>
+    __device__ __forceinline__ void add_runs(int count, Run run, Counts counts, Add add_item) {
       for (int first = 0; first < count; first += kMembers) {
         const Range own = first + member() < count ? run(first + member()) : Range{};
         const int end = running_total(own.count);
         const int all = __shfl_sync(kAll, end, kMembers - 1);
-        for (int place = member(); place - member() < all; place += kMembers) {
-          const int item = place + __shfl_sync(kAll, own.first + own.count - end, first_above(end, place));
-          add_batch(place < all, item, add_item);
+        for (int done = 0; done < all;) {
+          int item = 0;
+          int dealt = 0;
+          while (dealt < kMembers && done < all) {
+            const int place = done + member();
+            const int offset = count == 1 ? __shfl_sync(kAll, own.first, 0)
+                                          : __shfl_sync(kAll, own.first + own.count - end, first_above(end, place));
+            done += deal(place + offset, place < all && counts(place + offset), item, dealt);
+          }
+          add_batch(member() < dealt, item, add_item);
         }
       }
     }
@@ -176,6 +183,18 @@ class Warp {
       if (member() >= step) own += lower;
     }
     return own;
+  }
+
+  // Hands the offers that count, in order, to the members from `dealt` on, and moves that on. Returns how many members'
+  // offers are used up.
+  __device__ static int deal(int offer, bool counts, int& item, int& dealt) {
+    const unsigned offers = votes(static_cast<unsigned>(counts));
+    const int rank = bit_count_below(offers, member()) + static_cast<int>(counts);
+    const int taken = __shfl_sync(kAll, offer, first_above(rank, member() - dealt));
+    if (member() >= dealt) item = taken;
+    const unsigned left = votes(static_cast<unsigned>(rank > kMembers - dealt));
+    dealt = min(dealt + bit_count(offers), kMembers);
+    return left == 0 ? kMembers : lowest_bit(left);
   }
 
   // The first member whose value is above `limit`, or else the last. Values rise with the members.

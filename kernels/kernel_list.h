@@ -35,7 +35,7 @@
   NARROW(separate_pairs)                                           \
   NARROW(remember_contacts)                                        \
   NARROW(count_contacts)                                           \
-  NARROW(fill_contacts)                                            \
+  TEAM(fill_contacts)                                              \
   NARROW(share_areas)                                              \
   NARROW(find_manifolds)                                           \
   NARROW(note_displacements)                                       \

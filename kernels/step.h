@@ -291,7 +291,8 @@ class Step {
   void make_contacts() {
     const ContactView& contact = view_.contact;
     remember_contacts();
-    build_list(kContactList, Kernel::count_contacts, Kernel::fill_contacts, contact.face_count, contact.first_contact);
+    place_list(kContactList, Kernel::count_contacts, contact.face_count, contact.first_contact, {});
+    launch(Kernel::fill_contacts, (contact.face_count + kFacesOfTeam - 1) / kFacesOfTeam);
     group_by_vertex(view_.rows[kContactRows].keys, rows(kContactRows), view_.rows[kContactRows].by_vertex);
     if (is_pressed()) launch(Kernel::share_areas, rows(kContactRows));
   }

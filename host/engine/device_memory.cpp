@@ -31,7 +31,7 @@ DeviceMemory::DeviceMemory(Device device, const Model& model, const EngineOption
   const double scale = std::min(1.0 * view_.vertices.count / std::max(before.vertices, 1), 2.0);
   const auto start = [&](List list, bool is_used, int usual) {
     const auto likely = static_cast<int>(std::min<double>(scale * before.capacities[list], kMostItems));
-    const int first = std::max(device_.is_gpu ? with_headroom(usual) : usual, likely);
+    const int first = std::max(device_.is_gpu ? with_headroom(list, usual) : usual, likely);
     if (is_used) set_capacity(list, padded(options.pair_capacity > 0 ? options.pair_capacity : first));
   };
   const int quarter = view_.vertices.count / 4;
@@ -70,11 +70,13 @@ void DeviceMemory::set_capacity(List list, int capacity) {
   view_.self.next_cluster_pairs.capacity = view_.self.cluster_pairs.capacity;
 }
 
-int DeviceMemory::with_headroom(int needed) const {
+int DeviceMemory::with_headroom(List list, int needed) const {
   if (needed < 0 || needed > kMostItems) {
     throw Error("more than 350 million pairs are near each other; use more substeps, coarser meshes or fewer worlds");
   }
-  return padded(needed + std::max(needed / 2, device_.is_gpu ? std::min(3 * needed, kMostSpareOnGpu) : 0));
+  // An idle cluster pair takes a whole warp.
+  const int on_gpu = std::min(list == kClusterPairList ? needed : 3 * needed, kMostSpareOnGpu);
+  return padded(needed + std::max(needed / 2, device_.is_gpu ? on_gpu : 0));
 }
 
 void DeviceMemory::enlarge(Held<std::byte>& memory, std::size_t from, std::size_t to) {
@@ -138,7 +140,7 @@ void DeviceMemory::reserve_impulses(int parts) {
 
 void DeviceMemory::reserve(List list, int count) {
   if (count <= capacity_of(list)) return;
-  set_capacity(list, with_headroom(count));
+  set_capacity(list, with_headroom(list, count));
   fit();
 }
 
@@ -150,8 +152,9 @@ void DeviceMemory::demand(std::span<const std::span<std::byte>> parts) {
 }
 
 void DeviceMemory::grow(const Status& status) {
-  for (int list = 0; list < kListCount; ++list) {
-    if (status.needed[list] != 0) set_capacity(static_cast<List>(list), with_headroom(status.needed[list]));
+  for (int index = 0; index < kListCount; ++index) {
+    const auto list = static_cast<List>(index);
+    if (status.needed[list] != 0) set_capacity(list, with_headroom(list, status.needed[list]));
   }
   fit();
   restore();

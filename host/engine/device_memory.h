@@ -55,7 +55,7 @@ class DeviceMemory {
 
   int& capacity_of(List list);
   void set_capacity(List list, int capacity);
-  [[nodiscard]] int with_headroom(int needed) const;
+  [[nodiscard]] int with_headroom(List list, int needed) const;
   // Gives each array the size that its declaration asks for, and keeps its contents. None shrinks.
   void fit(const Arrays<OnHost>& first = {}, const void* demanded = nullptr);
   void enlarge(Held<std::byte>& memory, std::size_t from, std::size_t to);

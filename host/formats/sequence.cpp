@@ -14,6 +14,7 @@
 #include "host/base/input_limits.h"
 #include "host/base/text_file.h"
 #include "host/base/words.h"
+#include "host/formats/npy.h"
 #include "sateen/error.h"
 
 namespace sateen {

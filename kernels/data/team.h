@@ -88,9 +88,13 @@ struct Solo {
     SATEEN_FN void add(Range items, auto add_item) {
       for (int item = items.first; item < items.first + items.count; ++item) add_item(total_, item);
     }
-    // The same for the items of run(0), run(1) and so on.
-    SATEEN_FN void add_runs(int count, auto run, auto add_item) {
-      for (int index = 0; index < count; ++index) add(run(index), add_item);
+    // The same for those items of run(0), run(1) and so on for which counts(item).
+    SATEEN_FN void add_runs(int count, auto run, auto counts, auto add_item) {
+      for (int index = 0; index < count; ++index) {
+        add(run(index), [&](Total& total, int item) {
+          if (counts(item)) add_item(total, item);
+        });
+      }
     }
     // For all members.
     [[nodiscard]] SATEEN_FN const Total& total() const { return total_; }

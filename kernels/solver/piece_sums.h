@@ -139,12 +139,17 @@ struct PieceRows {
     return motion;
   }
 
+  [[nodiscard]] SATEEN_FN bool counts(const View& view, int kind, int row) const {
+    const RowView& rows = view.rows[kind];
+    return view.vertices.trial[vertex].freedom != 0 && !(xyz(rows.results[row].block.diagonal) == Vec3f{}) &&
+           is_due(view.vertices, rows.vertices[row], rows.weights[row]);
+  }
+
   SATEEN_FN void add(PieceSums& sums, const View& view, int kind, int row) const {
     const RowView& rows = view.rows[kind];
     const Int4 ends = rows.vertices[row];
     const Float4 weights = rows.weights[row];
     Block<float> block = unpacked(rows.results[row].block);
-    if (block.stiffness.diagonal == Vec3f{} || !is_due(view.vertices, ends, weights)) return;
     RowMotion motion = motion_of(view.vertices, ends, weights);
     const bool internal = kind != kContactRows && is_internal(weights) && are_free(view, ends);
     if (internal && motion.own_spread == motion.free_spread) {
@@ -222,12 +227,14 @@ SATEEN_FN void add_rows(auto& sum, const View& view, const Chunk& chunk, bool wi
       const int* first = rows.by_vertex.first + entries[i];
       return Range{*first, first[is_one_run ? count : 1] - *first};
     };
-    sum.add_runs(is_one_run ? 1 : count, run, [&](PieceSums& sums, int i) {
-      const int item = rows.by_vertex.items[i];
-      const PieceRows own{view.pieces.pieces[chunk.owner], chunk.owner, with_stride,
-                          reinterpret_cast<const int*>(rows.vertices)[item]};
-      if (view.vertices.trial[own.vertex].freedom != 0) own.add(sums, view, kind, item >> 2);
-    });
+    const auto rows_at = [&](int item) {
+      return PieceRows{view.pieces.pieces[chunk.owner], chunk.owner, with_stride,
+                       reinterpret_cast<const int*>(rows.vertices)[item]};
+    };
+    const int* items = rows.by_vertex.items;
+    sum.add_runs(
+        is_one_run ? 1 : count, run, [&](int i) { return rows_at(items[i]).counts(view, kind, items[i] >> 2); },
+        [&](PieceSums& sums, int i) { rows_at(items[i]).add(sums, view, kind, items[i] >> 2); });
   }
 }
 

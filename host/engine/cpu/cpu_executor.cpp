@@ -23,6 +23,8 @@ constexpr int kGrainsPerStride = 8;
 // The fewest items that are worth handing to another thread: a few microseconds of work.
 int grain_of(Kernel kernel) {
   switch (kernel) {
+    case Kernel::fill_contacts:
+      return kBlock;
     case Kernel::sum_pieces:
     case Kernel::sum_patches:
     case Kernel::tally_chunks:

@@ -137,27 +137,66 @@ SATEEN_FN void settle_contact(const View& view, int row) {
               : rebound(contact.state, {restitution, contact.rebound, penetration, closing, h, tuning.least_impact});
 }
 
-SATEEN_FN void fill_contacts(const View& view, Pass /*pass*/, int index) {
+// Notes the pair of each of a face's rows, and the face of each of its last ones. Either is -1 if it keeps its
+// contacts.
+SATEEN_FN void list_contacts(const View& view, int index) {
   const ContactView& contact = view.contact;
-  const Range run = run_of(contact.first_contact, index, *view.rows[kContactRows].count);
-  if (run.count == 0) return;
-  const Face& face = contact.faces[index];
+  const Range run = run_of(contact.first_contact, index, 1);
   const Range last = last_run_of(view, index);
-  if (!is_solving(view.clocks[face.world])) {
+  if (run.count + last.count == 0) return;
+  const Face& face = contact.faces[index];
+  const bool keeps = !is_solving(view.clocks[face.world]);
+  for (int i = last.first; i < last.first + last.count; ++i) contact.heirs[i] = keeps ? -1 : index;
+  if (keeps) {
     keep_contacts(view.rows[kContactRows], contact.contacts, contact.last_contacts + last.first, run, face.corners[0]);
+    for (int row = run.first; row < run.first + run.count; ++row) contact.sources[row] = -1;
     return;
   }
-  for (int pair = contact.first_pair[index], row = run.first; pair < contact.first_pair[index + 1]; ++pair) {
-    if (contact.pairs[pair].row_weights.has_row > 0) make_contact(view, face, contact.pairs[pair], row++);
+  for (int pair = contact.first_pair[index], row = run.first; row < run.first + run.count; ++pair) {
+    if (contact.pairs[pair].row_weights.has_row > 0) contact.sources[row++] = pair;
   }
+}
+
+SATEEN_FN void inherit(const View& view, int face, int row) {
+  const ContactView& contact = view.contact;
+  const Range last = last_run_of(view, face);
   for (int i = last.first; i < last.first + last.count; ++i) {
-    const Contact& before = contact.last_contacts[i];
-    const int heir = before.state.multiplier.pressure > 0 ? heir_of(before, contact.contacts, run) : -1;
-    if (heir < 0) continue;
-    contact.contacts[heir].state.multiplier += before.state.multiplier;
-    contact.contacts[heir].rebound = before.rebound;
+    if (contact.heirs[i] != row) continue;
+    contact.contacts[row].state.multiplier += contact.last_contacts[i].state.multiplier;
+    contact.contacts[row].rebound = contact.last_contacts[i].rebound;
   }
-  for (int row = run.first; row < run.first + run.count; ++row) settle_contact(view, row);
+}
+
+// Few faces have contacts, and those have several. So a team takes some faces in a row, and shares out their rows.
+template <class Team>
+SATEEN_FN void fill_contacts(const View& view, Pass /*pass*/, int index, const Team& team) {
+  const ContactView& contact = view.contact;
+  const int first = index * kFacesOfTeam;
+  const int end = min(first + kFacesOfTeam, contact.face_count);
+  const Range rows{contact.first_contact[first], contact.first_contact[end] - contact.first_contact[first]};
+  if (rows.count == 0 || *view.rows[kContactRows].count == 0) return;
+  const auto for_each_row = [&](auto visit) {
+    team.sync();
+    team.for_each(rows.count, [&](int i) {
+      const int pair = contact.sources[rows.first + i];
+      if (pair >= 0) visit(contact.pairs[pair], rows.first + i);
+    });
+  };
+  team.for_each(end - first, [&](int i) { list_contacts(view, first + i); });
+  for_each_row([&](const Pair& pair, int row) { make_contact(view, contact.faces[pair.face], pair, row); });
+  team.sync();
+  const int first_last = last_run_of(view, first).first;
+  const Range last_of_end = last_run_of(view, end - 1);
+  team.for_each(last_of_end.first + last_of_end.count - first_last, [&](int i) {
+    const Contact& before = contact.last_contacts[first_last + i];
+    int& heir = contact.heirs[first_last + i];
+    const bool has_load = heir >= 0 && before.state.multiplier.pressure > 0;
+    heir = has_load ? heir_of(before, contact.contacts, run_of(contact.first_contact, heir, 1)) : -1;
+  });
+  for_each_row([&](const Pair& pair, int row) {
+    inherit(view, pair.face, row);
+    settle_contact(view, row);
+  });
 }
 
 // A weight would roll off wherever the cloth is stiffer. So the rows of one collider at a vertex share its area by

@@ -56,6 +56,8 @@ struct Pair {
   int face;  // of the cloth
 };
 
+inline constexpr int kFacesOfTeam = 32;  // that makes contacts
+
 // The room in draft_candidates for faces that now have this many candidates.
 SATEEN_FN int draft_size(int candidates, int faces) { return 2 * (candidates + faces); }
 
@@ -89,6 +91,9 @@ struct ContactArrays {
   SATEEN_ROLLBACK(Contact, contacts, view.rows[kContactRows].capacity);
   SATEEN_SCRATCH(int, last_first_contact, own.face_count + 1);
   SATEEN_SCRATCH(Contact, last_contacts, view.rows[kContactRows].capacity);
+  SATEEN_SCRATCH(int, sources, view.rows[kContactRows].capacity);  // each row's pair
+  SATEEN_SCRATCH(int, heirs,
+                 view.rows[kContactRows].capacity);  // per last contact: its face, then the row that takes its load
 };
 using ContactView = ContactArrays<OnDevice>;
 

@@ -94,10 +94,10 @@ TEST_P(GpuBudgets, Hold) {
 }
 
 INSTANTIATE_TEST_SUITE_P(For, GpuBudgets,
-                         testing::Values(Budget{"Dress", small_dress, 1, 20, 4000, 0, 0, 0.6},
-                                         Budget{"Stack", small_stack, 1, 8, 4000, 0, 0, 0.6},
-                                         Budget{"Twist", small_twist, 1, 70, 4000, 0, 0, 0.6},
-                                         Budget{"Towels", towel, 2, 28, 4000, 0, 0, 0.6}),
+                         testing::Values(Budget{"Dress", small_dress, 1, 20, 5400, 81'000, 134, 0.42},
+                                         Budget{"Stack", small_stack, 1, 8, 5500, 62'000, 130, 0.45},
+                                         Budget{"Twist", small_twist, 1, 70, 6100, 48'000, 90, 0.15},
+                                         Budget{"Towels", towel, 2, 28, 5500, 62'000, 130, 0.45}),
                          testing::PrintToStringParamName());
 
 }  // namespace

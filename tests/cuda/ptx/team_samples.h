@@ -19,7 +19,7 @@ template <class Team>
 SATEEN_FN void add_up(const float* values, const sateen::Range* runs, int count, TeamResult& result, const Team& team) {
   sateen::TeamSum<Team, ManySums> sum(team);
   sum.add_runs(
-      count, [&](int run) { return runs[run]; },
+      count, [&](int run) { return runs[run]; }, [](int item) { return item % 7 < 5; },
       [&](ManySums& sums, int item) {
         SATEEN_UNROLL
         for (int field = 0; field < 35; ++field) {
