@@ -14,7 +14,7 @@ SKIPPED = 77  # CTest's SKIP_RETURN_CODE
 
 # Every other kernel is hot, so a new one is checked without being named.
 COLD_KERNELS = {
-    "find_manifolds": "a thread per free body, which needs arrays for the polytope between two convex shapes",
+    "find_manifolds": "a thread per free body, which has more values in double than there are registers",
 }
 
 PROPERTIES = re.compile(

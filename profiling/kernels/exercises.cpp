@@ -171,7 +171,7 @@ std::uint64_t play_free_bodies(const EngineOptions& options) {
   return digest.value();
 }
 
-// What a learning loop does between frames, to the second of two worlds.
+// What a learning loop does between frames.
 std::uint64_t play_edits(const EngineOptions& options) {
   EngineOptions observed = options;
   observed.observed = true;
@@ -183,8 +183,8 @@ std::uint64_t play_edits(const EngineOptions& options) {
   const std::array second{1};
   engine.restore(second, engine.save(std::array{0}));
   engine.step();
-  engine.set_from_gpu(Quantity::kVelocities, second,
-                      {engine.array(Output::kPositions).data.get(), engine.positions()->size() / 2});
+  engine.set_from_gpu(Quantity::kVelocities, std::array{0, 1},
+                      {engine.array(Output::kPositions).data.get(), engine.positions()->size()});
   const std::vector<int> near = engine.vertices_near(second, std::array{0.05}).front();
   engine.attach(near, std::vector(near.size(), 1));
   return Digest(finish(engine)).add(near).value();

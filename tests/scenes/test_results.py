@@ -21,7 +21,11 @@ def test_scene_shows_what_it_must(run, name):
 def test_a_resting_stack_does_not_hum(run, turn):
     # An overhanging corner may still sway. Layers that hum bounce on each other, with accelerations near gravity's.
     result = run("stack", *(f"cloths.{layer}.rotate=[0,{turn * layer},0]" for layer in range(10)))
-    accelerations = np.diff(result.frames[-15:], 2, axis=0) * result.fps**2
+    placed = result.frames[0][:, [0, 2]]
+    half_side = np.abs(placed[: len(placed) // 10]).max()
+    in_the_pile = np.linalg.norm(placed, axis=1) < half_side
+    assert in_the_pile.sum() > 100
+    accelerations = np.diff(result.frames[-15:, in_the_pile], 2, axis=0) * result.fps**2
     assert np.abs(accelerations).max() < 0.005 * 9.81
 
 

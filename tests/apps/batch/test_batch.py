@@ -119,7 +119,7 @@ def test_packing_changes_no_bit(calm, out):
 
 
 def test_packed_drapes_end_as_they_do_alone_through_failures_and_a_kill(tmp_path, out):
-    skirts = [{"name": f"skirt{n}", **SKIRT, "resolution": 0.05 + 0.004 * n} for n in range(5)]
+    skirts = [{"name": f"skirt{n}", **SKIRT, "resolution": 0.05 - 0.003 * n} for n in range(5)]
     lost = {"name": "lost", **SKIRT, "garments": "missing.json"}
     late = {"name": "late", **SKIRT, "resolution": 0.005, "timeout": 0.3}
     jobs = write_jobs(tmp_path, [*skirts[:2], lost, *skirts[2:], late])

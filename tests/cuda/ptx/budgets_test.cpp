@@ -97,7 +97,7 @@ INSTANTIATE_TEST_SUITE_P(For, GpuBudgets,
                          testing::Values(Budget{"Dress", small_dress, 1, 20, 5400, 81'000, 134, 0.42},
                                          Budget{"Stack", small_stack, 1, 8, 5500, 62'000, 130, 0.45},
                                          Budget{"Twist", small_twist, 1, 70, 6100, 48'000, 90, 0.15},
-                                         Budget{"Towels", towel, 2, 28, 5500, 62'000, 130, 0.45}),
+                                         Budget{"Towels", towel, 2, 28, 5200, 43'000, 121, 0.6}),
                          testing::PrintToStringParamName());
 
 }  // namespace
