@@ -16,6 +16,9 @@ KEPT_PREFIXES = ("-D", "-U", "-I", "-std=", "-m", "-Wall", "-Wextra", "-Wno-")
 KEPT_WITH_VALUE = ("-isystem", "-include", "-iquote")
 # Clang cannot read GCC's, and a file must include what it needs without it.
 PRECOMPILED_HEADER = "cmake_pch.hxx"
+PRIVATE_TO_THE_END = re.compile(
+    r"^namespace \{(\n.*\n)\}  // namespace(\n\}  // namespace \S+\n)\Z", re.DOTALL | re.MULTILINE
+)
 # Files that are joined repeat their includes and namespaces.
 NOT_FOR_JOINED = "-readability-duplicate-include,-misc-unused-using-decls"
 
@@ -67,6 +70,16 @@ def read_commands(build: Path) -> dict[Path, dict[str, str]]:
     return {file: entry for entry in sorted(entries, key=is_for_nvcc) for file in files_of(entry)}
 
 
+def target_of(entry: dict[str, str]) -> str:
+    return "".join(re.findall(r"CMakeFiles/([^/]+)\.dir/", entry["command"])[-1:])
+
+
+def set_apart(file: Path) -> str:
+    """A file that is private to its end, as a test is, gets a namespace of its own against clashes of names."""
+    opening = f"static_assert(true); namespace of_{file.stem} {{ namespace {{"
+    return PRIVATE_TO_THE_END.sub(lambda found: f"{opening}{found[1]}}} }}{found[2]}", file.read_text(), count=1)
+
+
 @dataclass(frozen=True)
 class Linter:
     tidy: Path
@@ -81,7 +94,7 @@ class Linter:
     def pass_together(self, files: list[Path]) -> bool:
         """Most of the time goes to headers, which the files of a folder share."""
         with tempfile.NamedTemporaryFile(suffix=".cpp", dir=self.directory) as joined:
-            Path(joined.name).write_bytes(b"".join(file.read_bytes() for file in files))
+            Path(joined.name).write_text("".join(map(set_apart, files)))
             config = next(path for folder in files[0].parents if (path := folder / ".clang-tidy").exists())
             return self.findings(Path(joined.name), f"--config-file={config}", f"--checks={NOT_FOR_JOINED}") is None
 
@@ -105,13 +118,15 @@ def main() -> int:
     arguments = parser.parse_args()
 
     commands = read_commands(arguments.build)
-    folders: dict[tuple[Linter, Path], list[Path]] = {}
+    folders: dict[tuple[Linter, str, Path], list[Path]] = {}
     for file in arguments.files:
         if (entry := commands.get(file.resolve())) is None:
             print(f"clang-tidy: skipping {file}, which this build does not compile")
             continue
         linter = Linter(arguments.tidy.absolute(), entry["directory"], tuple(clang_options(entry)))
-        folders.setdefault((linter, file if file.suffix == ".cu" else file.parent), []).append(file.resolve())
+        folders.setdefault((linter, target_of(entry), file if file.suffix == ".cu" else file.parent), []).append(
+            file.resolve()
+        )
     print(f"clang-tidy: {sum(map(len, folders.values()))} files", flush=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         largest_first = sorted(folders, key=lambda key: -len(folders[key]))

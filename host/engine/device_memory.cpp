@@ -97,7 +97,7 @@ void DeviceMemory::fit(const Arrays<OnHost>& first, const void* demanded) {
     }
     Allocation& own = allocations_[next++];
     const std::size_t bytes = item_size * wanted_length(array, view_, contents.size() / item_size);
-    if (!(array.is_needed || pointer == demanded) || bytes <= own.bytes) return own.live.get();
+    if ((!array.is_needed && pointer != demanded) || bytes <= own.bytes) return own.live.get();
     enlarge(own.live, own.bytes, bytes);
     if (array.role == Role::kState || array.role == Role::kRollback) enlarge(own.saved, own.bytes, bytes);
     if (own.bytes == 0 && !contents.empty())

@@ -85,7 +85,7 @@ std::vector<Pack::Rider*> Pack::advance(const std::vector<Rider*>& arrivals, boo
   std::ranges::copy_if(riders_, std::back_inserter(ended), &Rider::has_ended);
   std::erase_if(riders_, [](const Rider* rider) { return rider->has_ended; });
   if (riders_.empty()) {
-    engine_.reset();
+    engine_ = nullptr;
     seats_ = 0;
   }
   return ended;
@@ -100,7 +100,7 @@ void Pack::reseat() {
     worlds.push_back(rider->world);
   }
   const std::vector<SavedWorld> states = engine_ ? engine_->save(seats) : std::vector<SavedWorld>{};
-  engine_.reset();
+  engine_ = nullptr;
   seats_ = static_cast<int>(riders_.size());
   frames_ = 0;
   engine_ = std::make_unique<Engine>(std::move(worlds), options_, hardware_);

@@ -145,9 +145,10 @@ bool WorldGroup::offer(Indices worlds, std::span<const float* const> values, boo
   std::vector<Copy> copies;
   for (std::size_t k = 0; k < worlds.size(); ++k) {
     const WorldFacts& facts = members_[worlds[k]].progress.facts();
-    if (k == 0 || worlds[k] != worlds[k - 1] + 1 ||
-        values[k] != values[k - 1] + 3 * std::size_t(members_[worlds[k - 1]].progress.facts().vertex_count))
-      copies.push_back({view.vertices.output + std::size_t{3} * facts.first_file_vertex, values[k], 0});
+    const bool follows =
+        k > 0 && worlds[k] == worlds[k - 1] + 1 &&
+        values[k] == static_cast<const float*>(copies.back().from) + copies.back().bytes / sizeof(float);
+    if (!follows) copies.push_back({view.vertices.output + std::size_t{3} * facts.first_file_vertex, values[k], 0});
     copies.back().bytes += 3 * sizeof(float) * facts.vertex_count;
   }
   for (const auto& [to, from, bytes] : copies)

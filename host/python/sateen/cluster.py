@@ -102,9 +102,9 @@ def _submit(ray: Any, options: argparse.Namespace, common: list[str]) -> list[An
     shards = options.shards or _SHARDS_PER_SLOT * max(int(slots), 1)
     device = "cuda" if on_gpu else "cpu"
     print(f"{shards} shards on {device}, {int(slots)} at a time", file=sys.stderr)
-    task = ray.remote(
-        num_cpus=options.threads, num_gpus=int(on_gpu), max_retries=_RETRIES, retry_exceptions=True
-    )(_run_shard)
+    task = ray.remote(num_cpus=options.threads, num_gpus=int(on_gpu), max_retries=_RETRIES, retry_exceptions=True)(
+        _run_shard
+    )
     each = [*common, "--jobs", "1", "--threads", str(options.threads), "--device", device]
     return [task.remote([*each, "--shard", f"{index}/{shards}"]) for index in range(shards)]
 
