@@ -143,11 +143,11 @@ void WorldGroup::restore(Indices worlds, std::span<const WorldState* const> stat
 bool WorldGroup::offer(Indices worlds, std::span<const float* const> values, bool on_device) {
   const View& view = memory_.view();
   std::vector<Copy> copies;
+  const float* end = nullptr;
   for (std::size_t k = 0; k < worlds.size(); ++k) {
     const WorldFacts& facts = members_[worlds[k]].progress.facts();
-    const bool follows =
-        k > 0 && worlds[k] == worlds[k - 1] + 1 &&
-        values[k] == static_cast<const float*>(copies.back().from) + copies.back().bytes / sizeof(float);
+    const bool follows = k > 0 && worlds[k] == worlds[k - 1] + 1 && values[k] == end;
+    end = values[k] + std::size_t{3} * facts.vertex_count;
     if (!follows) copies.push_back({view.vertices.output + std::size_t{3} * facts.first_file_vertex, values[k], 0});
     copies.back().bytes += 3 * sizeof(float) * facts.vertex_count;
   }
