@@ -19,7 +19,7 @@ PRECOMPILED_HEADER = "cmake_pch.hxx"
 PRIVATE_TO_THE_END = re.compile(
     r"^namespace \{(\n.*\n)\}  // namespace(\n\}  // namespace \S+\n)\Z", re.DOTALL | re.MULTILINE
 )
-# Files that are joined repeat their includes and namespaces.
+# Files that are joined repeat their includes and namespaces, so those are counted file by file in repeats_in().
 NOT_FOR_JOINED = "-readability-duplicate-include,-misc-unused-using-decls"
 
 
@@ -80,6 +80,14 @@ def set_apart(file: Path) -> str:
     return PRIVATE_TO_THE_END.sub(lambda found: f"{opening}{found[1]}}} }}{found[2]}", file.read_text(), count=1)
 
 
+def repeats_in(file: Path) -> bool:
+    """Whether it may include a file twice, or declare a name with `using` that it then leaves unused."""
+    text = file.read_text()
+    includes = re.findall(r"^#include (.+)", text, re.MULTILINE)
+    names = re.findall(r"^ *using [\w:]+::(\w+);", text, re.MULTILINE)
+    return len(set(includes)) < len(includes) or any(len(re.findall(rf"\b{name}\b", text)) < 2 for name in names)
+
+
 @dataclass(frozen=True)
 class Linter:
     tidy: Path
@@ -100,7 +108,7 @@ class Linter:
 
     def passes(self, files: list[Path]) -> bool:
         """What fails together, if only for a name that two files use, is judged file by file."""
-        if len(files) > 1 and self.pass_together(files):
+        if len(files) > 1 and not any(map(repeats_in, files)) and self.pass_together(files):
             return True
         if len(files) > 1:
             print(f"clang-tidy: taking {files[0].parent} file by file", flush=True)
