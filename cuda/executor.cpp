@@ -133,7 +133,7 @@ class CudaExecutor final : public Executor {
     resources_->primitives.group(grouping);
   }
 
-  void replay(const char* name, int variant, const std::function<void()>& work) override {
+  void replay(const char* name, std::int64_t variant, const std::function<void()>& work) override {
     const DeviceScope scope(device_);
     const ProfilerRange range(name);
     if (use_graphs_) {

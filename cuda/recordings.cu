@@ -36,13 +36,13 @@ Owned<cudaGraphExec_t> instantiate(const char* name, const Owned<cudaGraph_t>& g
 
 }  // namespace
 
-void Recordings::replay(const char* name, int variant, const std::function<void()>& work) {
+void Recordings::replay(const char* name, std::int64_t variant, const std::function<void()>& work) {
   // Inner work becomes part of the outer graph.
   if (is_recording()) {
     work();
     return;
   }
-  const std::pair<std::string_view, int> key(name, variant);
+  const std::pair<std::string_view, std::int64_t> key(name, variant);
   auto found = graphs_.find(key);
   if (found == graphs_.end()) {
     const Owned<cudaGraph_t> graph = build(work);

@@ -18,7 +18,7 @@ class Recordings {
  public:
   explicit Recordings(cudaStream_t stream) : stream_(stream) {}
 
-  void replay(const char* name, int variant, const std::function<void()>& work);
+  void replay(const char* name, std::int64_t variant, const std::function<void()>& work);
   [[nodiscard]] bool is_recording() const { return chain_ != nullptr; }
   // As Executor::branch, while it is recording.
   void branch(Branch kind, int* flag, const std::function<void()>& work);
@@ -46,7 +46,7 @@ class Recordings {
   Chain* chain_ = nullptr;
   bool capturing_ = false;
   bool broken_off_ = false;
-  std::map<std::pair<std::string_view, int>, Owned<cudaGraphExec_t>> graphs_;  // null where the work is empty
+  std::map<std::pair<std::string_view, std::int64_t>, Owned<cudaGraphExec_t>> graphs_;  // null where the work is empty
 };
 
 }  // namespace sateen::inline SATEEN_CUDA_NAMESPACE

@@ -82,7 +82,7 @@ class Executor {
   virtual void group(const Grouping& grouping) = 0;
   // Does `work`, which only launches, scans, groups, copies, zeroes and branches, and does the same whenever the name
   // (a string literal) and the variant are the same. So it may be recorded once and replayed.
-  virtual void replay(const char* name, int variant, const std::function<void()>& work) = 0;
+  virtual void replay(const char* name, std::int64_t variant, const std::function<void()>& work) = 0;
   // Does such work if a flag in the executor's memory is raised, or for as long as it is. Each look lowers the flag.
   // Within a recording the device decides, and the host does not wait.
   virtual void branch(Branch kind, int* flag, const std::function<void()>& work) {

@@ -18,6 +18,9 @@
   NARROW(pose_avatars)                                             \
   NARROW(hold_pins)                                                \
   NARROW(hold_grips)                                               \
+  WIDE(start_leaps)                                                \
+  WIDE(aim_leaps)                                                  \
+  WIDE(leap_vertices)                                              \
   WIDE(survey_motion)                                              \
   NARROW(feel_movers)                                              \
   TEAM(count_candidates)                                           \
@@ -32,13 +35,13 @@
   WIDE(fill_particle_pairs)                                        \
   NARROW(count_pairs)                                              \
   NARROW(fill_pairs)                                               \
-  NARROW(separate_pairs)                                           \
+  WIDE(separate_pairs)                                             \
   NARROW(remember_contacts)                                        \
   NARROW(count_contacts)                                           \
   TEAM(fill_contacts)                                              \
   NARROW(share_areas)                                              \
   NARROW(find_manifolds)                                           \
-  NARROW(note_displacements)                                       \
+  WIDE(note_displacements)                                         \
   NARROW(survey_clusters)                                          \
   NARROW(widen_clusters)                                           \
   NARROW(fit_nodes)                                                \
@@ -53,7 +56,7 @@
   NARROW(count_self_contacts)                                      \
   NARROW(fill_self_contacts)                                       \
   NARROW(feel_balls)                                               \
-  NARROW(aim_vertices)                                             \
+  WIDE(aim_vertices)                                               \
   WIDE(find_strides)                                               \
   TEAM(sum_pieces)                                                 \
   TEAM(solve_pieces)                                               \
@@ -62,7 +65,7 @@
   NARROW(solve_movers)                                             \
   NARROW(follow_movers)                                            \
   NARROW(carry_grips)                                              \
-  NARROW(move_pieces)                                              \
+  WIDE(move_pieces)                                                \
   WIDE(note_leads)                                                 \
   WIDE(sum_loads)                                                  \
   TEAM(sum_patches)                                                \
@@ -77,7 +80,7 @@
   NARROW(roll_self_contacts)                                       \
   NARROW(gather_forces)                                            \
   NARROW(check_planes)                                             \
-  NARROW(release_anchors)                                          \
+  WIDE(release_anchors)                                            \
   NARROW(survey_anchors)                                           \
   NARROW(advance_anchors)                                          \
   NARROW(open_jams)                                                \

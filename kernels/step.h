@@ -11,12 +11,16 @@ namespace sateen {
 // What the host knows of a set of worlds: enough to leave out launches that none of them needs.
 struct Outline {
   std::vector<Range> colours;  // in View::colour_blocks
-  int levels = 0;
 };
+
+inline constexpr int kMostLeaps = 255;  // in a substep
 
 // The most that any world asks for in this frame.
 struct Plan {
   int iterations = 0;
+  int levels = 0;
+  int leaps = 0;
+  bool firm_bending = false;       // some world's is not soft
   bool single_iterations = false;  // some world has only one
   bool free_pieces = false;
   bool pinned_pieces = false;
@@ -41,12 +45,17 @@ class Step {
       when(&view_.status->opening, [&] { open_substep(); });
       refresh_candidates({.detection = Detection::kBeforeDescent});
       device_.branch(Branch::kWhile, &view_.status->going, [&] { substep(); });
-      when(&view_.status->whole, [&] { stage(Stage::kCommit, [&] { tally(everything()); }); });
+      when(&view_.status->whole, [&] {
+        stage(Stage::kCommit, [&] {
+          run_terms(Moment::kEnergy);
+          tally(everything(), {});
+        });
+      });
     });
   }
 
-  void tally(const Scope& scope) {
-    launch(Kernel::tally_chunks, scope.piece_chunks);
+  void tally(const Scope& scope, Pass pass = {.between_frames = true}) {
+    launch(Kernel::tally_chunks, scope.piece_chunks, pass);
     launch(Kernel::tally_avatars, scope.avatar_chunks);
     launch(Kernel::tally_worlds, scope.worlds);
     launch(Kernel::tally_stretch, scope.triangles);
@@ -98,14 +107,27 @@ class Step {
       launch(Kernel::hold_pins, view_.pin_count);
       if (has_grips()) launch(Kernel::hold_grips, view_.vertices.count);
       run_terms(Moment::kPredict);
+      if (plan_.leaps > 0) leap();
       if (has_colliders()) launch(Kernel::survey_motion, view_.vertices.count);
       if (is_pressed()) launch(Kernel::feel_movers, view_.vertices.count);
     });
   }
 
+  void leap() {
+    launch(Kernel::start_leaps, view_.vertices.count);
+    run_terms(Moment::kSweep, {.occasion = Occasion::kForLeaps});
+    launch(Kernel::aim_leaps, view_.vertices.count);
+    run_terms(Moment::kBeforeLeaps);
+    for (int leap = 0; leap < plan_.leaps; ++leap) {
+      run_terms(Moment::kLeap, {leap});
+      launch(Kernel::leap_vertices, view_.vertices.count, {leap});
+    }
+  }
+
   void substep() {
     detect();
-    relax();
+    if (plan_.iterations > 0) relax();
+    if (is_observed()) stage(Stage::kDuals, [&] { launch(Kernel::gather_forces, view_.vertices.count); });
     stage(Stage::kCertify, [&] { release_anchors(); });
     close_substep();
     if (!is_certified()) return;
@@ -144,16 +166,14 @@ class Step {
       if (iteration > 0) stage(Stage::kDuals, [&] { update_duals(iteration); });
       stage(Stage::kPatches, [&] {
         if (has_modes() || (plan_.free_pieces && iteration == 0)) update_pieces({iteration});
-        run_terms(Moment::kSweep, {.iteration = iteration, .occasion = Occasion::kBeforeSweep});
+        if (iteration == 0 || plan_.firm_bending)
+          run_terms(Moment::kSweep, {.iteration = iteration, .occasion = Occasion::kBeforeSweep});
         if (iteration > 0 || plan_.single_iterations) cycle_patches(iteration);
       });
       stage(Stage::kVertices, [&] { update_vertices(iteration); });
     }
     stage(Stage::kPatches, [&] { balance_pieces(); });
-    stage(Stage::kDuals, [&] {
-      update_duals(0);
-      if (is_observed()) launch(Kernel::gather_forces, view_.vertices.count);
-    });
+    stage(Stage::kDuals, [&] { update_duals(0); });
   }
 
   // For the worlds whose anchors have all arrived. It opens their next substep too.
@@ -196,9 +216,9 @@ class Step {
   }
 
   void cycle_patches(int iteration) {
-    for (int level = 0; iteration > 0 && level < outline_.levels - 1; ++level)
+    for (int level = 0; iteration > 0 && level < plan_.levels - 1; ++level)
       update_patches({.iteration = iteration, .level = level, .rising = true});
-    for (int level = outline_.levels - 1; level >= 0; --level) update_patches({.iteration = iteration, .level = level});
+    for (int level = plan_.levels - 1; level >= 0; --level) update_patches({.iteration = iteration, .level = level});
   }
 
   void update_patches(Pass pass) {
@@ -404,9 +424,11 @@ class Step {
             {0, view_.self.cluster_count}, {0, view_.self.node_count}};
   }
 
-  [[nodiscard]] int variant() const {
-    int variant = plan_.iterations;
-    for (const bool flag : {plan_.single_iterations, plan_.free_pieces, plan_.pinned_pieces, plan_.movers}) {
+  [[nodiscard]] std::int64_t variant() const {
+    std::int64_t variant = plan_.iterations;
+    for (const int count : {plan_.levels, plan_.leaps}) variant = (kMostLeaps + 1) * variant + count;
+    for (const bool flag :
+         {plan_.firm_bending, plan_.single_iterations, plan_.free_pieces, plan_.pinned_pieces, plan_.movers}) {
       variant = 2 * variant + static_cast<int>(flag);
     }
     for (const bool stiff : plan_.stiff_bending) variant = 2 * variant + static_cast<int>(stiff);

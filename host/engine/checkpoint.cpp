@@ -63,6 +63,8 @@ struct CheckpointFields {
     field("history.watch.doubted", history.watch.doubted);
     field("history.watch.excused", history.watch.excused);
     field("history.quiet_frames", history.quiet_frames);
+    field("history.still_frames", history.still_frames);
+    field("history.descends", history.descends);
     field("history.untouched", history.untouched);
     field.each("movers", history.movers.entries_, [&](const std::string& name, auto& entry) {
       field(name + "mover", entry.mover);

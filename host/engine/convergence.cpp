@@ -10,6 +10,8 @@ namespace {
 constexpr double kUnsolvedWeight = 0.025;
 // Cloth in contact steps to first order, whose own error is larger. At 1, a knit on a sphere takes a quarter more.
 constexpr double kContactLeniency = 4;
+// Below the steady pace, this share of the tolerance. At the usual leniency a twisted sheet starts to shiver.
+constexpr double kCalmResidual = 0.5;
 // A frame is repeated once it would need this many times the substeps. Most bursts pass sooner than that pays.
 constexpr double kRetryShortfall = 4;
 // Whoever sets the substeps has chosen their own accuracy. Then only a frame that is plainly wrong is refused: one
@@ -39,7 +41,7 @@ double new_overstretch(const Tally& tally, const Tally& last) {
 Convergence::Convergence(const SceneDescription& scene, const WorldFacts& facts)
     : set_substeps_(scene.solver.substeps),
       set_iterations_(scene.solver.iterations),
-      least_substeps_(steady_pace(scene, facts).substeps),
+      steady_substeps_(steady_pace(scene, facts).substeps),
       most_substeps_(set_substeps_ > 0 ? kMostRefinement * set_substeps_ : most_substeps(scene)),
       frame_(1 / scene.time.fps) {
   const double gravity = pacing_gravity(scene);
@@ -95,13 +97,14 @@ std::optional<Pace> Convergence::shortened(Pace taken) const {
 }
 
 // Substeps buy more accuracy for their cost than iterations, which so rise only where substeps cannot.
-Pace Convergence::for_next(const Pace& taken, const Tally& tally, const Tally& last) const {
+Pace Convergence::for_next(const Pace& taken, int least, const Tally& tally, const Tally& last) const {
   // Hard rows give with the square of the substep, so any change jolts them. Falls are gentle, and a world that is all
   // but still gets no rise, or one change would call for the next for ever.
   const bool is_still = tally.top_speed < kStillSpeed * tolerance_;
   const double factor = is_still ? std::min(shortfall(tally), 1.0) : shortfall(tally);
-  const double eased = least_substeps_ + (taken.substeps - least_substeps_) * std::exp2(-frame_ / kHalfLife);
-  const double wanted = std::max(factor * taken.substeps, eased);
+  const double eased = least + (taken.substeps - least) * std::exp2(-frame_ / kHalfLife);
+  const double guarded = taken.substeps * std::sqrt(tally.residual / (kCalmResidual * tolerance_));
+  const double wanted = std::max({factor * taken.substeps, eased, std::min<double>(guarded, steady_substeps_)});
   const double overstretch = new_overstretch(tally, last);
   Pace next;
   next.firmness = overstretch > kUsualOverstretch

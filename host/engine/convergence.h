@@ -20,8 +20,8 @@ class Convergence {
   [[nodiscard]] std::optional<Pace> for_retry(const Pace& taken, const Tally& tally, const Tally& last) const;
   // Twice the substeps; nothing if it has the most.
   [[nodiscard]] std::optional<Pace> shortened(Pace taken) const;
-  // The least pace of the frame after one that can.
-  [[nodiscard]] Pace for_next(const Pace& taken, const Tally& tally, const Tally& last) const;
+  // The least pace of the frame after one that can. Substeps fall towards `least`.
+  [[nodiscard]] Pace for_next(const Pace& taken, int least, const Tally& tally, const Tally& last) const;
 
  private:
   [[nodiscard]] double shortfall(const Tally& tally) const;
@@ -32,7 +32,7 @@ class Convergence {
 
   int set_substeps_;    // by the scene, or 0
   int set_iterations_;  // likewise
-  int least_substeps_;
+  int steady_substeps_;
   int most_substeps_;
   double frame_;  // s
   double tolerance_;

@@ -42,7 +42,7 @@ DeviceMemory::DeviceMemory(Device device, const Model& model, const EngineOption
   start(kContactList, view_.colliders.count > 0, quarter);
   start(kClusterPairList, clusters > 0, 7 * clusters);
   start(kSelfPairList, clusters > 0, quarter);
-  start(kSelfContactList, clusters > 0, clusters);
+  start(kSelfContactList, clusters > 0, device_.is_gpu ? clusters : 1);
   fit(model);
 }
 

@@ -215,10 +215,7 @@ Engine::Engine(std::vector<Built> worlds, const EngineOptions& options, std::sha
 
 Engine::~Engine() = default;
 
-void Engine::step() {
-  impl_->for_each(impl_->groups.size(), [&](std::size_t index) { impl_->groups[index]->step(); });
-  impl_->tear(impl_->all_worlds());
-}
+void Engine::step() { step(impl_->all_worlds()); }
 
 void Engine::step(Indices worlds) {
   check_indices(worlds, impl_->size(), "world");

@@ -70,6 +70,9 @@ void write_materials(Executor& executor, DeviceMemory& memory, World& world, con
   world.cell = other.cell;
   world.damping = other.damping;
   world.limited = other.limited;
+  world.uniform = other.uniform;
+  world.moduli = other.moduli;
+  world.buckling = other.buckling;
   // What has yielded stays so.
   world.plastic = world.plastic || other.plastic;
   upload_at(executor, view.worlds, site.index, {world});

@@ -57,6 +57,12 @@ ColliderState Movers::state(const SceneDescription& scene, int collider, double 
   return {pose, velocity.linear, velocity.angular, entry.wrench};
 }
 
+std::vector<Mover> Movers::states() const {
+  std::vector<Mover> all(entries_.size());
+  std::ranges::transform(entries_, all.begin(), &Entry::mover);
+  return all;
+}
+
 Rates Movers::rates(const SceneDescription& scene, int collider) const {
   const Entry& entry = entries_[collider];
   const double fps = scene.time.fps;
@@ -112,6 +118,17 @@ void Movers::write(const SceneDescription& scene, const Clock& clock, double tim
       columns[first + k] = (1 / std::sqrt(heavier)) * Screw{{x, y, z}, {about_x, about_y, about_z}};
       modes[collider.first_mode + k].loss = 1 - 1 / heavier;
     }
+  }
+}
+
+void Movers::pass_frame(const SceneDescription& scene) {
+  for (Entry& entry : entries_) {
+    if (entry.mover.drive != Drive::kSteered) continue;
+    const Course course = entry.course.value_or(Course{.end = entry.mover.pose});
+    entry.mover.velocity =
+        scene.time.fps * displacement_between(entry.mover.pose, course.end) + 0.5 * change_of(course);
+    entry.mover.pose = course.end;
+    entry.course.reset();
   }
 }
 

@@ -29,6 +29,7 @@ class Movers {
   [[nodiscard]] bool holds_cloth(int collider) const { return entries_[collider].holds_cloth; }
   [[nodiscard]] bool hold_cloth() const;
   [[nodiscard]] ColliderState state(const SceneDescription& scene, int collider, double time) const;
+  [[nodiscard]] std::vector<Mover> states() const;
   // Of one that is not keyed.
   [[nodiscard]] Rates rates(const SceneDescription& scene, int collider) const;
 
@@ -44,6 +45,8 @@ class Movers {
              std::vector<Screw>& columns, std::span<ModeState> modes) const;
   // Takes what they made of it.
   void read(const SceneDescription& scene, std::span<const Mover> movers);
+  // Instead, for a frame in which nothing that they touch moves. Their wrenches stay.
+  void pass_frame(const SceneDescription& scene);
   void set_wrench(int collider, const Wrench& wrench) { entries_[collider].wrench = wrench; }
 
  private:

@@ -220,6 +220,21 @@ std::vector<int> colliders_near(const Outlook& outlook, const Box& range) {
   return near;
 }
 
+bool is_eventful(const Outlook& outlook, std::span<const int> near) {
+  constexpr double kRounding = 1e-9;  // m/s
+  const SceneDescription& scene = outlook.scene;
+  const auto is_due = [&](double time) { return std::abs(time - outlook.time) * scene.time.fps < 2; };
+  bool eventful = std::max({binding_speed(outlook), wind_speed(scene), outlook.sweep.speed}) > kRounding;
+  for_each_cloth_motion(scene, [&](const Motion& /*motion*/, double release) { eventful |= is_due(release); });
+  for (const ForceField& field : scene.fields) eventful |= is_due(field.start) || is_due(field.end);
+  const std::vector<int> table = table_colliders(scene);
+  for (const int record : near) {
+    // A free body's rates allow for a fall. It lies still with the cloth, or neither does.
+    eventful |= scene.colliders[table[record]].mass == 0 && collider_speed(outlook, table[record]) > kRounding;
+  }
+  return eventful;
+}
+
 double last_event(const SceneDescription& scene) {
   double time = 0;
   const auto visit = [&](const Motion& motion, double release) {

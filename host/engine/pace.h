@@ -50,6 +50,9 @@ Box range_of_cloth(const Outlook& outlook);
 // Those of the table that may touch cloth in that range, counted among the world's.
 std::vector<int> colliders_near(const Outlook& outlook, const Box& range);
 
+// Whether anything may set cloth that lies still in motion in it. `near` is as of colliders_near().
+bool is_eventful(const Outlook& outlook, std::span<const int> near);
+
 // s: when the last motion or release is over.
 double last_event(const SceneDescription& scene);
 

@@ -1,29 +1,25 @@
 #include "host/engine/pack.h"
 
 #include <algorithm>
-#include <chrono>
 #include <numeric>
 #include <utility>
 
+#include "host/base/stopwatch.h"
 #include "host/base/thread_count.h"
 #include "host/engine/hardware.h"
 
 namespace sateen {
 namespace {
 
-using Timer = std::chrono::steady_clock;
-
 // A change uploads every world again and searches all its pairs anew, so arrivals and departures gather until they are
 // this share of the worlds, or for this many frames.
 constexpr double kLeastChange = 0.5;
 constexpr int kMostFramesToWait = 30;
 
-double seconds_since(Timer::time_point start) { return std::chrono::duration<double>(Timer::now() - start).count(); }
-
 }  // namespace
 
 struct Pack::Rider {
-  Timer::time_point start;
+  Stopwatch stopwatch;
   Built world;
   const Watcher* goes_on;
   int seat = -1;
@@ -43,7 +39,7 @@ Pack::Pack(EngineOptions options)
 Pack::~Pack() = default;
 
 RunLog Pack::run(std::shared_ptr<const SceneDescription> scene, const Watcher& goes_on) {
-  Rider rider{Timer::now(), nullptr, &goes_on};
+  Rider rider{{}, nullptr, &goes_on};
   builders_.execute([&] { rider.world = build(std::move(scene), options_.tuning); });
   std::unique_lock lock(mutex_);
   waiting_.push_back(&rider);
@@ -109,7 +105,7 @@ void Pack::reseat() {
   for (int seat = 0; seat < seats_; ++seat) {
     Rider& rider = *riders_[seat];
     if (std::exchange(rider.seat, seat) >= 0) continue;
-    rider.log.setup_seconds = seconds_since(rider.start);
+    rider.log.setup_seconds = rider.stopwatch.wall();
     look_at(rider);
   }
 }
@@ -117,9 +113,9 @@ void Pack::reseat() {
 void Pack::step() {
   std::vector<int> seats(riders_.size());
   std::ranges::transform(riders_, seats.begin(), &Rider::seat);
-  const Timer::time_point start = Timer::now();
+  const Stopwatch stopwatch;
   engine_->step(seats);
-  const double seconds = seconds_since(start);
+  const double seconds = stopwatch.wall();
   ++frames_;
   for (Rider* rider : riders_) {
     if (!has_stopped(engine_->report(rider->seat).status)) rider->log.frame_seconds.push_back(seconds);

@@ -15,7 +15,6 @@ Outline outline_of(const Model& model) {
     outline.colours.push_back({first, static_cast<int>(blocks.size())});
     first += outline.colours.back().count;
   }
-  outline.levels = std::ranges::max(model.worlds, {}, &World::levels).levels;
   return outline;
 }
 
@@ -48,9 +47,11 @@ std::vector<WorldGroup::Member> WorldGroup::members_of(std::vector<Built>& world
     const World& world = model.worlds[index];
     const auto pieces = std::span(model.pieces.pieces).subspan(world.pieces.first, world.pieces.count);
     const bool is_twin = index > 0 && worlds[index] == worlds[index - 1];
+    const Makeup makeup{world,
+                        std::ranges::any_of(model.places[index].rows, [](Range rows) { return rows.count > 0; })};
     members.push_back({world,
                        std::move(model.places[index]),
-                       {worlds[index]->carried, std::move(model.facts[index]), world.levels, options},
+                       {worlds[index]->carried, std::move(model.facts[index]), makeup, options},
                        is_twin ? members.back().first : store(first_state(worlds[index]->model), {}, device.vault),
                        {pieces.begin(), pieces.end()},
                        {}});
@@ -66,7 +67,7 @@ StageSeconds WorldGroup::stage_seconds() const {
 }
 
 // Worlds are independent and repeatable, so when one needs its frame again, the others come to the same bits again.
-void WorldGroup::step() {
+void WorldGroup::step_frame() {
   inspect_placed();
   hand_over();
   memory_.save();
@@ -80,9 +81,10 @@ void WorldGroup::step() {
   std::vector<int> stepped;
   for (std::size_t world = 0; world < members_.size(); ++world) {
     Member& member = members_[world];
-    if (!member.progress.is_idle()) stepped.push_back(static_cast<int>(world));
+    const bool has_stepped = !member.progress.is_idle() && !member.progress.is_asleep();
+    if (has_stepped) stepped.push_back(static_cast<int>(world));
     member.progress.finish_frame(tallies_[world], movers_of(member), locate);
-    if (observed_ && member.world.avatar_chunks.count > 0) sum_avatar_wrenches(member);
+    if (has_stepped && observed_ && member.world.avatar_chunks.count > 0) sum_avatar_wrenches(member);
   }
   show_as_placed({0, size_of(members_)});
   judge_frames(stepped);
@@ -91,7 +93,7 @@ void WorldGroup::step() {
 void WorldGroup::step(Indices worlds) {
   for (Member& member : members_) member.progress.set_waiting(true);
   for (const int world : worlds) members_[world].progress.set_waiting(false);
-  step();
+  step_frame();
   for (Member& member : members_) member.progress.set_waiting(false);
 }
 
@@ -108,12 +110,16 @@ Plan WorldGroup::plan_frame() {
   for (const Member& member : members_) {
     const Clock& clock = clocks.emplace_back(member.progress.clock());
     plan.iterations = std::max(plan.iterations, clock.iterations);
+    plan.levels = std::max(plan.levels, clock.levels);
+    plan.leaps = std::max(plan.leaps, clock.leaps);
+    plan.firm_bending |= clock.iterations > 0 && !clock.soft_bending;
     plan.single_iterations |= clock.iterations == 1;
     plan.free_pieces |= member.progress.has_free_piece();
     plan.pinned_pieces |= member.progress.has_pinned_piece();
     plan.movers |= member.world.rigids.count > 0 && (observed_ || !member.progress.movers().are_keyed());
     for (int level = 0; level < kMaxLevels; ++level) {
-      plan.stiff_bending[level] |= bends_stiffly(member.world, level, clock.h, memory_.view().tuning);
+      plan.stiff_bending[level] |=
+          !clock.soft_bending && bends_stiffly(member.world, level, clock.h, memory_.view().tuning);
     }
   }
   wake_colliders(clocks);
@@ -128,7 +134,7 @@ void WorldGroup::wake_colliders(std::span<Clock> clocks) {
   bool changed = false;
   for (std::size_t world = 0; world < members_.size(); ++world) {
     Member& member = members_[world];
-    if (!member.progress.is_idle()) {
+    if (clocks[world].substeps > 0) {
       std::vector<int> awake = member.progress.awake();
       clocks[world].woken = static_cast<int>(awake != member.awake);
       member.awake = std::move(awake);
@@ -172,7 +178,7 @@ Status WorldGroup::run_frame(const Plan& plan, Status status) {
 
 bool WorldGroup::attempt_frame() {
   const Plan plan = plan_frame();
-  Status status = run_frame(plan, {.opening = 1, .going = static_cast<int>(plan.iterations > 0)});
+  Status status = run_frame(plan, {.opening = 1, .going = static_cast<int>(plan.iterations + plan.leaps > 0)});
   while (status.paused != 0) {
     memory_.reserve(kCandidateList, status.needed[kCandidateList]);
     status = run_frame(plan, {.going = 1, .stale = 1});

@@ -46,7 +46,6 @@ class WorldGroup {
   // Writes its present state to them.
   void show();
 
-  void step();
   // The others wait.
   void step(Indices worlds);
 
@@ -77,7 +76,7 @@ class WorldGroup {
   [[nodiscard]] const std::vector<int>& holders(int world) const { return members_[world].holders; }
   void hold(std::vector<Holding> holdings);
   [[nodiscard]] std::vector<Sighting> find_near(const std::vector<Probe>& probes);
-  void record_impulses(int parts) { memory_.reserve_impulses(parts); }
+  void record_impulses(int parts);
   [[nodiscard]] std::vector<Screw> impulses() const;
   // One list for each world.
   [[nodiscard]] std::vector<std::vector<ContactPoint>> contact_points();
@@ -106,6 +105,7 @@ class WorldGroup {
                                         const EngineOptions& options);
 
   [[nodiscard]] Step schedule(const Plan& plan = {}) const { return {executor_, memory_.view(), outline_, plan}; }
+  void step_frame();
   void upload_knots();
   // Uploads the clocks and the movers.
   Plan plan_frame();

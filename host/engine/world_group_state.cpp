@@ -165,6 +165,7 @@ void WorldGroup::take(Indices worlds, Quantity quantity) {
   View view = memory_.view();
   view.edits.quantity = quantity;
   for (const Scope& scope : choose(worlds)) executor_.launch(Kernel::take_values, view, {}, Extent::of(scope.vertices));
+  for (const int world : worlds) members_[world].progress.wake();
   if (quantity == Quantity::kForces) return;
   std::vector<Copy> zeroes;
   for (const int world : worlds) zeroes.push_back(zeroing(view.vertices.lead, members_[world].place.slots));
@@ -212,7 +213,7 @@ bool WorldGroup::set_materials(int world, const std::shared_ptr<const SceneDescr
   if (fresh.places[0].row_vertices != member.place.row_vertices) return false;
   write_materials(executor_, memory_, member.world, {world, member.world, member.place}, fresh);
   member.first = store(first_state(fresh), {}, memory_.device().vault);
-  member.progress.set_materials(scene, std::move(fresh.facts[0]));
+  member.progress.set_materials(scene, std::move(fresh.facts[0]), member.world);
   return true;
 }
 

@@ -47,7 +47,9 @@ void WorldGroup::hold(std::vector<Holding> holdings) {
       orders.push_back(
           {holder < 0 ? Pose{} : collider(world, holder).pose, place.slots.first + place.slot_of[vertex], holder});
     }
-    if (!anew.empty()) set_holders(world, std::move(holders));
+    if (anew.empty()) continue;
+    set_holders(world, std::move(holders));
+    members_[world].progress.wake();
   }
   if (orders.empty()) return;
   memory_.demand(memory_.view().rigid.grips);
@@ -78,6 +80,11 @@ std::vector<Sighting> WorldGroup::find_near(const std::vector<Probe>& probes) {
   executor_.zero(view.edits.found, sizeof(int));
   executor_.launch(Kernel::find_near, view, {}, {size_of(probes)});
   return downloaded(executor_, sightings.get(), {0, downloaded(executor_, view.edits.found, {0, 1}).front()});
+}
+
+void WorldGroup::record_impulses(int parts) {
+  memory_.reserve_impulses(parts);
+  for (Member& member : members_) member.progress.set_sleepless(parts > 0);
 }
 
 std::vector<Screw> WorldGroup::impulses() const {

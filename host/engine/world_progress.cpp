@@ -9,12 +9,15 @@
 namespace sateen {
 namespace {
 
-constexpr int kMostRetries = 3;       // each doubles the substeps
-constexpr double kRestSpeed = 1e-3;   // m/s
-constexpr double kRestTime = 0.25;    // s; longer than a swing lingers at its turning point
-constexpr double kJumpFactor = 3;     // on the mean speed that a frame's causes explain
-constexpr double kJumpAllowance = 3;  // m/s, for the release of stored energy
-constexpr float kLeastRelief = 0.9F;  // share of an overstretch that a higher penalty may leave
+constexpr int kMostRetries = 3;           // each doubles the substeps
+constexpr double kRestSpeed = 1e-3;       // m/s
+constexpr double kRestTime = 0.25;        // s; longer than a swing lingers at its turning point
+constexpr double kStillTopSpeed = 3e-4;   // m/s
+constexpr double kStillMeanSpeed = 3e-5;  // m/s
+constexpr int kNapFrames = 32;            // it takes one step in so many, which shows a fall that starts slowly
+constexpr double kJumpFactor = 3;         // on the mean speed that a frame's causes explain
+constexpr double kJumpAllowance = 3;      // m/s, for the release of stored energy
+constexpr float kLeastRelief = 0.9F;      // share of an overstretch that a higher penalty may leave
 constexpr int kListedConflicts = 16;
 // An over-relaxed error changes sign with each iteration, and from x + h v more than a third of that grows.
 constexpr float kSingleIterationRelaxation = 1.25F;
@@ -32,11 +35,11 @@ double top_speed(std::span<const Mover> movers) {
 
 }  // namespace
 
-WorldProgress::WorldProgress(std::shared_ptr<const SceneDescription> scene, WorldFacts facts, int levels,
+WorldProgress::WorldProgress(std::shared_ptr<const SceneDescription> scene, WorldFacts facts, const Makeup& makeup,
                              const EngineOptions& options)
     : scene_(std::move(scene)),
       facts_(std::move(facts)),
-      levels_(levels),
+      makeup_(makeup),
       fixed_work_(options.fixed_work),
       tuning_(options.tuning) {}
 
@@ -45,7 +48,7 @@ void WorldProgress::reset(const Tally& tally) {
   fresh.movers = Movers(*scene_);
   fresh.report.untangling = facts_.untangling;
   fresh.report.colours = facts_.colours;
-  fresh.report.patch_levels = levels_;
+  fresh.report.patch_levels = makeup_.world.levels;
   fresh.report.frames = -blend_frames(*scene_);
   fresh.report.warnings = facts_.warnings;
   fresh.report.tolerance = convergence().tolerance();
@@ -78,10 +81,12 @@ void WorldProgress::disturb(const Tally& tally) {
   history_.last.contact_force = {};
   history_.ledger = {};
   history_.quiet_frames = 0;
+  wake();
   history_.untouched = false;
 }
 
-void WorldProgress::set_materials(std::shared_ptr<const SceneDescription> scene, WorldFacts facts) {
+void WorldProgress::set_materials(std::shared_ptr<const SceneDescription> scene, WorldFacts facts, const World& world) {
+  makeup_.world = world;
   facts.first_file_vertex = facts_.first_file_vertex;
   scene_ = std::move(scene);
   facts_ = std::move(facts);
@@ -94,14 +99,43 @@ void WorldProgress::show_as_placed(float* positions) const {
   for (const Vec3f& point : facts_.placed) next = std::ranges::copy(std::array{point.x, point.y, point.z}, next).out;
 }
 
+// A pinch gets its force from the substep.
+int WorldProgress::least_after(const Tally& tally) const {
+  return is_crowded() ? steady_pace(*scene_, facts_).substeps : least_substeps(makeup_, *scene_, facts_, tally);
+}
+
 Pace WorldProgress::pace() const {
   Pace pace = steady_pace(*scene_, facts_);
   if (!fixed_work_ && scene_->solver.substeps == 0)
-    pace.substeps = std::max(pace.substeps, substeps_for_impact(outlook()));
+    pace.substeps = std::max(least_after(history_.last), substeps_for_impact(outlook()));
   pace.substeps = std::max({pace.substeps, history_.asked.substeps, retry_.substeps});
   pace.iterations = std::max({pace.iterations, history_.asked.iterations, retry_.iterations});
   pace.firmness = std::max(history_.asked.firmness, retry_.firmness);
   return pace;
+}
+
+bool WorldProgress::is_asleep() const {
+  return history_.still_frames >= std::max(2.0, kRestTime * scene_->time.fps) &&
+         history_.still_frames % kNapFrames != 0 && !fixed_work_ && !sleepless_ && !is_eventful(outlook(), awake());
+}
+
+// Cloth that nothing holds would drift on, however slowly.
+bool WorldProgress::lies_still(const Tally& tally, std::span<const Mover> movers) const {
+  const bool is_held = tally.contacts > 0 || has_pinned_piece();
+  const bool bodies_move = std::ranges::any_of(movers, [](const Mover& mover) {
+    return mover.drive == Drive::kFree && top_speed({&mover, 1}) > kStillMeanSpeed;
+  });
+  return (is_held || tally.top_speed == 0) && tally.top_speed < kStillTopSpeed &&
+         2 * tally.energy < facts_.mass * kStillMeanSpeed * kStillMeanSpeed && !bodies_move &&
+         makeup_.world.modes.count ==
+             kBodyModes * std::ranges::count_if(
+                              scene_->colliders, [](const Collider& collider) { return collider.mass > 0; }) &&
+         tally.conflicts == 0 && !is_eventful(outlook(), awake());
+}
+
+std::optional<Leaping> WorldProgress::leaping() const {
+  if (fixed_work_ || history_.descends || history_.ledger.is_in_debt() || !awake().empty()) return std::nullopt;
+  return leaping_for(makeup_, outlook(), tuning_);
 }
 
 bool WorldProgress::is_crowded() const {
@@ -117,8 +151,9 @@ bool WorldProgress::is_crowded() const {
 
 Clock WorldProgress::clock() const {
   Clock clock;
-  if (is_idle()) return clock;
-  const Pace chosen = pace();
+  if (is_idle() || is_asleep()) return clock;
+  const std::optional<Leaping> leaps = leaping();
+  const Pace chosen = leaps ? Pace{leaps->substeps} : pace();
   clock.frame_start = time();
   clock.step = 1 / (scene_->time.fps * chosen.substeps);
   clock.h = static_cast<float>(clock.step);
@@ -129,6 +164,9 @@ Clock WorldProgress::clock() const {
   clock.drift = vec_cast<float>(drift());
   clock.substeps = chosen.substeps;
   clock.iterations = chosen.iterations;
+  clock.leaps = leaps ? leaps->leaps : 0;
+  clock.levels = leaps ? 0 : levels_needed(makeup_, facts_, clock.step, tuning_);
+  clock.soft_bending = leaps || bends_softly(makeup_, facts_, clock.step, tuning_);
   clock.phase = Phase::kOpening;
   clock.first_order = history_.ledger.is_in_debt();
   clock.crowded = is_crowded();
@@ -178,8 +216,12 @@ void WorldProgress::ask_for_more(const Tally& tally) {
 }
 
 bool WorldProgress::judge(const Tally& tally, std::span<const Mover> movers) {
-  if (is_idle()) return true;
+  if (is_idle() || is_asleep()) return true;
   const bool finite = std::isfinite(tally.energy) && std::isfinite(top_speed(movers));
+  if (leaping() && (!finite || tally.touched != 0 || !can_leap(tally) || has_jumped(tally))) {
+    history_.descends = true;
+    return false;
+  }
   if (finite && has_strayed(tally)) {
     all_awake_ = true;
     return false;
@@ -204,13 +246,23 @@ bool WorldProgress::judge(const Tally& tally, std::span<const Mover> movers) {
 
 void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> movers, const Locator& locate) {
   if (is_idle()) return;
+  if (is_asleep()) {
+    ++history_.still_frames;
+    history_.movers.pass_frame(*scene_);
+  } else {
+    note_step(tally, movers, locate);
+  }
+  sweep_ = facts_.guides.sweep(++history_.report.frames);
+  note_rest();
+}
+
+void WorldProgress::note_step(const Tally& tally, std::span<const Mover> movers, const Locator& locate) {
   const Pace taken = pace();
   WorldReport& report = history_.report;
-  if (!fixed_work_) history_.asked = convergence().for_next(taken, tally, history_.last);
-  report.substeps = taken.substeps;
-  report.iterations = taken.iterations;
-  report.most_substeps = std::max(report.most_substeps, taken.substeps);
-  report.vertex_updates += std::int64_t{facts_.vertex_count} * taken.substeps * taken.iterations;
+  history_.still_frames = lies_still(tally, movers) ? history_.still_frames + 1 : 0;
+  note_work();
+  if (!fixed_work_) history_.asked = convergence().for_next(taken, least_after(tally), tally, history_.last);
+  history_.descends |= tally.contacts + tally.self_contacts + tally.particle_pairs > 0;
   report.residual = tally.residual;
   report.most_residual = std::max(report.most_residual, report.residual);
   report.tolerance = convergence().tolerance();
@@ -222,10 +274,7 @@ void WorldProgress::finish_frame(const Tally& tally, std::span<const Mover> move
   report.kinetic_energy = tally.energy;
   report.contact_force = vec_cast<double>(tally.contact_force);
   report.held_back = std::max<double>(report.held_back, tally.held_back);
-  ++report.frames;
-  sweep_ = facts_.guides.sweep(report.frames);
-  note_rest(tally, movers);
-  report.conflict_frames += static_cast<int>(report.frames > 0 && (tally.conflict >= 0 || tally.tangle >= 0));
+  report.conflict_frames += static_cast<int>(report.frames >= 0 && (tally.conflict >= 0 || tally.tangle >= 0));
   note_conflict(tally.conflict, false, locate);
   note_conflict(tally.tangle, true, locate);
   history_.drifted += (1 / scene_->time.fps) * drift();
@@ -247,8 +296,20 @@ void WorldProgress::pass_verdict(const CrossingCount& count) {
   report.lapse = {report.frames, fault->remark};
 }
 
-void WorldProgress::note_rest(const Tally& tally, std::span<const Mover> movers) {
-  const bool quiet = std::max<double>(tally.top_speed, top_speed(movers)) < kRestSpeed && time() > last_event(*scene_);
+// A leap counts as a substep of one iteration.
+void WorldProgress::note_work() {
+  const std::optional<Leaping> leaps = leaping();
+  const Pace taken = leaps ? Pace{leaps->substeps * leaps->leaps, 1} : pace();
+  WorldReport& report = history_.report;
+  report.substeps = taken.substeps;
+  report.iterations = taken.iterations;
+  report.most_substeps = std::max(report.most_substeps, taken.substeps);
+  report.vertex_updates += std::int64_t{facts_.vertex_count} * taken.substeps * taken.iterations;
+}
+
+void WorldProgress::note_rest() {
+  const bool quiet = std::max<double>(history_.last.top_speed, top_speed(movers().states())) < kRestSpeed &&
+                     time() > last_event(*scene_);
   history_.quiet_frames = quiet ? history_.quiet_frames + 1 : 0;
   history_.report.at_rest = history_.quiet_frames >= std::max(2.0, kRestTime * scene_->time.fps);
 }
@@ -258,7 +319,7 @@ void WorldProgress::note_conflict(int vertex, bool with_cloth, const Locator& lo
       std::ranges::count(history_.report.conflicts, with_cloth, &Conflict::with_cloth) >= kListedConflicts)
     return;
   history_.report.conflicts.push_back(
-      {std::max(history_.report.frames, 0), vertex - facts_.first_file_vertex, locate(vertex), with_cloth});
+      {std::max(history_.report.frames + 1, 0), vertex - facts_.first_file_vertex, locate(vertex), with_cloth});
 }
 
 }  // namespace sateen

@@ -6,6 +6,7 @@
 #include "host/engine/convergence.h"
 #include "host/engine/energy_ledger.h"
 #include "host/engine/engine.h"
+#include "host/engine/method.h"
 #include "host/engine/verdict.h"
 
 namespace sateen {
@@ -20,12 +21,14 @@ struct History {
   EnergyLedger ledger;
   Watch watch;
   int quiet_frames = 0;
+  int still_frames = 0;    // in a row, in which it might have slept
+  bool descends = false;   // it has touched something or leapt too far, and leaps no more
   bool untouched = false;  // it is at frame 0, as placed
 };
 
 class WorldProgress {
  public:
-  WorldProgress(std::shared_ptr<const SceneDescription> scene, WorldFacts facts, int levels,
+  WorldProgress(std::shared_ptr<const SceneDescription> scene, WorldFacts facts, const Makeup& makeup,
                 const EngineOptions& options);
 
   // `tally` is of the first frame.
@@ -33,7 +36,7 @@ class WorldProgress {
   void restore(const History& history);
   // After its vertices were given other positions, velocities or masses.
   void disturb(const Tally& tally);
-  void set_materials(std::shared_ptr<const SceneDescription> scene, WorldFacts facts);
+  void set_materials(std::shared_ptr<const SceneDescription> scene, WorldFacts facts, const World& world);
 
   // The frames of a blend count up to 0. Meanwhile the other worlds wait.
   [[nodiscard]] bool is_blending() const { return report().frames < 0 && !has_stopped(report().status); }
@@ -59,7 +62,15 @@ class WorldProgress {
   void finish_frame(const Tally& tally, std::span<const Mover> movers, const Locator& locate);
 
   // After a jump of its cloth or of a collider.
-  void note_placing() { history_.watch.placed = true; }
+  void note_placing() {
+    history_.watch.placed = true;
+    wake();
+  }
+  void wake() { history_.still_frames = 0; }
+  // For a program that follows each frame's contacts and impulses.
+  void set_sleepless(bool sleepless) { sleepless_ = sleepless; }
+  // Its coming frame passes without a step.
+  [[nodiscard]] bool is_asleep() const;
   [[nodiscard]] bool is_placed() const { return history_.watch.placed; }
   // Whether the frame that it has just finished needs its crossings counted.
   [[nodiscard]] bool is_in_doubt() const { return history_.watch.is_in_doubt(history_.last); }
@@ -80,24 +91,30 @@ class WorldProgress {
   [[nodiscard]] double time() const { return report().frames / scene_->time.fps; }
   [[nodiscard]] Vec3d drift() const { return (1 / facts_.mass) * vec_cast<double>(history_.last.momentum); }
   [[nodiscard]] Outlook outlook() const { return {*scene_, facts_, history_.last, sweep_, movers(), track_time()}; }
+  [[nodiscard]] int least_after(const Tally& tally) const;
   [[nodiscard]] Pace pace() const;
+  [[nodiscard]] std::optional<Leaping> leaping() const;
   [[nodiscard]] bool is_crowded() const;
   [[nodiscard]] bool has_strayed(const Tally& tally) const;
   [[nodiscard]] bool has_jumped(const Tally& tally) const;
   [[nodiscard]] Convergence convergence() const { return {*scene_, facts_}; }
   void ask_for_more(const Tally& tally);
-  void note_rest(const Tally& tally, std::span<const Mover> movers);
+  void note_work();
+  void note_step(const Tally& tally, std::span<const Mover> movers, const Locator& locate);
+  [[nodiscard]] bool lies_still(const Tally& tally, std::span<const Mover> movers) const;
+  void note_rest();
   void note_conflict(int vertex, bool with_cloth, const Locator& locate);
 
   std::shared_ptr<const SceneDescription> scene_;
   WorldFacts facts_;
-  int levels_;
+  Makeup makeup_;
   bool fixed_work_;
   Tuning tuning_;
 
   History history_;
   GuideSweep sweep_;
   bool waiting_ = false;
+  bool sleepless_ = false;
   bool all_awake_ = false;         // an attempt has left its range
   int attempt_ = 0;                // repeats for a jump, or a value that is not finite
   Pace retry_;                     // the least that the attempts so far ask for

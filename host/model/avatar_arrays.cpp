@@ -63,6 +63,7 @@ void add_avatars(Model& model, const WorldParts& parts) {
   for (const AvatarSurface& body : guides.avatars()) count += size_of(body.sources);
   add_slots(model, padded(count));
   model.fans.slots.resize(model.vertices.block_world.size());
+  model.fans.is_chained.resize(model.fans.slots.size());
   for (const AvatarSurface& body : guides.avatars()) {
     add_avatar(model, parts, body, world.first_avatar_vertex + size_of(arrays.vertices));
   }

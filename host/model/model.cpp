@@ -165,6 +165,7 @@ void note_facts(WorldFacts& facts, const WorldParts& parts) {
     facts.margin = std::max(facts.margin, surface.fabric(vertex).thickness / 2);
   }
   for (const auto& [vertex, sphere] : spheres_of(parts.scene)) facts.margin = std::max(facts.margin, sphere.radius);
+  facts.has_matter = !surface.links.empty() || !surface.solids.empty();
   facts.edge = kUnlimited;
   for (int piece = 0; piece < parts.pieces.size(); ++piece) {
     facts.size = std::max(facts.size, size_of_piece(surface, parts.pieces[piece]));

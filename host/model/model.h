@@ -28,6 +28,12 @@ struct WorldPlace {
   std::uint64_t row_vertices = 0;  // a hash of which rows it has, as a fabric may decide that
 };
 
+// 1/s^2: bounds on the squared angular frequency of a world's fastest mode, with each kind of force alone.
+struct ModeRates {
+  double membrane = 0;
+  double bending = 0;
+};
+
 // What the host keeps knowing about a world, to choose its steps and to report on it.
 struct WorldFacts {
   int first_file_vertex = 0;
@@ -38,7 +44,9 @@ struct WorldFacts {
   double edge = 0;        // m: the median of the finest cloth
   double margin = 0;      // m: the most by which the cloth, or a sphere, reaches beyond its vertices
   double wave_speed = 0;  // m/s: of stretch, in the fabric where it is highest
-  double first_free = 0;  // s: when the first piece has no pin left
+  ModeRates rates;
+  bool has_matter = false;  // links or solids, whose waves are not counted in these
+  double first_free = 0;    // s: when the first piece has no pin left
   double last_free = 0;
   Untangling untangling;
   std::vector<Vec3f> placed;        // frame 0, if untangling moved the cloth from there

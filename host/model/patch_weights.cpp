@@ -5,7 +5,6 @@
 namespace sateen {
 namespace {
 
-constexpr double kGrowth = 4;   // of the radius from level to level, starting from the median edge
 constexpr double kCover = 0.2;  // a new cone starts where none is this high
 constexpr int kFewPatches = 9;  // above these, the piece's own modes are enough
 
@@ -92,7 +91,7 @@ std::vector<PatchLevel> patch_levels(const Surface& surface, const Lists& pieces
   for (int index = 0; index < pieces.size(); ++index) {
     const std::span<const int> piece = pieces[index];
     int depth = 0;
-    for (double radius = kGrowth * median_edge(surface, piece); depth < kMaxLevels; radius *= kGrowth) {
+    for (double radius = kPatchGrowth * median_edge(surface, piece); depth < kMaxLevels; radius *= kPatchGrowth) {
       const int count = planter.cover(piece, radius);
       if (count == 1) break;
       PatchLevel& level = level_at(levels, depth++, surface.size());

@@ -7,6 +7,8 @@
 
 namespace sateen {
 
+inline constexpr double kPatchGrowth = 4;  // of the radius from level to level, starting from the median edge
+
 // The patches that move a vertex; -1 in unused places. The weights sum to 1, or are all 0 off the level.
 struct Shares {
   std::array<int, 4> patches{-1, -1, -1, -1};

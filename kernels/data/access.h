@@ -15,13 +15,13 @@ SATEEN_FN int world_of_triangle(const View& view, int triangle) {
 SATEEN_FN bool is_on_level(const View& view, int world, Pass pass) {
   const Clock& clock = view.clocks[world];
   return is_relaxing(clock, pass) && (pass.iteration > 0 || clock.iterations == 1) &&
-         pass.level < view.worlds[world].levels - static_cast<int>(pass.rising);
+         pass.level < clock.levels - static_cast<int>(pass.rising);
 }
 
 // Stiffness changes little between levels, so a cycle's first level finds it for all.
-SATEEN_FN bool is_first_level(const World& world, Pass pass) {
+SATEEN_FN bool is_first_level(const Clock& clock, Pass pass) {
   if (pass.rising) return pass.level == 0;
-  return pass.level == world.levels - 1 && (pass.iteration == 0 || world.levels == 1);
+  return pass.level == clock.levels - 1 && (pass.iteration == 0 || clock.levels == 1);
 }
 
 SATEEN_FN bool bends_stiffly(const World& world, int level, float h, const Tuning& tuning) {

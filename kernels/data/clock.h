@@ -18,7 +18,7 @@ SATEEN_FN void tick_clocks(const View& view, Pass /*pass*/, int world) {
   if (is_opening(clock)) {
     clock.phase = Phase::kOpened;
   } else if (is_closing(clock)) {
-    clock.phase = ++clock.substep < clock.substeps ? Phase::kOpening : Phase::kDone;
+    clock.phase = ++clock.substep < clock.substeps && clock.touched == 0 ? Phase::kOpening : Phase::kDone;
     if (is_opening(clock) && view.status->whole != 0) raise(view.status->going);
   }
 }
@@ -39,7 +39,6 @@ SATEEN_FN void admit_list(const View& view, Pass pass, int /*item*/) {
     *count = admits(status, pass.list, total, capacity) ? total : 0;
   };
   const auto admit_rows = [&](int total, const RowView& rows) { admit(total, rows.capacity, rows.count); };
-  const auto admit_runs = [&](const auto& list) { admit(list.first[self.cluster_count], list.capacity, list.count); };
   switch (pass.list) {
     case kCandidateList: {
       const bool can_pause = status.whole != 0 && pass.detection == Detection::kBeforeDescent;
@@ -59,10 +58,15 @@ SATEEN_FN void admit_list(const View& view, Pass pass, int /*item*/) {
       admit_rows(view.particles.first_pair[view.vertices.count], view.rows[kParticleRows]);
       break;
     case kClusterPairList:
-      admit_runs(self.next_cluster_pairs);
+      admit(self.next_cluster_pairs.first[self.cluster_count], self.next_cluster_pairs.capacity,
+            self.next_cluster_pairs.count);
       break;
     case kSelfPairList:
-      admit_runs(self.pairs);
+      *self.has_leeways = static_cast<int>(pass.detection == Detection::kBeforeDescent);
+      *self.spare_count = max(*self.spare_count, 0);
+      admits(status, pass.list, max(self.pairs.first[self.cluster_count], kPairsPerSlot * *self.slots_used),
+             self.pairs.capacity);
+      *self.pairs.count = status.needed[pass.list] == 0 ? self.pairs.first[self.cluster_count] : 0;
       break;
     default:
       admit_rows(self.first_contact[view.vertices.count], view.rows[kSelfContactRows]);

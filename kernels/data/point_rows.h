@@ -18,6 +18,15 @@ SATEEN_FN bool has_rows(const View& view, int first_vertex, int count) {
   return found;
 }
 
+template <class Real>
+SATEEN_FN Real row_counts(const View& view, int first_vertex) {
+  Real count = 0.F;
+  for (const RowView& rows : view.rows) {
+    if (rows.capacity > 0) count = count + Lane<Real>::lengths(rows.by_vertex.first + first_vertex);
+  }
+  return count;
+}
+
 // Calls sums.of(vertex).add(view, kind, row, weight) for each row of a run of vertices, in a fixed order. One loop
 // over all their rows spares a CPU a wrong guess at the end of each vertex's.
 template <class Sums>

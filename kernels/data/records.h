@@ -51,6 +51,8 @@ struct World {
   bool limited = false;                 // has a strain limit
   bool has_balls = false;               // spheres or loose particles
   bool plastic = false;                 // has a yield point
+  bool uniform = false;                 // all its triangles have these Moduli and this Buckling
+  Float4 moduli{}, buckling{};
 };
 
 enum class Phase : std::uint8_t { kDone, kOpening, kOpened, kSolving };
@@ -67,6 +69,9 @@ struct Clock {
   int substep = 0;
   int substeps = 0;
   int iterations = 0;
+  int levels = 0;    // of patches, from the finest
+  int leaps = 0;     // explicit steps in each substep, which then has no iterations (solver/leaps.h)
+  int touched = 0;   // it leaps, and has met something
   int held = 0;      // some anchor has not reached its trial
   int gaining = 0;   // some anchor came nearer in this round
   int impacted = 0;  // some pair of layers would cross
@@ -81,8 +86,9 @@ struct Clock {
   int rewinds = 0;   // in this substep
   int passed = 0;    // in this frame, pins drove an edge or a vertex right through cloth
   Phase phase = Phase::kDone;
-  bool first_order = false;  // every vertex steps by Euler
-  bool crowded = false;      // one collider may push cloth towards another
+  bool first_order = false;   // every vertex steps by Euler
+  bool soft_bending = false;  // one evaluation of it serves a whole substep
+  bool crowded = false;       // one collider may push cloth towards another
 };
 
 // Buffers whose length changes from substep to substep.
@@ -161,22 +167,24 @@ struct Tally {
   float overstretch = 0;  // the most by which a strain is past its limit, as a share of that limit
   double stored = 0;      // J, in triangles
   double potential = 0;   // J, of its weight
+  float agitation = 0;    // kg m^2/s^2: mass times the square of all changes of velocity in the frame
   int conflicts = 0;      // vertices with one of either kind
   int passed = 0;         // as in Clock
+  int touched = 0;        // likewise
   float stretch = 0;      // the most that an edge of a triangle has, in times its rest length
   int broken = -1;        // a vertex, in file order, of a triangle that is stretched more than its fabric survives
   SATEEN_FIELDS(box, contact_force, momentum, energy, top_speed, held_back, conflict, tangle, contacts, self_contacts,
-                particle_pairs, residual, overstretch, stored, potential, conflicts, passed, stretch, broken)
+                particle_pairs, residual, overstretch, stored, potential, agitation, conflicts, passed, stretch, broken)
 };
 
 enum class Detection : std::uint8_t { kBeforeDescent, kInRound, kAfterDescent };
 
 // When the terms that change slowly are evaluated.
-enum class Occasion : std::uint8_t { kAfterLevel, kBeforeSweep, kForPins };
+enum class Occasion : std::uint8_t { kAfterLevel, kBeforeSweep, kForPins, kForLeaps };
 
 // What tells one launch of a kernel from the next.
 struct Pass {
-  int iteration = 0;
+  int iteration = 0;    // or leap
   int level = 0;        // of patches
   int first_block = 0;  // of a colour, in View::colour_blocks
   int tier = 0;         // of the tree of clusters
@@ -185,7 +193,7 @@ struct Pass {
   Occasion occasion = Occasion::kAfterLevel;
   bool rising = false;          // from fine levels to coarse
   bool all_pieces = false;      // pinned ones too, which gain only from the pass that ends a substep
-  bool between_frames = false;  // the tree of clusters is fitted to where they are now
+  bool between_frames = false;  // the tree of clusters is fitted to where they are now, or a tally has no step
 };
 
 SATEEN_FN bool is_opening(const Clock& clock) { return clock.phase == Phase::kOpening; }
@@ -194,6 +202,7 @@ SATEEN_FN bool is_solving(const Clock& clock) { return clock.phase == Phase::kSo
 SATEEN_FN bool is_relaxing(const Clock& clock, Pass pass) {
   return is_solving(clock) && pass.iteration < clock.iterations;
 }
+SATEEN_FN bool is_leaping(const Clock& clock, Pass pass) { return is_opening(clock) && pass.iteration < clock.leaps; }
 SATEEN_FN bool is_closing(const Clock& clock) { return is_solving(clock) && clock.held == 0; }
 SATEEN_FN bool is_detecting(const Clock& clock, Pass pass) {
   return is_solving(clock) && (pass.detection != Detection::kInRound || clock.held != 0);

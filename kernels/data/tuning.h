@@ -12,6 +12,14 @@ struct Tuning {
   float patch_stiffness = 0.3F;
   // Bending is evaluated again after a patch level whose bending stiffness passes this share of its inertia.
   float stiff_bending = 0.25F;
+  // It is evaluated only once a substep if at no vertex it passes this share. From 1 that could be unstable.
+  float soft_bending = 0.4F;
+  // A level is the last if its patches are this many times as wide as the way of a wave in one substep.
+  float last_level = 2.5F;
+
+  // Leaps are taken where a substep of the descent would cost more than this many.
+  float leaps_per_descent = 45;
+  float leap_damping = 0.1F;  // leaps, by which forces look ahead
 
   // Strains. This far into a wrinkle a thread gives the descent half of its stiffness, as a step may pull it taut. This
   // far from a strain limit a triangle gives a quarter of the limit's.
@@ -47,6 +55,7 @@ struct Tuning {
   float contact_parting = 0.1F;  // m/s: the fastest that a contact recovers
   float wall = 0.25F;            // the forbidden share of a margin
   float cone = 0.25F;            // sine of the angle by which a neighbour may be nearer before a pair loses its row
+  float row_reach = 0.2F;        // share of its allowance within which a collider's row between vertices is made
   float edge_margin = 0.8F;      // share of a margin that two edges of cloth keep; at most 1
   int rounds = 16;               // of the certificate per substep, before anchors stop and impact zones form
 
@@ -64,7 +73,7 @@ struct Tuning {
   // Lists reach this many substeps' motion ahead, plus a skin. None of these changes a bit.
   float lookahead = 5;
   float candidate_skin = 0.07F;        // share of the local edge length; at 0.2 a drape's pairs cost a fifth more
-  float cluster_pair_skin = 0.5F;      // share of the geometric mean of that and a substep's motion
+  float cluster_pair_skin = 0.35F;     // share of the geometric mean of that and a substep's motion
   float cluster_pair_lookout = 0.45F;  // share of an edge searched by a cluster pair without pairs; it saves a third
 };
 

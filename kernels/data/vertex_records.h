@@ -53,6 +53,19 @@ struct alignas(kRecordAlignment<Real>) Target {
   Real inertia;  // N/m: m/h^2
 };
 
+// What drives a vertex through the leaps of a substep, apart from its triangles' membranes.
+template <class Real>
+struct alignas(kRecordAlignment<Real>) Thrust {
+  Vec3<Real> xyz;  // m/s^2; for a pin, its velocity
+  Real mobility;   // 1/kg; 0 for a pin
+};
+
+template <class Real>
+struct alignas(kRecordAlignment<Real>) Flight {
+  Vec3<Real> xyz;  // m/s, between leaps; for a pin, the impulse that it has taken, in N s
+  Real kept;       // the share of that which drag leaves in a leap
+};
+
 // The offset that has no crossing.
 template <class Real>
 struct alignas(kRecordAlignment<Real>) Anchor {
@@ -116,12 +129,16 @@ struct VertexArrays {
   SATEEN_STATE(Velocity<float>, velocity, kVertex);
   SATEEN_STATE(Lead<float>, lead, kVertex);
   SATEEN_SCRATCH(VertexStride<float>, stride, own.count);
+  SATEEN_ALIAS(Flight<float>, flight, own.stride);
   SATEEN_SCRATCH(Target<float>, target, own.count);
   SATEEN_SCRATCH(Offset<float>, trial, own.count);  // the offset being solved for
   SATEEN_SCRATCH(ScalarBlock<float>, bending, own.count);
   SATEEN_SCRATCH(float, clamping, own.count);  // N/m: the part of that stiffness which comes from hinges with a pin
   SATEEN_SCRATCH(Load, loads, own.count);
-  SATEEN_ALIAS(float, output, own.loads);  // x, y, z in file order; between frames only
+  SATEEN_ALIAS(float, output, own.loads);          // x, y, z in file order; between frames only
+  SATEEN_ALIAS(Thrust<float>, thrust, own.loads);  // only while a substep opens
+  SATEEN_CACHE(float, agitation, kVertex);         // m/s: all its changes of velocity in this frame
+  SATEEN_ALIAS(float, stored, own.clamping);       // J: its share of its triangles' energy, for the tally
 
   SATEEN_VALUE(bool, may_touch);
   SATEEN_MATERIAL(Skin<float>, surface, kVertex, own.may_touch);

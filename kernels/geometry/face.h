@@ -22,10 +22,14 @@ SATEEN_FN bool owns(const Face& face, int feature) { return (face.owned >> featu
 
 SATEEN_FN int size_of(int feature) { return feature / 3 + 1; }
 
-// The corners of a feature, as places in its face. Unused places repeat the first.
+// Corner k of a feature, as a place in its face. Unused ones repeat the first. The table has a digit for each feature,
+// from the right, as a branch on the feature would often be guessed wrong.
+SATEEN_FN int place_of(int feature, int k) {
+  return select(k == 0, 0x0021210, select(k == 1, 0x1102210, 0x2021210)) >> (4 * feature) & 3;
+}
+
 SATEEN_FN Vec3<int> places_of(int feature) {
-  if (feature < kFirstEdge) return {feature, feature, feature};
-  return feature == kInside ? Vec3<int>{0, 1, 2} : Vec3<int>{(feature + 1) % 3, (feature + 2) % 3, (feature + 1) % 3};
+  return {place_of(feature, 0), place_of(feature, 1), place_of(feature, 2)};
 }
 
 SATEEN_FN Vec3<int> corners_of(const Face& face, int feature) {
@@ -52,7 +56,7 @@ SATEEN_FN int feature_holding(int feature, const Vec3f& weights) {
 // Whether the surface around a feature stays back from a unit direction, to within the sine `tolerance`. Only there
 // can the distance to another surface be least. `points(i)` gives a vertex's position.
 template <class Points>
-SATEEN_FN bool stands_out(const Face& face, int feature, const Groups& neighbours, const Points& points,
+SATEEN_FN bool stands_out(const Face& face, int feature, const auto& neighbours, const Points& points,
                           const Vec3f& direction, float tolerance) {
   if (feature == kInside) return true;
   const Vec3<int> corners = corners_of(face, feature);

@@ -134,6 +134,14 @@ template <Record T>
 SATEEN_FN void operator+=(T& a, const Record auto& b) {
   a = as<T>(a + b);
 }
+// A bit for each part.
+SATEEN_FN unsigned parts_below(const Float4& a, float limit) {
+#if defined(SATEEN_SIMD) && defined(__SSE__)
+  return __builtin_ia32_movmskps(reinterpret_cast<Register4>(in_register(a) < limit));
+#else
+  return bits_of(a.x < limit) | bits_of(a.y < limit) << 1U | bits_of(a.z < limit) << 2U | bits_of(a.w < limit) << 3U;
+#endif
+}
 // By multiplying, as writing one part of a record stalls the next load of the whole.
 SATEEN_FN Float4 without_w(const Record auto& a) { return as<Float4>(a) * Float4{1, 1, 1, 0}; }
 SATEEN_FN Float4 only_w(const Float4& a) { return a * Float4{0, 0, 0, 1}; }

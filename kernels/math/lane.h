@@ -64,6 +64,8 @@ struct Lane<float> {
     *to = named<T>(unnamed<float>(value));
   }
   static SATEEN_FN float convert(const int* from) { return static_cast<float>(*from); }
+  // Of the runs that start at these places, each up to the next.
+  static SATEEN_FN float lengths(const int* first) { return static_cast<float>(first[1] - first[0]); }
   static SATEEN_FN unsigned equal(const int* from, int value) { return bits_of(*from == value); }
   // Of indices into up to three arrays of `count` that lie end to end: the array, and the place in it.
   static SATEEN_FN float unstack(const int* indices, int count, int (&places)[1]) {
@@ -76,6 +78,21 @@ struct Lane<float> {
   static SATEEN_FN float load(const float* from) { return *from; }
   static SATEEN_FN void store(float* to, float value) { *to = value; }
 };
+
+// value(lane) in each.
+template <class Real>
+SATEEN_FN Real in_lanes(auto value) {
+  float values[Lane<Real>::kWidth];
+  for (int lane = 0; lane < Lane<Real>::kWidth; ++lane) values[lane] = value(lane);
+  return Lane<Real>::load(values);
+}
+
+// One record, in every lane.
+template <class Real, Record T>
+SATEEN_FN Wide<T, Real> in_all_lanes(const T& record) {
+  const Quad<float> own = unnamed<float>(record);
+  return named<Wide<T, Real>, Real>({vec_cast<Real>(own.xyz), own.w});
+}
 
 // An array with an entry for each lane stays in a GPU's registers only if the compiler knows every index.
 template <class T, int kRoom>

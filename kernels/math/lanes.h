@@ -14,10 +14,13 @@ namespace sateen {
 // Each instruction set has its own translation unit, and its own Lanes.
 namespace {  // NOLINT(misc-anonymous-namespace-in-header)
 
+// Where one side is a constant, GCC would make a comparison and a blend of a minimum, which takes thrice as long.
 // join() fills each 128-bit part of a register from one record; split() takes it apart again.
 #ifdef __AVX512F__
 using Native = __m512;
 SATEEN_FN Native native_root(Native a) { return _mm512_maskz_sqrt_ps(0xFFFF, a); }
+SATEEN_FN Native native_min(Native a, Native b) { return _mm512_maskz_min_ps(0xFFFF, a, b); }
+SATEEN_FN Native native_max(Native a, Native b) { return _mm512_maskz_max_ps(0xFFFF, a, b); }
 SATEEN_FN Native spread_w(Native a) { return _mm512_maskz_permute_ps(0xFFFF, a, 0xFF); }
 SATEEN_FN unsigned sign_bits(Native a) { return _mm512_movepi32_mask(_mm512_castps_si512(a)); }
 SATEEN_FN Native join(const Register4 (&parts)[4]) {
@@ -33,6 +36,8 @@ SATEEN_FN void split(Native a, Register4 (&parts)[4]) {
 #elif defined(__AVX2__)
 using Native = __m256;
 SATEEN_FN Native native_root(Native a) { return _mm256_sqrt_ps(a); }
+SATEEN_FN Native native_min(Native a, Native b) { return _mm256_min_ps(a, b); }
+SATEEN_FN Native native_max(Native a, Native b) { return _mm256_max_ps(a, b); }
 SATEEN_FN Native zip_low(Native a, Native b) { return _mm256_unpacklo_ps(a, b); }
 SATEEN_FN Native zip_high(Native a, Native b) { return _mm256_unpackhi_ps(a, b); }
 SATEEN_FN Native spread_w(Native a) { return _mm256_permute_ps(a, 0xFF); }
@@ -46,6 +51,8 @@ SATEEN_FN void split(Native a, Register4 (&parts)[2]) {
 #ifdef __SSE2__
 using Native = __m128;
 SATEEN_FN Native native_root(Native a) { return _mm_sqrt_ps(a); }
+SATEEN_FN Native native_min(Native a, Native b) { return _mm_min_ps(a, b); }
+SATEEN_FN Native native_max(Native a, Native b) { return _mm_max_ps(a, b); }
 SATEEN_FN Native zip_low(Native a, Native b) { return _mm_unpacklo_ps(a, b); }
 SATEEN_FN Native zip_high(Native a, Native b) { return _mm_unpackhi_ps(a, b); }
 SATEEN_FN Native spread_w(Native a) { return _mm_shuffle_ps(a, a, 0xFF); }
@@ -53,6 +60,8 @@ SATEEN_FN unsigned sign_bits(Native a) { return _mm_movemask_ps(a); }
 #else
 using Native = float32x4_t;
 SATEEN_FN Native native_root(Native a) { return vsqrtq_f32(a); }
+SATEEN_FN Native native_min(Native a, Native b) { return a < b ? a : b; }
+SATEEN_FN Native native_max(Native a, Native b) { return a > b ? a : b; }
 SATEEN_FN Native zip_low(Native a, Native b) { return vzip1q_f32(a, b); }
 SATEEN_FN Native zip_high(Native a, Native b) { return vzip2q_f32(a, b); }
 SATEEN_FN Native spread_w(Native a) { return vdupq_laneq_f32(a, 3); }
@@ -88,8 +97,8 @@ struct Lanes {
 
 SATEEN_FN Lanes select(Mask mask, Lanes a, Lanes b) { return mask.bits ? a.values : b.values; }
 SATEEN_FN unsigned bits_of(Mask mask) { return sign_bits(reinterpret_cast<Native>(mask.bits)); }
-SATEEN_FN Lanes min(Lanes a, Lanes b) { return a.values < b.values ? a.values : b.values; }
-SATEEN_FN Lanes max(Lanes a, Lanes b) { return a.values > b.values ? a.values : b.values; }
+SATEEN_FN Lanes min(Lanes a, Lanes b) { return native_min(a.values, b.values); }
+SATEEN_FN Lanes max(Lanes a, Lanes b) { return native_max(a.values, b.values); }
 SATEEN_FN Lanes sqrt(Lanes a) { return native_root(a.values); }
 SATEEN_FN Lanes abs(Lanes a) { return reinterpret_cast<Native>(reinterpret_cast<NativeMask>(a.values) & 0x7FFFFFFF); }
 
@@ -242,6 +251,9 @@ struct Lane<Lanes> {
     write(to, zip(unnamed<Lanes>(value)), stride);
   }
   static SATEEN_FN Lanes convert(const int* from) { return __builtin_convertvector(integers(from), Native); }
+  static SATEEN_FN Lanes lengths(const int* first) {
+    return __builtin_convertvector(integers(first + 1) - integers(first), Native);
+  }
   static SATEEN_FN unsigned equal(const int* from, int value) {
 #ifdef __AVX512F__
     return _mm512_cmpeq_epi32_mask(reinterpret_cast<__m512i>(integers(from)), _mm512_set1_epi32(value));

@@ -26,15 +26,18 @@ SATEEN_FN void commit_vertices(const View& view, Pass /*pass*/, int first) {
                                 ? trial.xyz
                                 : select(trial.freedom > 0.F, Lane<Real>::load(vertices.anchor + first).xyz, trial.xyz);
   const Position<Real> position = Lane<Real>::load(vertices.position + first);
-  const Real drag = Lane<Real>::load(vertices.velocity + first).drag;
+  const auto [before, drag] = Lane<Real>::load(vertices.velocity + first);
   const Vec3<Real> displacement = offset - Lane<Real>::load(vertices.residue + first).xyz;
   const Lead<Real> lead = Lane<Real>::load(vertices.lead + first);
   const Vec3<Real> velocity = Real(1 / clock.h) * displacement + lead.xyz;
-  const Real kept = kept_share(velocity, drag, clock.h, world.speed_limit);
+  // Leaps have had their drag.
+  const Real kept = clock.leaps > 0 ? Real(1.F) : kept_share(velocity, drag, clock.h, world.speed_limit);
   const Vec3<Real> sum = position.xyz + offset;
   Lane<Real>::store(vertices.position + first, {sum, position.mass});
   Lane<Real>::store(vertices.residue + first, {offset - (sum - position.xyz), 0.F});
   Lane<Real>::store(vertices.velocity + first, {kept * velocity, drag});
+  Lane<Real>::store(vertices.agitation + first,
+                    Lane<Real>::load(vertices.agitation + first) + norm(kept * velocity - before));
   Lane<Real>::store(vertices.lead + first, {kept * lead.xyz, lead.step});
 }
 

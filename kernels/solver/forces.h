@@ -20,7 +20,11 @@ struct ContactSum {
 
 SATEEN_FN Vec3f force_of_pin(const View& view, int world, int vertex) {
   if (view.vertices.trial[vertex].freedom > 0 || view.vertices.piece[vertex] < 0) return {};
-  return pin_reaction(view, world, vertex, view.vertices.bending[vertex]).force - load_on_pin(view, vertex).force;
+  const Clock& clock = view.clocks[world];
+  const ScalarBlock<float>& bending = view.vertices.bending[vertex];
+  const Vec3f reaction = clock.leaps > 0 ? -(xyz(bending) + (1 / clock.h) * view.vertices.flight[vertex].xyz)
+                                         : pin_reaction(view, world, vertex, bending).block.force;
+  return reaction - load_on_pin(view, vertex).force;
 }
 
 SATEEN_FN void gather_forces(const View& view, Pass /*pass*/, int vertex) {

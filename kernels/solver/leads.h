@@ -11,29 +11,37 @@
 
 namespace sateen {
 
-SATEEN_FN Float4 lead_for(const Lead<float>& last, float h) {
-  return (last.step == 0 ? 0.F : h / abs(last.step)) * without_w(last);
+template <class Real>
+SATEEN_FN Real balls_among(const View& view, int first) {
+  if (view.spheres.count == 0 && !view.spheres.has_balls) return 0.F;
+  return in_lanes<Real>([&](int lane) { return static_cast<float>(is_ball(view, first + lane)); });
 }
 
 // The target so far is Euler's, from v. Houbolt's is Euler's from v + b, and as much inertia again from v - b.
 // Without a history, all of a change of u is the next lead.
-SATEEN_FN void aim_vertices(const View& view, Pass /*pass*/, int vertex) {
-  const Clock& clock = view.clocks[world_of_vertex(view, vertex)];
+template <class Real>
+SATEEN_FN void aim_vertices(const View& view, Pass /*pass*/, int first) {
+  Clock& clock = view.clocks[world_of_vertex(view, first)];
   if (!is_solving(clock)) return;
+  if (clock.leaps > 0) {
+    if (has_rows(view, first, Lane<Real>::kWidth)) raise(clock.touched);
+    return;
+  }
   const VertexView& vertices = view.vertices;
-  const Offset<float> coasting = vertices.trial[vertex];
-  const Lead<float> last = vertices.lead[vertex];
-  const Float4 lead = lead_for(last, clock.h);
-  const bool smooth = coasting.freedom > 0 && last.step >= 0 && !clock.first_order && !has_rows(view, vertex, 1) &&
-                      !is_ball(view, vertex);
-  vertices.lead[vertex] = as<Lead<float>>(lead);
-  vertices.stride[vertex] = {{}, smooth ? select(last.step > 0, 0.5F, 1.F) : 0};
-  if (coasting.freedom == 0) return;
-  const Target<float> target = vertices.target[vertex];
-  const float inertia = vertices.position[vertex].mass * (1 / (clock.h * clock.h));
-  const float total = smooth ? target.inertia + inertia : target.inertia;
-  const Float4 aim = smooth ? coasting - target : clock.h * lead;
-  vertices.target[vertex] = as<Target<float>>(without_w(target + (inertia / total) * aim) + Target<float>{{}, total});
+  const Offset<Real> coasting = Lane<Real>::load(vertices.trial + first);
+  const Lead<Real> last = Lane<Real>::load(vertices.lead + first);
+  const Vec3<Real> lead = select(abs(last.step) > 0.F, clock.h / abs(last.step), Real(0.F)) * last.xyz;
+  const Real jolts = select(last.step < 0.F, Real(1.F), Real(clock.first_order ? 1.F : 0.F));
+  const auto smooth = coasting.freedom > jolts + row_counts<Real>(view, first) + balls_among<Real>(view, first);
+  Lane<Real>::store(vertices.lead + first, {lead, 0.F});
+  Lane<Real>::store(vertices.stride + first,
+                    {{0.F, 0.F, 0.F}, select(smooth, select(last.step > 0.F, Real(0.5F), Real(1.F)), Real(0.F))});
+  const Target<Real> target = Lane<Real>::load(vertices.target + first);
+  const Real inertia = Lane<Real>::load(vertices.position + first).mass * (1 / (clock.h * clock.h));
+  const Real total = select(smooth, target.inertia + inertia, target.inertia);
+  const Vec3<Real> aim = select(smooth, coasting.xyz - target.xyz, Real(clock.h) * lead);
+  Lane<Real>::store(vertices.target + first,
+                    {select(coasting.freedom > 0.F, target.xyz + (inertia / total) * aim, target.xyz), total});
 }
 
 template <class Real>
@@ -54,9 +62,9 @@ SATEEN_FN EndVelocity<Real> trial_velocity(const VertexView& vertices, int first
 
 // A pin has none.
 template <class Real>
-SATEEN_FN void find_strides(const View& view, Pass /*pass*/, int first) {
+SATEEN_FN void find_strides(const View& view, Pass pass, int first) {
   const Clock& clock = view.clocks[world_of_vertex(view, first)];
-  if (!is_solving(clock)) return;
+  if (!is_relaxing(clock, pass)) return;
   const VertexView& vertices = view.vertices;
   const EndVelocity<Real> velocity = trial_velocity<Real>(vertices, first, clock.h);
   const Real step = clock.h * Lane<Real>::load(vertices.trial + first).freedom;
@@ -65,9 +73,9 @@ SATEEN_FN void find_strides(const View& view, Pass /*pass*/, int first) {
 
 // Before the certificate, so that what it holds back does not rebound. A pin leaves no history.
 template <class Real>
-SATEEN_FN void note_leads(const View& view, Pass /*pass*/, int first) {
+SATEEN_FN void note_leads(const View& view, Pass pass, int first) {
   const Clock& clock = view.clocks[world_of_vertex(view, first)];
-  if (!is_solving(clock)) return;
+  if (!is_relaxing(clock, pass)) return;
   const VertexView& vertices = view.vertices;
   const Real step = select(fan_work<Real>(view, first).jolt > view.tuning.least_jolt, Real(-clock.h), Real(clock.h));
   Lane<Real>::store(vertices.lead + first, {trial_velocity<Real>(vertices, first, clock.h).lead,

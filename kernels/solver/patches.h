@@ -58,7 +58,7 @@ SATEEN_FN void sum_loads(const View& view, Pass pass, int first) {
   const int world = world_of_vertex(view, first);
   if (!is_on_level(view, world, pass)) return;
   const VertexView& vertices = view.vertices;
-  const PatchSums sums{vertices.loads, is_first_level(view.worlds[world], pass)};
+  const PatchSums sums{vertices.loads, is_first_level(view.clocks[world], pass)};
   if (sums.with_slopes) sum_stiffness<Real>(view, first);
   sum_fans<Real>(view, first);
   unsigned lanes = bits_of(Lane<Real>::load(&vertices.loads[first].diagonal_per_slope, kLoadRecords).pin_slope > 0.F);

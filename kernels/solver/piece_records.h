@@ -25,13 +25,6 @@ struct PieceSums {
   float inertia;       // N/m, of its free vertices
   float mass;          // kg, likewise
   float load;          // N: the sizes of all forces from pins, colliders and other pieces
-  float stored;        // J, in its triangles; only at the end of a frame
-};
-
-// As in Tally, for the frame so far.
-struct PieceTally {
-  float residual;
-  float stored;
 };
 
 struct alignas(16) PieceShift {
@@ -57,7 +50,7 @@ struct PieceArrays {
   SATEEN_MODEL(int, entries);
   SATEEN_SCRATCH(PieceSums, sums, own.chunk_count);
   SATEEN_SCRATCH(PieceStep, steps, own.count);
-  SATEEN_CACHE(PieceTally, own_tallies, kPiece);
+  SATEEN_CACHE(float, residuals, kPiece);  // as in Tally, for the frame so far
   SATEEN_SCRATCH(Tally, tallies, own.chunk_count);
 };
 using PieceView = PieceArrays<OnDevice>;

@@ -22,34 +22,28 @@ SATEEN_FN Vec3f arm_in_piece(const VertexView& vertices, const Piece& piece, int
   return xyz((vertices.position[vertex] - vertices.position[piece.origin]) + vertices.trial[vertex]);
 }
 
+struct PinReaction {
+  Block<float> block;
+  Vec3f pull;  // by how much one stride of the free vertices lessens it
+};
+
 // What a pin does to the free vertices is minus what the cloth does to the pin. And to the cloth, a rigid motion of all
 // free vertices is the opposite motion of the pins.
-SATEEN_FN Block<float> pin_reaction(const View& view, int world, int pin, const ScalarBlock<float>& bending) {
-  const Offset<float>* trial = view.vertices.trial;
-  const Point<float> centre = gather_point<float>(view, trial, &pin);
-  Block<float> reaction{-xyz(bending), plus_identity(Sym3<float>{}, view.clocks[world].relaxation * bending.stiffness)};
-  const Range slots = view.fans.slots[pin / kBlock];
-  for (int k = 0, slot = slots.first + pin % kBlock; k < slots.count; ++k, slot += kBlock) {
-    const float free = trial[view.fans.next[slot]].freedom + trial[view.fans.last[slot]].freedom;
-    if (free == 0) continue;
-    const Block<float> corner = fan_block(view, view.worlds[world], centre, slot);
-    reaction += {-corner.force, (3 - free) * corner.stiffness};
-  }
+SATEEN_FN PinReaction pin_reaction(const View& view, int world, int pin, const ScalarBlock<float>& bending) {
+  const VertexView& vertices = view.vertices;
+  PinReaction reaction{{-xyz(bending), plus_identity(Sym3<float>{}, view.clocks[world].relaxation * bending.stiffness)},
+                       {}};
+  for_fan<float>(view, view.worlds[world], pin, [&](const FanCorner<float>& corner, int slot) {
+    const int next = view.fans.next[slot];
+    const int last = view.fans.last[slot];
+    const float free = vertices.trial[next].freedom + vertices.trial[last].freedom;
+    if (free == 0) return;
+    const Block<float> block = corner_block(corner);
+    reaction.block += {-block.force, (3 - free) * block.stiffness};
+    const Tangents<float> change = tangents_of(corner.slopes, xyz(vertices.stride[next]), xyz(vertices.stride[last]));
+    reaction.pull += corner_force(traction_change(corner.tangents, corner.stress, change), corner.slopes);
+  });
   return reaction;
-}
-
-// By how much one stride of the free vertices lessens that reaction.
-SATEEN_FN Vec3f stride_on_pin(const View& view, const World& world, int pin) {
-  const Point<float> centre = gather_point<float>(view, view.vertices.trial, &pin);
-  const Range slots = view.fans.slots[pin / kBlock];
-  Vec3f pull{};
-  for (int k = 0, slot = slots.first + pin % kBlock; k < slots.count; ++k, slot += kBlock) {
-    const FanCorner<float> corner = fan_corner(view, world, centre, slot);
-    const Tangents<float> change = tangents_of(corner.slopes, xyz(view.vertices.stride[view.fans.next[slot]]),
-                                               xyz(view.vertices.stride[view.fans.last[slot]]));
-    pull += corner_force(traction_change(corner.tangents, corner.stress, change), corner.slopes);
-  }
-  return pull;
 }
 
 SATEEN_FN void operator+=(PieceBlock& a, const PieceBlock& b) {
@@ -75,28 +69,38 @@ SATEEN_FN void add_stride(PieceBlock& sum, const Block<float>& block, const RowM
   sum.work = sum.work + Work<float>{dot(block.force, motion.stride), dot(pull, motion.stride)};
 }
 
-// Inertia is alike in all directions, so its block follows from its moments.
-struct InertiaSum {
-  float total = 0;
-  Vec3f first{};
-  Sym3<float> second{};
-  Vec3f force{}, torque{};
+// The sums of a vector over vertices, and of it times each part of their arms.
+struct Moments {
+  Float4 x, y, z, total;
 
-  SATEEN_FN void add(float inertia, const Vec3f& own_force, const Vec3f& arm) {
-    total += inertia;
-    first += inertia * arm;
-    second = second + outer(inertia * arm, arm);
-    force += own_force;
-    torque += cross(arm, own_force);
+  SATEEN_FN void add(const Float4& arm, const Float4& vector) {
+    x += arm.x * vector;
+    y += arm.y * vector;
+    z += arm.z * vector;
+    total += vector;
   }
+  [[nodiscard]] SATEEN_FN Vec3f torque() const { return {y.z - z.y, z.x - x.z, x.y - y.x}; }
+};
 
-  [[nodiscard]] SATEEN_FN RigidBlock block() const {
-    const Vec3f& d = second.diagonal;
-    return {force,
-            torque,
-            plus_identity(Sym3<float>{}, total),
-            sweep_of(first),
-            {{d.y + d.z, d.z + d.x, d.x + d.y}, -second.off}};
+// Of free vertices, apart from their rows. Inertia is alike in all directions, so its block follows from moments.
+struct FreeSums {
+  Moments inertia;  // of the arm, and in its last part of 1
+  Moments force;
+  Moments pull;      // of one stride
+  Float4 done;       // by parts, and last the mass
+  Float4 stiffness;  // by parts
+  Float4 fans;       // FanWork, of pins too
+
+  [[nodiscard]] SATEEN_FN PieceBlock block() const {
+    const Vec3f d{inertia.x.x, inertia.y.y, inertia.z.z};
+    return {{xyz(force.total),
+             force.torque(),
+             plus_identity(Sym3<float>{}, inertia.total.w),
+             sweep_of(xyz(inertia.total)),
+             {{d.y + d.z, d.z + d.x, d.x + d.y}, {-inertia.y.z, -inertia.z.x, -inertia.x.y}}},
+            xyz(pull.total),
+            pull.torque(),
+            {done.x + done.y + done.z + fans.x, stiffness.x + stiffness.y + stiffness.z + fans.y}};
   }
 };
 
@@ -124,18 +128,25 @@ struct PieceRows {
 
   [[nodiscard]] SATEEN_FN RowMotion motion_of(const VertexView& vertices, const Int4& ends,
                                               const Float4& weights) const {
+    if (weights.x == 1 && weights.y == 0 && weights.z == 0 && weights.w == 0) {
+      return {1, arm_in_piece(vertices, piece, vertex), with_stride ? xyz(vertices.stride[vertex]) : Vec3f{}, 1, 1};
+    }
     RowMotion motion;
+    Float4 arm{};
+    Float4 stride{};
     SATEEN_UNROLL
     for (int k = 0; k < 4; ++k) {
       const int end = ends.at[k];
       const float weight = part(weights, k) * vertices.trial[end].freedom;
+      const float own = weight * static_cast<float>(vertices.piece[end] == index);
       motion.free_spread += abs(weight);
-      if (weight == 0 || vertices.piece[end] != index) continue;
-      motion.own_spread += abs(weight);
-      motion.share += weight;
-      motion.arm += weight * arm_in_piece(vertices, piece, end);
-      if (with_stride) motion.stride += weight * xyz(vertices.stride[end]);
+      motion.own_spread += abs(own);
+      motion.share += own;
+      arm += own * ((vertices.position[end] - vertices.position[piece.origin]) + vertices.trial[end]);
+      if (with_stride) stride += own * vertices.stride[end];
     }
+    motion.arm = xyz(arm);
+    motion.stride = xyz(stride);
     return motion;
   }
 
@@ -172,45 +183,29 @@ struct PieceRows {
   }
 };
 
-// All but the point rows.
-struct VertexTerms {
-  PieceBlock outside;
-  InertiaSum inertia;
-  Work<float> fans;
-  float mass, load, stored;
-};
-
-SATEEN_FN void add_pin(VertexTerms& sums, const View& view, int world, int pin, const Vec3f& arm) {
-  const Block<float> reaction = pin_reaction(view, world, pin, view.vertices.bending[pin]);
-  const Vec3f pull = stride_on_pin(view, view.worlds[world], pin);
+SATEEN_FN void add_pin(PieceSums& sums, const View& view, const Chunk& chunk, int pin) {
+  const Vec3f arm = arm_in_piece(view.vertices, view.pieces.pieces[chunk.owner], pin);
+  const auto [reaction, pull] = pin_reaction(view, chunk.world, pin, view.vertices.bending[pin]);
   add_at(sums.outside.rigid, reaction, arm);
   sums.outside.pull += pull;
   sums.outside.twist += cross(arm, pull);
   sums.load += norm(reaction.force);
 }
 
-SATEEN_FN void add_vertex(VertexTerms& sums, const View& view, const Chunk& chunk, bool with_stride, int vertex) {
-  const VertexView& vertices = view.vertices;
-  const Vec3f arm = arm_in_piece(vertices, view.pieces.pieces[chunk.owner], vertex);
-  if (with_stride) {
-    const FanWork<float> fan = fan_work<float>(view, vertex);
-    sums.fans = sums.fans + Work<float>{fan.done, fan.stiffness};
-    sums.stored += fan.energy;
-  }
-  if (vertices.trial[vertex].freedom == 0) {
-    if (with_stride) add_pin(sums, view, chunk.world, vertex, arm);
-    return;
-  }
-  const Target<float>& target = vertices.target[vertex];
-  const Vec3f force = xyz(target.inertia * (target - vertices.trial[vertex]));
-  sums.mass += vertices.position[vertex].mass;
-  sums.inertia.add(target.inertia, force, arm);
+SATEEN_FN void add_vertex(FreeSums& sums, const VertexView& vertices, int origin, bool with_stride, int vertex) {
+  const Offset<float>& trial = vertices.trial[vertex];
+  const Position<float>& position = vertices.position[vertex];
+  const float inertia = trial.freedom * vertices.target[vertex].inertia;
+  const Float4 arm = without_w((position - vertices.position[origin]) + trial);
+  const Float4 force = inertia * without_w(vertices.target[vertex] - trial);
+  const Float4 stride = with_stride ? without_w(vertices.stride[vertex]) : Float4{};
+  sums.inertia.add(arm, inertia * (arm + Float4{0, 0, 0, 1}));
+  sums.force.add(arm, force);
+  sums.done += force * stride + trial.freedom * only_w(as<Float4>(position));
   if (!with_stride) return;
-  const Vec3f stride = xyz(vertices.stride[vertex]);
-  const Vec3f pull = target.inertia * stride;
-  sums.outside.pull += pull;
-  sums.outside.twist += cross(arm, pull);
-  sums.outside.work = sums.outside.work + Work<float>{dot(force, stride), dot(pull, stride)};
+  sums.pull.add(arm, inertia * stride);
+  sums.stiffness += (inertia * stride) * stride;
+  sums.fans += vertices.loads[vertex].block.force;
 }
 
 // Of the chunk's free vertices.
@@ -250,18 +245,23 @@ SATEEN_FN void sum_pieces(const View& view, Pass pass, int index, const Team& te
   const Piece& piece = pieces.pieces[chunk.owner];
   if (!are_pieces_due(view, chunk.world, pass) || !takes_part(piece, view.clocks[chunk.world], pass)) return;
   const bool with_stride = has_stride(piece, pass);
-  TeamSum<Team, VertexTerms> vertices(team);
-  vertices.add(chunk.entries,
-               [&](VertexTerms& sums, int i) { add_vertex(sums, view, chunk, with_stride, pieces.entries[i]); });
+  TeamSum<Team, FreeSums> vertices(team);
+  vertices.add(chunk.entries, [&](FreeSums& sums, int i) {
+    add_vertex(sums, view.vertices, piece.origin, with_stride, pieces.entries[i]);
+  });
   TeamSum<Team, PieceSums> rows(team);
+  if (with_stride && !is_free(piece, view.clocks[chunk.world])) {
+    rows.add_runs(
+        1, [&](int /*run*/) { return chunk.entries; },
+        [&](int i) { return view.vertices.trial[pieces.entries[i]].freedom == 0; },
+        [&](PieceSums& sums, int i) { add_pin(sums, view, chunk, pieces.entries[i]); });
+  }
   add_rows(rows, view, chunk, with_stride);
-  const VertexTerms& own = vertices.total();
+  const FreeSums& own = vertices.total();
   PieceSums sums = rows.total();
   if (!team.is_leader()) return;
-  sums.outside += own.outside;
-  sums.outside.rigid += own.inertia.block();
-  sums.outside.work = sums.outside.work + own.fans;
-  pieces.sums[index] = {sums.outside, sums.between, own.inertia.total, own.mass, sums.load + own.load, own.stored};
+  sums.outside += own.block();
+  pieces.sums[index] = {sums.outside, sums.between, own.inertia.total.w, own.done.w, sums.load};
 }
 
 }  // namespace sateen

@@ -40,7 +40,6 @@ SATEEN_FN PieceSums total_of(const PieceSums* sums, Range chunks, const Team& te
     total.between += sums[i].between;
     total.inertia += sums[i].inertia;
     total.mass += sums[i].mass;
-    total.stored += sums[i].stored;
     total.load += sums[i].load;
   });
   return sum.total();
@@ -71,9 +70,7 @@ SATEEN_FN void solve_pieces(const View& view, Pass pass, int index, const Team& 
       piece.is_point ? ModeStep{shift_under(all.rigid), 0, 0} : solve_block(all, view.tuning.most_stride);
   const Screw left = wrench_of(total.outside.rigid) - resistance(total.outside.rigid, move.motion) -
                      move.strides * stride_wrench(total.outside);
-  pieces.own_tallies[index].stored = total.stored;
-  pieces.own_tallies[index].residual +=
-      residual_of(view, world, total, move) / static_cast<float>(view.clocks[world].substeps);
+  pieces.residuals[index] += residual_of(view, world, total, move) / static_cast<float>(view.clocks[world].substeps);
   step.shift = {vec_cast<float>(move.motion.linear), static_cast<float>(move.strides)};
   step.turn = pack(vec_cast<float>(move.motion.angular));
   step.left = total.outside.rigid;
@@ -118,19 +115,42 @@ SATEEN_FN void join_pieces(const View& view, Pass pass, int index, const Team& t
   });
 }
 
-// Of a free vertex. For a pin: the rigid part of that, where the pin is.
-SATEEN_FN Vec3f piece_motion(const View& view, int vertex) {
+// Of free vertices, all in one piece. For a pin: the rigid part of that, where the pin is.
+template <class Real>
+SATEEN_FN Vec3<Real> piece_motion(const View& view, int piece, int first) {
   const VertexView& vertices = view.vertices;
-  const int piece = vertices.piece[vertex];
   const PieceStep& step = view.pieces.steps[piece];
-  return xyz(step.shift + step.shift.strides * vertices.stride[vertex]) +
-         cross(xyz(step.turn), arm_in_piece(vertices, view.pieces.pieces[piece], vertex));
+  const Vec3<Real> arm = (Lane<Real>::load(vertices.position + first).xyz -
+                          vec_cast<Real>(xyz(vertices.position[view.pieces.pieces[piece].origin]))) +
+                         Lane<Real>::load(vertices.trial + first).xyz;
+  return (vec_cast<Real>(step.shift.xyz) + Real(step.shift.strides) * Lane<Real>::load(vertices.stride + first).xyz) +
+         cross(vec_cast<Real>(xyz(step.turn)), arm);
 }
 
-SATEEN_FN void move_pieces(const View& view, Pass pass, int vertex) {
-  Offset<float>& trial = view.vertices.trial[vertex];
-  if (trial.freedom == 0 || !are_pieces_due(view, world_of_vertex(view, vertex), pass)) return;
-  trial += pack(piece_motion(view, vertex)) + view.pieces.steps[view.vertices.piece[vertex]].follow;
+SATEEN_FN Vec3f piece_motion(const View& view, int vertex) {
+  return piece_motion<float>(view, view.vertices.piece[vertex], vertex);
+}
+
+template <class Real>
+SATEEN_FN void move_piece(const View& view, int piece, int first) {
+  const Offset<Real> trial = Lane<Real>::load(view.vertices.trial + first);
+  const Vec3<Real> motion =
+      piece_motion<Real>(view, piece, first) + vec_cast<Real>(xyz(view.pieces.steps[piece].follow));
+  Lane<Real>::store(view.vertices.trial + first,
+                    {select(trial.freedom > 0.F, trial.xyz + motion, trial.xyz), trial.freedom});
+}
+
+template <class Real>
+SATEEN_FN void move_pieces(const View& view, Pass pass, int first) {
+  if (!are_pieces_due(view, world_of_vertex(view, first), pass)) return;
+  unsigned free = bits_of(Lane<Real>::load(view.vertices.trial + first).freedom > 0.F);
+  if (free == 0) return;
+  const int* pieces = view.vertices.piece + first;
+  if (const int piece = pieces[lowest_bit(free)]; (free & ~Lane<Real>::equal(pieces, piece)) == 0) {
+    move_piece<Real>(view, piece, first);
+    return;
+  }
+  for (; free != 0; free &= free - 1) move_piece<float>(view, pieces[lowest_bit(free)], first + lowest_bit(free));
 }
 
 }  // namespace sateen

@@ -71,10 +71,11 @@ SATEEN_FN void add_grip_reaction(const View& view, int index, Pass pass, int ver
   // A substep's first pass comes before its first evaluation of bending.
   const bool bent = pass.iteration > 0 || pass.all_pieces;
   const World& world = view.worlds[index];
-  Block<float> pull = pin_reaction(view, index, vertex, bent ? view.vertices.bending[vertex] : ScalarBlock<float>{});
+  auto [pull, per_stride] =
+      pin_reaction(view, index, vertex, bent ? view.vertices.bending[vertex] : ScalarBlock<float>{});
   const float strides = view.pieces.steps[view.vertices.piece[vertex]].shift.strides;
   pull.force += -(pull.stiffness * piece_motion(view, vertex));
-  if (strides != 0) pull.force += -strides * stride_on_pin(view, world, vertex);
+  if (strides != 0) pull.force += -strides * per_stride;
   const Vec3d& centre = view.rigid.strides[world.rigids.first + holder].centre;
   const Vec3f arm = vec_cast<float>(arm_to(view, vertex, xyz(view.vertices.trial[vertex]), centre));
   Reaction& reaction = touched(reactions[holder]);

@@ -31,6 +31,7 @@ SATEEN_FN Tally combined(const Tally& a, const Tally& b) {
           max(a.overstretch, b.overstretch),
           a.stored + b.stored,
           a.potential + b.potential,
+          a.agitation + b.agitation,
           a.conflicts + b.conflicts};
 }
 
@@ -96,7 +97,7 @@ SATEEN_FN float overstretch_at(const View& view, int vertex) {
     const Offset<float>* trial = view.vertices.trial;
     if (limit == 0 || trial[vertex].freedom + trial[*ends[0]].freedom + trial[*ends[1]].freedom < 2) continue;
     const Tangents<float> tangents =
-        tangents_of(read.slopes(view), gather_point<float>(view, residue, ends[0]) - centre,
+        tangents_of(read.turned(read(view.triangles.slopes)), gather_point<float>(view, residue, ends[0]) - centre,
                     gather_point<float>(view, residue, ends[1]) - centre);
     most = max(most, (greatest_stretch(tangents) - limit) / max(limit - 1, kLeastLimit));
   }
@@ -104,7 +105,7 @@ SATEEN_FN float overstretch_at(const View& view, int vertex) {
 }
 
 // The energy is not finite if anything else is not.
-SATEEN_FN Tally tally_of(const View& view, int vertex) {
+SATEEN_FN Tally tally_of(const View& view, Pass pass, int vertex) {
   const VertexView& vertices = view.vertices;
   const Position<float>& position = vertices.position[vertex];
   const float squared_speed = dot(xyz(vertices.velocity[vertex]), xyz(vertices.velocity[vertex]));
@@ -116,6 +117,9 @@ SATEEN_FN Tally tally_of(const View& view, int vertex) {
   const World& world = view.worlds[world_of_vertex(view, vertex)];
   const Vec3d place = vec_cast<double>(xyz(position)) + vec_cast<double>(xyz(vertices.residue[vertex]));
   tally.potential = -position.mass * dot(vec_cast<double>(world.gravity), place);
+  if (!pass.between_frames) tally.stored = vertices.stored[vertex];
+  tally.agitation = position.mass * vertices.agitation[vertex] * vertices.agitation[vertex];
+  vertices.agitation[vertex] = 0;
   if (world.limited) tally.overstretch = overstretch_at(view, vertex);
   if (vertices.conflict != nullptr) tally_touches(view, vertex, tally);
   return tally;
@@ -130,10 +134,10 @@ SATEEN_FN Tally tally_over(Range items, const Team& team, Term term) {
 }
 
 template <class Team>
-SATEEN_FN void tally_chunks(const View& view, Pass /*pass*/, int index, const Team& team) {
+SATEEN_FN void tally_chunks(const View& view, Pass pass, int index, const Team& team) {
   const PieceView& pieces = view.pieces;
   const Tally tally =
-      tally_over(pieces.chunks[index].entries, team, [&](int i) { return tally_of(view, pieces.entries[i]); });
+      tally_over(pieces.chunks[index].entries, team, [&](int i) { return tally_of(view, pass, pieces.entries[i]); });
   if (team.is_leader()) pieces.tallies[index] = tally;
 }
 
@@ -153,14 +157,14 @@ SATEEN_FN void tally_worlds(const View& view, Pass /*pass*/, int index, const Te
   const World& world = view.worlds[index];
   Tally tally = tally_over(world.pieces, team, [&](int piece) {
     Tally own;
-    own.residual = pieces.own_tallies[piece].residual;
-    own.stored = pieces.own_tallies[piece].stored;
-    pieces.own_tallies[piece] = {};
+    own.residual = pieces.residuals[piece];
+    pieces.residuals[piece] = 0;
     return own;
   });
   tally = combined(tally, tally_over(chunks_of(pieces, world.pieces), team, [&](int i) { return pieces.tallies[i]; }));
   tally = combined(tally, tally_over(world.avatar_chunks, team, [&](int i) { return view.avatars.tallies[i]; }));
   tally.passed = view.clocks[index].passed;
+  tally.touched = view.clocks[index].touched;
   if (team.is_leader()) view.tallies[index] = tally;
 }
 
@@ -182,7 +186,7 @@ SATEEN_FN void tally_stretch(const View& view, Pass /*pass*/, int first) {
   const Real stretch = select(determinant > 0.F, determinant * sqrt(most), Real(0.F));
   Tally& tally = view.tallies[world_of_triangle(view, first)];
   raise_to(tally.stretch, -Lane<Real>::least(-stretch));
-  for (unsigned bits = bits_of(stretch > Lane<Real>::load(triangles.buckling + first).breaking_stretch); bits != 0;
+  for (unsigned bits = bits_of(stretch > Lane<Real>::load(triangles.plate + first).breaking_stretch); bits != 0;
        bits &= bits - 1) {
     raise_to(tally.broken, view.vertices.file_index[triangles.stencil[first + lowest_bit(bits)]]);
   }

@@ -25,13 +25,16 @@ enum RowKind : std::uint8_t { SATEEN_TERMS(SATEEN_NOTHING, SATEEN_ROW_KIND) kRow
 #undef SATEEN_ROW_KIND
 
 enum class Moment : std::uint8_t {
-  kPush,     // moves the inertial targets, before pins are placed
-  kPredict,  // once, when a substep has opened
-  kRows,     // before each pass of the descent: writes the results of point rows
-  kSweep,    // what changes slowly, on each Occasion
-  kLevel,    // before a level of patches
-  kWork,     // along the pieces' strides, after the last sweep
-  kDuals,    // between iterations, and after the last
+  kPush,         // moves the inertial targets, before pins are placed
+  kPredict,      // once, when a substep has opened
+  kBeforeLeaps,  // once, after bending
+  kLeap,         // before each explicit step: forces alone
+  kRows,         // before each pass of the descent: writes the results of point rows
+  kSweep,        // what changes slowly, on each Occasion
+  kLevel,        // before a level of patches
+  kWork,         // along the pieces' strides, after the last sweep
+  kDuals,        // between iterations, and after the last
+  kEnergy,       // when a frame ends
 };
 
 }  // namespace sateen

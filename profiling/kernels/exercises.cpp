@@ -19,6 +19,12 @@ constexpr const char* kSwing = R"({
   "time": {"frames": 1}, "solver": {"self_contact": "off", "substeps": 6},
   "cloths": [{"sheet": {"size": 1, "spacing": 0.015625}, "pins": [{"vertices": [0, 16, 32, 48, 64]}]}]})";
 
+constexpr const char* kLeaping = R"({
+  "time": {"frames": 1}, "solver": {"self_contact": "off"}, "fabrics": {"knit": {"stretch": 100}},
+  "cloths": [{"sheet": {"size": 1, "spacing": 0.015625}, "fabric": "knit", "pins": [{"vertices": [0, 16, 32, 48, 64]}]}]})";
+constexpr std::array kLeapKernels{Kernel::start_leaps, Kernel::aim_leaps, Kernel::note_edges, Kernel::pull_corners,
+                                  Kernel::leap_vertices};
+
 // Layers that pass so fast that their cluster pairs are soon stale. In other scenes these kernels mostly idle.
 constexpr const char* kPassing = R"({
   "time": {"frames": 1}, "solver": {"substeps": 4},
@@ -223,8 +229,9 @@ std::uint64_t play_sensors(const EngineOptions& options) {
   return digest.value();
 }
 
-constexpr std::array<Exercise, 14> kExercises{{
+constexpr std::array<Exercise, 15> kExercises{{
     {"swing", [](const EngineOptions& options) { return play(kSwing, options); }},
+    {"leaping", [](const EngineOptions& options) { return play(kLeaping, options); }, kLeapKernels},
     {"passing", [](const EngineOptions& options) { return play(kPassing, options); }, kClusterPairKernels},
     {"landing", [](const EngineOptions& options) { return play(kLanding, options); }},
     {"particles", [](const EngineOptions& options) { return play(kParticles, options); }},

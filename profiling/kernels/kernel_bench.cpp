@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
+#include "host/base/stopwatch.h"
 #include "profiling/kernels/roofline.h"
 #include "profiling/kernels/samples.h"
 #include "sateen/error.h"
@@ -15,13 +15,12 @@ constexpr int kReplays = 7;
 
 // The median of the replays, which an interruption by another process does not move.
 double seconds_for(const Launch& launch) {
-  using Timer = std::chrono::steady_clock;
   const Undo undo(launch);
   std::array<double, kReplays> seconds{};
   for (double& taken : seconds) {
-    const Timer::time_point start = Timer::now();
+    const Stopwatch stopwatch;
     launch.run();
-    taken = std::chrono::duration<double>(Timer::now() - start).count();
+    taken = stopwatch.wall();
     undo();
   }
   std::ranges::sort(seconds);

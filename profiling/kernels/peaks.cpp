@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "host/apps/bench/stopwatch.h"
+#include "host/base/stopwatch.h"
 #include "host/engine/cpu/instruction_sets.h"
 
 namespace sateen::kernel_bench {

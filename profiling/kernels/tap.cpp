@@ -40,7 +40,7 @@ class TappedExecutor final : public Executor {
   void prepare(int items) override { cpu_->prepare(items); }
   void scan(const int* values, int* sums, int count) override { cpu_->scan(values, sums, count); }
   void group(const Grouping& grouping) override { cpu_->group(grouping); }
-  void replay(const char* /*name*/, int /*variant*/, const std::function<void()>& work) override { work(); }
+  void replay(const char* /*name*/, std::int64_t /*variant*/, const std::function<void()>& work) override { work(); }
   void begin_stage(Stage /*stage*/) override {}
   void end_stage(Stage /*stage*/) override {}
   [[nodiscard]] StageSeconds stage_seconds() const override { return {}; }

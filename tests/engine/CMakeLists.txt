@@ -10,6 +10,7 @@ sateen_test(engine_test
     crossing_test.cpp
     cusick_test.cpp
     fabric_test.cpp
+    leaps_test.cpp
     motion_test.cpp
     pack_test.cpp
     panels_test.cpp
@@ -18,6 +19,7 @@ sateen_test(engine_test
     repeatability_test.cpp
     self_crossing_test.cpp
     sewing_test.cpp
+    sleep_test.cpp
     stability_test.cpp
     verdict_test.cpp
     wind_test.cpp

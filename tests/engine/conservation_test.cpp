@@ -23,7 +23,7 @@ TEST(RandomCloth, KeepsTheLawsOfMotion) {
   EXPECT_LE(stopped, 2);
 }
 
-SATEEN_LARGE_SUITE(Conservation);
+SATEEN_SUITE_ON(Conservation, "cpu", "descent", "gpu");
 
 bool is_at_x_0(const Vec3d& point) { return point.x == 0; }
 

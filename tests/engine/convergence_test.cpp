@@ -77,5 +77,17 @@ TEST_P(Convergence, HalfTheSubstepLeavesAQuarterOfTheError) {
   EXPECT_NEAR(std::log2(norm(coarse - middle) / norm(middle - fine)), 2, 0.3);
 }
 
+TEST(CalmContact, TakesAThirdOfTheSubstepsOfAFallAndSlidesAsFar) {
+  constexpr double kSlope = 0.4;
+  constexpr double kFriction = 0.35;
+  SceneDescription scene = scene_of({square(8, 0.03, 5e-4, {.friction = kFriction})}, {floor(kFriction)});
+  scene.gravity = kGravity * Vec3d{std::sin(kSlope), -std::cos(kSlope), 0};
+  test::Run run(scene, {on_cpu()});
+  const int first = run.step().report().substeps;
+  EXPECT_LE(run.step(59).report().substeps, first / 3 + 2);
+  const double way = 0.5 * kGravity * (std::sin(kSlope) - kFriction * std::cos(kSlope));
+  EXPECT_NEAR(run.centre().x, way, 0.003 * way);
+}
+
 }  // namespace
 }  // namespace sateen::test

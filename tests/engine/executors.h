@@ -1,4 +1,4 @@
-// Runs a suite's tests on the CPU, on the checked CUDA runtime and on a GPU.
+// Runs a suite's tests on the CPU, on the checked CUDA runtime and on a GPU. "descent" is the CPU with no leaps.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -28,6 +28,7 @@ class OnExecutor : public testing::TestWithParam<std::string> {
 
   void SetUp() override {
     setup.options = is_checked() ? on_checked_runtime() : on_cpu();
+    if (GetParam() == "descent") setup.options.tuning.leaps_per_descent = 0;
     if (GetParam() != "gpu") return;
     const CudaDevices devices = find_cuda_devices();
     if (devices.count == 0) GTEST_SKIP() << "needs a GPU: " << devices.why_none;

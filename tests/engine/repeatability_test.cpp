@@ -223,6 +223,13 @@ TEST(Memory, IsUnderAKilobyteAVertexWithoutContact) {
   EXPECT_LT(Engine(shared({scene}), on_cpu()).memory(), 1000U * kSide * kSide);
 }
 
+TEST(Memory, IsLittleMoreWithCertifiedContactWhileNothingTouches) {
+  constexpr int kSide = 129;
+  Engine engine(shared({scene_of({square(kSide, 0.01, 0)})}), on_cpu());
+  engine.step();
+  EXPECT_LT(engine.memory(), 1380U * kSide * kSide);
+}
+
 TEST(FixedWork, RetriesNoFrame) {
   SceneDescription doomed = everything(5);
   doomed.cloths[0].pins[0].motion = slide({std::numeric_limits<double>::quiet_NaN(), 0, 0}, 0.04, 1);

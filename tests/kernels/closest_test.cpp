@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "kernels/geometry/convex.h"
+#include "kernels/geometry/face.h"
+#include "kernels/geometry/prism.h"
 #include "tests/kernels/derivatives.h"
 
 namespace sateen::test {
@@ -136,6 +138,31 @@ TEST(ClosestPoints, OfASphere) { expect_exact({{}, 0.4F, 0, ConvexKind::kCapsule
 TEST(ClosestPoints, OfACapsule) { expect_exact({{}, 0.3F, 0.4F, ConvexKind::kCapsule}); }
 
 TEST(ClosestPoints, OfACylinder) { expect_exact({{}, 0.5F, 0.3F, ConvexKind::kCylinder}); }
+
+TEST(Prism, KeepsEveryFeatureThatIsWithinReachAndDropsMostOthers) {
+  Dice dice;
+  int far = 0;
+  int dropped = 0;
+  for (int i = 0; i < 5000; ++i) {
+    Simplex own = simplex(dice, 3, 0.5);
+    // A sliver, and a link.
+    if (i % 5 == 0) own.c = own.a + 0.3F * (own.b - own.a) + (i % 10 == 0 ? 0.F : 1e-6F) * own.c;
+    const Simplex other = simplex(dice, 3, 0.5);
+    const auto reach = static_cast<float>(dice.between(0.01, 0.3));
+    const Nearness near = nearness_to(prism_of(own), other, reach);
+    const auto check = [&](int own_feature, int other_feature, bool kept) {
+      const float distance = closest(feature_of(own, own_feature), feature_of(other, other_feature)).distance;
+      EXPECT_TRUE((kept && near.any) || distance > reach - kRounding) << i;
+      far += static_cast<int>(distance > reach);
+      dropped += static_cast<int>(!kept);
+    };
+    for (int k = 0; k < 3; ++k) {
+      check(kInside, k, (near.corners >> k & 1U) != 0);
+      for (int j = 0; j < 3; ++j) check(kFirstEdge + j, kFirstEdge + k, (near.edges >> (4 * j + k) & 1U) != 0);
+    }
+  }
+  EXPECT_GT(2 * dropped, far);
+}
 
 }  // namespace
 }  // namespace sateen::test

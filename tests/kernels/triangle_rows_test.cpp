@@ -46,8 +46,8 @@ Deformed deformed(Dice& dice, double least, double most, double shear) {
 }
 
 constexpr Moduli<float> kModuli{40, 15, 7, 3};
-constexpr Membrane<float> kCard{kModuli, {1e6, 1e6, 1, kHuge}, 0.002F};
-constexpr Membrane<float> kLimp{kModuli, {0.4F, 0.1F, 0.5F, kHuge}, 0.002F};
+constexpr Membrane<float> kCard{kModuli, {1e6, 1e6, 1, 0}, 0.002F};
+constexpr Membrane<float> kLimp{kModuli, {0.4F, 0.1F, 0.5F, 0}, 0.002F};
 constexpr Vec3d kStartStrain{0.02, 0.01, 0.03};
 
 double stored_energy(const Vec3d& e) {
@@ -112,6 +112,19 @@ TEST(Membrane, WrinklesWithTheLeastEnergy) {
       const auto [warp, weft] = shape.with_corner_moved(move);
       return wrinkled_energy({norm(warp) - 1, norm(weft) - 1, dot(warp, weft)});
     });
+  }
+}
+
+TEST(Membrane, WrinklesAlikeByTheShortWayWithoutCoupling) {
+  Membrane<float> general = kLimp;
+  general.moduli.coupling = 0;
+  Membrane<float> uncoupled = general;
+  uncoupled.may_couple = false;
+  Dice dice;
+  for (int i = 0; i < kSamples; ++i) {
+    const Vec3f strain = strain_of(tangents(deformed(dice, 0.5, 1.2, 0)));
+    EXPECT_NEAR(wrinkle_under(strain, uncoupled).warp, wrinkle_under(strain, general).warp, 1e-6);
+    EXPECT_NEAR(wrinkle_under(strain, uncoupled).weft, wrinkle_under(strain, general).weft, 1e-6);
   }
 }
 

@@ -14,6 +14,7 @@
 #include "host/apps/batch/layout.h"
 #include "host/apps/batch/order.h"
 #include "host/apps/batch/process.h"
+#include "host/base/stopwatch.h"
 #include "host/base/thread_count.h"
 #include "host/base/write_error.h"
 #include "host/engine/hardware.h"
@@ -26,21 +27,18 @@ namespace fs = std::filesystem;
 constexpr int kWatchInterval = 50;  // ms
 constexpr int kPackOnGpu = 64;
 
-using Clock = std::chrono::steady_clock;
-
 // A job that a worker has.
 struct Task {
   Attempt attempt;
   int index;  // in the plan
-  Clock::time_point start = Clock::now();
+  Stopwatch stopwatch{};
 
-  [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start).count(); }
+  [[nodiscard]] double seconds() const { return stopwatch.wall(); }
 };
 
 struct Shift {
   std::map<int, Task> tasks;  // by their place in the order
   int places = 0;
-  bool is_pack = false;
   bool has_lanes = false;
   bool is_open = false;
   fs::path scratch;
@@ -159,10 +157,9 @@ class Runner {
     Order order{{}, fs::absolute(errand_->inputs / "."), device, errand_->crew.threads, getpid()};
     for (auto& [place, task] : shift.tasks) {
       order.attempts.push_back(task.attempt);
-      task.start = Clock::now();
+      task.stopwatch = {};
     }
-    shift.is_pack = shift.places > 1;
-    shift.is_open = shift.has_lanes = shift.is_pack && order.attempts.front().job.is_drape();
+    shift.is_open = shift.has_lanes = shift.places > 1 && order.attempts.front().job.is_drape();
     if (shift.has_lanes) order.lanes = errand_->crew.pack;
     shift.scratch = folder_->make_scratch();
     write_order(order, shift.scratch);
@@ -219,7 +216,7 @@ class Runner {
     Record record = latest_record(shift.scratch, job.name);
     if (record.status == kStatusPending) {
       // Ctrl-C reaches the workers too. And which job of a pack ended it is not known until each has run alone.
-      if (cannot_write(status) || errand_->should_stop() || shift.is_pack) {
+      if (cannot_write(status) || errand_->should_stop() || shift.places > 1) {
         alone_.push_back(index);
         return;
       }

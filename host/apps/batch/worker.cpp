@@ -16,6 +16,7 @@
 #include "host/apps/batch/rehearsal.h"
 #include "host/apps/run/run.h"
 #include "host/base/file.h"
+#include "host/base/stopwatch.h"
 #include "host/base/text_file.h"
 #include "host/base/write_error.h"
 #include "host/engine/pack.h"
@@ -25,7 +26,6 @@ namespace sateen::batch {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 
 constexpr const char* kThumbnailSize = "192x192";
 // A larger scene keeps a device busy by itself.
@@ -89,7 +89,7 @@ class Worker {
  private:
   [[nodiscard]] bool is_pack() const { return order_.attempts.size() > 1; }
   [[nodiscard]] fs::path folder_of(const Attempt& attempt) const { return scratch_ / attempt.job.name; }
-  [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  [[nodiscard]] double seconds() const { return stopwatch_.wall(); }
   // It then runs again alone, where the runner keeps its time.
   [[nodiscard]] bool is_late(const Attempt& attempt) const {
     return is_pack() && attempt.job.timeout > 0 && seconds() > attempt.job.timeout;
@@ -178,7 +178,7 @@ class Worker {
   fs::path scratch_;
   EngineOptions engine_;
   bool on_gpu_ = false;
-  Clock::time_point start_ = Clock::now();
+  Stopwatch stopwatch_;
 };
 
 // A thread for each lane does one drape after another, and their stages share one simulation. After a failure that may

@@ -8,7 +8,7 @@
 
 #include "cuda/device.h"
 #include "host/base/thread_count.h"
-#include "host/engine/engine.h"
+#include "host/engine/cpu/instruction_sets.h"
 
 namespace sateen::bench {
 namespace {
@@ -43,7 +43,7 @@ Machine describe_machine(std::optional<int> gpu) {
   return {cpu_model(),
           thread_count(0),
           bytes_in("/proc/meminfo", "MemTotal"),
-          supported_instruction_sets().back(),
+          instruction_set("auto").name,
           gpu ? make_cuda_executor({.device = *gpu})->description() : "",
           driver_description()};
 }

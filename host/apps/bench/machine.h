@@ -11,7 +11,7 @@ struct Machine {
   std::string cpu;
   int cores = 0;           // that affinity and cgroups allow
   std::size_t memory = 0;  // bytes
-  std::string simd;        // the widest that the CPU executor can use
+  std::string simd;        // the one that the CPU executor takes by default
   std::string gpu;         // empty unless one is in use
   std::string driver;      // empty without one
 };

@@ -3,8 +3,8 @@
 #include "cuda/device.h"
 #include "host/apps/bench/machine.h"
 #include "host/apps/bench/measurement.h"
-#include "host/apps/bench/stopwatch.h"
 #include "host/base/digest.h"
+#include "host/base/stopwatch.h"
 #include "host/engine/hardware.h"
 #include "host/results/drape/inspection.h"
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "host/apps/bench/stopwatch.h"
+#include "host/base/stopwatch.h"
 
 namespace sateen::cli {
 

@@ -1,18 +1,14 @@
 #include "host/apps/run/run.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "host/apps/run/world_run.h"
+#include "host/base/stopwatch.h"
 
 namespace sateen {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr double kWorkPerCheckpoint = 20;  // times what the last one took
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 bool is_running(const std::unique_ptr<WorldRun>& world) { return world != nullptr; }
 
@@ -20,7 +16,7 @@ bool is_running(const std::unique_ptr<WorldRun>& world) { return world != nullpt
 
 Run::Run(const std::vector<RunJob>& jobs, const RunOptions& options)
     : checkpoint_interval_(options.checkpoint_interval), worlds_(jobs.size()), outcomes_(jobs.size()) {
-  const Clock::time_point start = Clock::now();
+  const Stopwatch stopwatch;
   std::vector<std::shared_ptr<const SceneDescription>> scenes;
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     auto folder = std::make_unique<ResultFolder>(jobs[job].folder);
@@ -40,7 +36,7 @@ Run::Run(const std::vector<RunJob>& jobs, const RunOptions& options)
   engine_ = std::make_unique<Engine>(scenes, options.engine);
   const std::vector<ColliderState> colliders = engine_->colliders();
   for (const auto& world : worlds_) {
-    if (world) world->start(*engine_, colliders, seconds_since(start));
+    if (world) world->start(*engine_, colliders, stopwatch.wall());
   }
 }
 
@@ -53,7 +49,7 @@ int Run::frames_done(int job) const {
 }
 
 std::vector<RunOutcome> Run::play(const std::function<void()>& after_frame, const std::function<bool()>& should_stop) {
-  Clock::time_point last_checkpoint = Clock::now();
+  Stopwatch last_checkpoint;
   double interval = checkpoint_interval_;
   for (finish_ended(false); std::ranges::any_of(worlds_, is_running);) {
     if (should_stop && should_stop()) {
@@ -63,19 +59,19 @@ std::vector<RunOutcome> Run::play(const std::function<void()>& after_frame, cons
     step();
     if (after_frame) after_frame();
     finish_ended(false);
-    if (seconds_since(last_checkpoint) < interval) continue;
-    const Clock::time_point before = Clock::now();
+    if (last_checkpoint.wall() < interval) continue;
+    const Stopwatch before;
     write_checkpoints();
-    if (interval > 0) interval = std::max(checkpoint_interval_, kWorkPerCheckpoint * seconds_since(before));
-    last_checkpoint = Clock::now();
+    if (interval > 0) interval = std::max(checkpoint_interval_, kWorkPerCheckpoint * before.wall());
+    last_checkpoint = {};
   }
   return outcomes_;
 }
 
 void Run::step() {
-  const Clock::time_point start = Clock::now();
+  const Stopwatch stopwatch;
   engine_->step();
-  const double seconds = seconds_since(start);
+  const double seconds = stopwatch.wall();
   const std::vector<ColliderState> colliders = engine_->colliders();
   for (const auto& world : worlds_) {
     if (world) world->note_step(*engine_, colliders, seconds);

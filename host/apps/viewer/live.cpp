@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <cmath>
 #include <numbers>
 
 #include "host/apps/viewer/hand.h"
+#include "host/base/stopwatch.h"
 #include "host/results/measures.h"
 #include "host/results/page/frame_packet.h"
 #include "host/scene/elements.h"
@@ -15,8 +15,6 @@
 
 namespace sateen::viewer {
 namespace {
-
-using Timer = std::chrono::steady_clock;
 
 constexpr double kPatience = 0.02;  // s: an answer that has taken this long starts no further frame
 constexpr double kGustShare = 0.2;  // of the wind's speed
@@ -91,12 +89,12 @@ void Live::change_wind(const Breeze& breeze) {
 }
 
 void Live::advance(const Request& request) {
-  const Timer::time_point start = Timer::now();
+  const Stopwatch stopwatch;
   double seconds = 0;
   for (int done = 0; done < request.frames && seconds < kPatience;) {
     move_hand(*engine_, request.drag);
     engine_->step();
-    seconds = std::chrono::duration<double>(Timer::now() - start).count();
+    seconds = stopwatch.wall();
     step_seconds_ = seconds / ++done;
   }
 }

@@ -128,7 +128,7 @@ class CpuExecutor final : public Executor {
     }
   }
 
-  void replay(const char* /*name*/, int /*variant*/, const std::function<void()>& work) override { work(); }
+  void replay(const char* /*name*/, std::int64_t /*variant*/, const std::function<void()>& work) override { work(); }
 
   void begin_stage(Stage /*stage*/) override { stage_start_ = std::chrono::steady_clock::now(); }
   void end_stage(Stage stage) override {

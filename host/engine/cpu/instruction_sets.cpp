@@ -1,5 +1,6 @@
 #include "host/engine/cpu/instruction_sets.h"
 
+#include "host/engine/cpu/fastest_set.h"
 #include "sateen/error.h"
 
 namespace sateen {
@@ -24,7 +25,10 @@ std::vector<InstructionSet> instruction_sets() {
 
 InstructionSet instruction_set(const std::string& name) {
   const std::vector<InstructionSet> sets = instruction_sets();
-  if (name == "auto") return sets.back();
+  if (name == "auto") {
+    static const InstructionSet fastest = fastest_set(sets);
+    return fastest;
+  }
   std::string known;
   for (const InstructionSet& set : sets) {
     if (set.name == name) return set;

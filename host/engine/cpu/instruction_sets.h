@@ -14,7 +14,7 @@ struct InstructionSet {
 
 // Those that this machine can run, narrowest first.
 std::vector<InstructionSet> instruction_sets();
-// "auto" is the widest. Throws for one that this machine cannot run.
+// "auto" is the fastest. Throws for one that this machine cannot run.
 InstructionSet instruction_set(const std::string& name);
 
 }  // namespace sateen

@@ -9,29 +9,25 @@ namespace sateen {
 
 BodyDistance::BodyDistance(const Mesh& body) : body_(body), tree_(body) {}
 
-// The box shrinks to the nearest face so far, as the search goes on.
+// The reach shrinks to the nearest face so far, as the search goes on.
 BodyDistance::Nearest BodyDistance::within(const Vec3d& point, double reach) const {
   Nearest best;
-  Boxd box = grown(box_around(point), reach);
-  tree_.search([&](const Boxd& other) { return meet(box, other); },
+  const Boxd box = box_around(point);
+  tree_.search([&](const Boxd& other) { return squared_distance(box, other) <= reach * reach; },
                [&](int index) {
                  const auto corner = [&](int k) {
                    return vec_cast<float>(body_.points[body_.triangles[index][k]] - point);
                  };
                  const Closest near = point_to_triangle({}, {corner(0), corner(1), corner(2), 3});
                  if (near.distance < best.distance) best = {near.distance, vec_cast<double>(near.normal)};
-                 box = grown(box_around(point), std::min(best.distance, reach));
+                 reach = std::min(best.distance, reach);
                });
   return best;
 }
 
 BodyDistance::Nearest BodyDistance::nearest(const Vec3d& point) const {
-  constexpr int kWidenings = 45;  // to some 800 km
-  double reach = 0.01;
-  for (int widening = 0; widening < kWidenings; ++widening, reach *= 1.5) {
-    if (const Nearest found = within(point, reach); found.distance <= reach) return found;
-  }
-  return {};
+  const int face = tree_.face_near(point);
+  return face < 0 ? Nearest{} : within(point, 1.001 * norm(body_.points[body_.triangles[face][0]] - point));
 }
 
 std::vector<int> BodyDistance::fallen(const Mesh& garment, double level, double reach) const {

@@ -1,20 +1,16 @@
 #include "host/garment/drape/stager.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
+#include "host/base/stopwatch.h"
 #include "host/scene/groups.h"
 
 namespace sateen {
 namespace {
 
-using Timer = std::chrono::steady_clock;
-
 constexpr double kEdgesPerWave = 48;
 constexpr int kCalmFrames = 6;
-
-double seconds_since(Timer::time_point start) { return std::chrono::duration<double>(Timer::now() - start).count(); }
 
 int substeps_for(std::span<const Cloth> cloths, double edge, double fps, double least, Quality quality) {
   double wave = 0;
@@ -72,7 +68,7 @@ bool Stager::goes_on(std::string_view name, const SceneDescription& scene, std::
 }
 
 StageEnd Stager::run(std::string_view name, const SceneDescription& scene, Calm calm) {
-  const Timer::time_point start = Timer::now();
+  const Stopwatch stopwatch;
   StageEnd end;
   int frame = -1;
   int calm_frames = 0;
@@ -89,7 +85,7 @@ StageEnd Stager::run(std::string_view name, const SceneDescription& scene, Calm 
   end.log.interrupted = interrupted_;
   if (!end.log.failure.empty())
     warnings_.push_back(std::string(name) + " stopped early, as the solver went " + end.log.failure);
-  add_time(name, seconds_since(start));
+  add_time(name, stopwatch.wall());
   return end;
 }
 

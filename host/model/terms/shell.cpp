@@ -2,7 +2,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <ranges>
+#include <tuple>
 
+#include "host/model/rates.h"
 #include "host/model/world_parts.h"
 
 namespace sateen {
@@ -20,23 +23,21 @@ Slopes<float> edge_slopes(const FlatTriangle& flat) {
 }
 
 // Plane stress: pulled along one axis alone, the fabric shows that axis's `stretch`.
-Moduli<float> moduli_of(const Fabric& fabric, double area) {
-  const double scale = area / (1 - fabric.poisson * fabric.poisson);
+Moduli<float> moduli_of(const Fabric& fabric) {
+  const double scale = 1 / (1 - fabric.poisson * fabric.poisson);
   const auto [warp, weft] = fabric.stretch;
   return floats<Moduli<float>>(scale * warp, scale * weft, scale * fabric.poisson * std::sqrt(warp * weft),
-                               area * fabric.shear);
+                               fabric.shear);
 }
 
 // The shortest buckle that a mesh can show is two triangles long. A thread wrinkles at the load of such a column, which
 // so rises with the bending stiffness and under refinement, until card and fine meshes carry all of their compression.
 // Past it the load doubles within a thirtieth: enough that the mesh folds where it can, and does not just shrink.
-Buckling<float> buckling_of(const Fabric& fabric, double area, float breaking) {
+Buckling<float> buckling_of(const Fabric& fabric) {
   constexpr double kSlopeOverLoad = 30;
-  constexpr double kLeastSlopeOverShear = 0.001;  // for cloth with no bending stiffness
-  const double column = std::numbers::pi * std::numbers::pi / (8 * area);
+  constexpr double kColumn = std::numbers::pi * std::numbers::pi / 8;
   const auto [warp, weft] = fabric.bending;
-  const double slope = kSlopeOverLoad * column * std::min(warp, weft) + kLeastSlopeOverShear * fabric.shear;
-  return floats<Buckling<float>>(area * column * warp, area * column * weft, area * slope, breaking);
+  return floats<Buckling<float>>(kColumn * warp, kColumn * weft, kSlopeOverLoad * kColumn * std::min(warp, weft), 0);
 }
 
 // Times an edge's length. Both limits are estimates that lie well past where such fabrics break, as a single edge at a
@@ -78,9 +79,9 @@ void add_triangle(TriangleArrays<OnHost>& arrays, const WorldParts& parts, int i
   const double stretch = fabric.strain_limit < kUnlimited ? 1 + fabric.strain_limit : 0;
   for (int place = 0; place < 6; ++place) arrays.stencil.push_back(parts.slot(rest.stencil[place]));
   arrays.slopes.push_back(edge_slopes(parts.surface.flat[index]));
-  arrays.moduli.push_back(moduli_of(fabric, area));
-  arrays.buckling.push_back(buckling_of(fabric, area, breaking_stretch(parts, index)));
-  arrays.plate.push_back({rest.plate.stiffness.diagonal, rest.plate.area});
+  arrays.moduli.push_back(moduli_of(fabric));
+  arrays.buckling.push_back(buckling_of(fabric));
+  arrays.plate.push_back({rest.plate.stiffness.diagonal, breaking_stretch(parts, index)});
   arrays.plate_cross.push_back({rest.plate.stiffness.off, static_cast<float>(fabric.damping)});
   arrays.rest_angles.push_back({rest.plate.rest_angles, static_cast<float>(fabric.density * area * area)});
   arrays.wing_areas.push_back({rest.plate.wing_areas, static_cast<float>(stretch * stretch)});
@@ -100,6 +101,14 @@ void pad_triangles(TriangleArrays<OnHost>& arrays) {
   arrays.block_world.resize(count / kBlock);
 }
 
+bool is_uniform(const TriangleArrays<OnHost>& arrays) {
+  const auto law = [&](std::size_t i) {
+    return std::tuple(xyz(arrays.moduli[i]), arrays.moduli[i].shear, xyz(arrays.buckling[i]));
+  };
+  return std::ranges::all_of(std::views::iota(std::size_t{0}, arrays.moduli.size()),
+                             [&](std::size_t i) { return law(i) == law(0); });
+}
+
 class FanWriter {
  public:
   FanWriter(FanArrays<OnHost>& fans, const WorldParts& parts)
@@ -116,21 +125,43 @@ class FanWriter {
   }
 
   void add_block(int first) {
-    int valence = 0;
-    for (int slot = first; slot < first + kBlock; ++slot) valence = std::max(valence, size_of(corners_[slot]));
-    fans_.slots.push_back({size_of(fans_.corner), valence});
+    std::array<std::vector<int>, kBlock> fans;
+    for (int lane = 0; lane < kBlock; ++lane) fans[lane] = in_turn(corners_[first + lane]);
+    const int valence = size_of(std::ranges::max(fans, {}, &std::vector<int>::size));
+    const int start = size_of(fans_.corner);
+    fans_.slots.push_back({start, valence});
     for (int k = 0; k < valence; ++k) {
-      for (int slot = first; slot < first + kBlock; ++slot) {
-        if (k < size_of(corners_[slot])) {
-          add_corner(corners_[slot][k] / 3, corners_[slot][k] % 3);
+      for (int lane = 0; lane < kBlock; ++lane) {
+        if (k < size_of(fans[lane])) {
+          add_corner(fans[lane][k] / 3, fans[lane][k] % 3);
         } else {
-          add_slot(6 * padding_, 6 * padding_, {slot, slot});
+          // It must be a neighbour, which no thread of the same colour moves.
+          const int last = k == 0 ? first + lane : fans_.last[fans_.last.size() - kBlock];
+          add_slot(6 * padding_, 6 * padding_, {last, last});
         }
       }
     }
+    const bool is_chained =
+        valence == 0 || std::equal(fans_.next.begin() + start + kBlock, fans_.next.end(), fans_.last.begin() + start);
+    fans_.is_chained.push_back(static_cast<int>(is_chained));
   }
 
  private:
+  // Each corner is followed by the one across its last edge. A fan on the border starts there.
+  [[nodiscard]] std::vector<int> in_turn(std::span<const int> corners) const {
+    const auto twin = [&](int corner, int turn) { return parts_.plates[corner / 3].twins[(corner + turn) % 3]; };
+    const auto end = [&](int corner, int turn) { return parts_.surface.triangles[corner / 3][(corner + turn) % 3]; };
+    std::vector<int> fan(corners.begin(), corners.end());
+    if (fan.size() > kMostChained) return fan;
+    for (auto place = fan.begin(); place != fan.end(); ++place) {
+      const auto next = std::find_if(place, fan.end(), [&](int corner) {
+        return place == fan.begin() ? twin(corner, 2) < 0 : end(corner, 1) == end(*(place - 1), 2);
+      });
+      if (next != fan.end()) std::iter_swap(place, next);
+    }
+    return fan;
+  }
+
   void add_corner(int triangle, int corner) {
     const RestPlate& rest = parts_.plates[triangle];
     const int twin = rest.twins[corner];
@@ -145,6 +176,8 @@ class FanWriter {
     fans_.last.push_back(others[1]);
   }
 
+  static constexpr std::size_t kMostChained = 32;  // as the search is quadratic
+
   FanArrays<OnHost>& fans_;
   const WorldParts& parts_;
   std::vector<int> index_;  // the model's, per triangle of the surface
@@ -158,7 +191,13 @@ void add_triangles(Model& model, const WorldParts& parts) {
   FanWriter fans(model.fans, parts);
   for (int first = 0; first < size_of(parts.layout.vertex); first += kBlock) fans.add_block(first);
   for (const int index : parts.layout.triangles) add_triangle(model.triangles, parts, index);
+  World& world = model.worlds.back();
+  world.uniform = is_uniform(model.triangles);
+  model.triangles.are_mixed = !world.uniform;
   pad_triangles(model.triangles);
+  world.moduli = as<Float4>(model.triangles.moduli.front());
+  world.buckling = as<Float4>(model.triangles.buckling.front());
+  model.facts.back().rates = rates_of(parts, model.triangles);
 }
 
 void shift_triangles(Model& own, const Starts& starts) {

@@ -5,6 +5,7 @@
 #include "kernels/collision/collider/vicinity.h"
 #include "kernels/data/team.h"
 #include "kernels/geometry/face.h"
+#include "kernels/geometry/prism.h"
 
 namespace sateen {
 
@@ -54,41 +55,29 @@ SATEEN_FN void search_convex(const Convex& shape, Search& search, const Team& te
   }
 }
 
-SATEEN_FN bool apart_along(const Vec3f& normal, const Simplex& a, const Simplex& b, float reach) {
-  return lowest_along(a, normal) - highest_along(b, normal) > reach ||
-         lowest_along(b, normal) - highest_along(a, normal) > reach;
-}
-
 // A vertex meets the inside of a triangle, and an edge an edge.
 SATEEN_FN int first_partner_of(int feature) { return 3 * (3 - size_of(feature)); }
 
 // Four bits for each feature of the cloth's face: its partners in a collider's face that are near.
-SATEEN_FN unsigned near_features(const View& view, int index, const Vec3f& cloth_normal, const Search& search) {
+SATEEN_FN unsigned near_features(const View& view, int index, const Prism& prism, const Search& search) {
   const Face& face = view.colliders.faces[index];
   const Simplex triangle = collider_triangle(view, face);
-  if (!within(box_around(triangle), box_around(search.triangle), search.reach) ||
-      apart_along(cloth_normal, search.triangle, triangle, search.reach)) {
-    return 0;
-  }
-  unsigned bits = 0;
-  SATEEN_UNROLL
-  for (int own = 0; own <= kInside; ++own) {
-    if (!owns(search.face, own)) continue;
-    const Box box = box_around(feature_of(search.triangle, own));
-    const int first = first_partner_of(own);
-    SATEEN_UNROLL
-    for (int k = 0; k < 3; ++k) {
-      const int other = first + k;
-      if (other <= kInside && owns(face, other) && within(box, box_around(feature_of(triangle, other)), search.reach))
-        bits |= 1U << (4 * own + k);
-    }
-  }
-  return bits;
+  if (!within(box_around(triangle), box_around(search.triangle), search.reach)) return 0;
+  const Nearness theirs = nearness_to(prism, triangle, search.reach);
+  if (!theirs.any) return 0;
+  const Nearness own = nearness_to(prism_of(triangle), search.triangle, search.reach);
+  const auto cloth = static_cast<unsigned>(search.face.owned);
+  const auto collider = static_cast<unsigned>(face.owned);
+  const unsigned transposed =
+      spread_bits(own.edges) | spread_bits(own.edges >> 4U) << 1U | spread_bits(own.edges >> 8U) << 2U;
+  const unsigned edges = theirs.edges & transposed & spread_bits(cloth >> kFirstEdge) * (collider >> kFirstEdge & 7U);
+  return spread_bits(own.corners & cloth) * (collider >> kInside & 1U) | edges << (4 * kFirstEdge) |
+         (theirs.corners & collider) * (cloth >> kInside & 1U) << (4 * kInside);
 }
 
 // `leaves` has a bit for each node from `nodes` on. Their faces are dealt out in order.
 template <class Team>
-SATEEN_FN void search_leaves(const View& view, const TreeNode* nodes, unsigned leaves, const Vec3f& normal,
+SATEEN_FN void search_leaves(const View& view, const TreeNode* nodes, unsigned leaves, const Prism& prism,
                              Search& search, const Team& team) {
   for (int done = 0; done < kLeafFaces * bit_count(leaves); done += Team::kMembers) {
     const int place = done + team.member();
@@ -96,7 +85,7 @@ SATEEN_FN void search_leaves(const View& view, const TreeNode* nodes, unsigned l
     for (int leaf = 0; leaf < place / kLeafFaces; ++leaf) later &= later - 1;
     const Range faces = later != 0 ? nodes[lowest_bit(later)].faces : Range{};
     const int face = faces.first + place % kLeafFaces;
-    const unsigned near = place % kLeafFaces < faces.count ? near_features(view, face, normal, search) : 0;
+    const unsigned near = place % kLeafFaces < faces.count ? near_features(view, face, prism, search) : 0;
     const auto write = [&](int /*lane*/, int next) {
       for (unsigned bits = near; bits != 0; bits &= bits - 1) {
         const int own = lowest_bit(bits) / 4;
@@ -113,13 +102,13 @@ SATEEN_FN void search_leaves(const View& view, const TreeNode* nodes, unsigned l
 template <class Team>
 SATEEN_FN void search_mesh(const View& view, Range tree, Search& search, const Team& team) {
   const Box box = box_around(search.triangle);
-  const Vec3f normal = normal_of(search.triangle);
+  const Prism prism = prism_of(search.triangle);
   const TreeNode* nodes = view.colliders.nodes;
   for (int index = tree.first, end = tree.first + tree.count; index < end;) {
     const bool exists = index + team.member() < end;
     const TreeNode& node = nodes[exists ? index + team.member() : index];
     const bool near = exists && within(node.box, box, search.reach);
-    search_leaves(view, nodes + index, team.votes(bits_of(near && node.faces.count > 0)), normal, search, team);
+    search_leaves(view, nodes + index, team.votes(bits_of(near && node.faces.count > 0)), prism, search, team);
     const unsigned far = team.votes(bits_of(exists && !near && node.skip >= index + Team::kMembers));
     index = far != 0 ? nodes[index + lowest_bit(far)].skip : index + Team::kMembers;
   }

@@ -8,24 +8,30 @@
 
 namespace sateen {
 
-// Pairs were listed out to a whole margin beyond the allowance, so half of that may be used as well.
+// A non-finite offset passes, so that the frame's tally finds it.
+template <class Real>
+SATEEN_FN auto is_past_reach(const View& view, const Vicinity& vicinity, int first, const Vec3<Real>& offset) {
+  constexpr int kRecords = sizeof(Vicinity) / sizeof(Float4);
+  const Vec3<Real> displacement = offset - Lane<Real>::load(&vicinity.base, kRecords).xyz;
+  const Real reach = Lane<Real>::load(&vicinity.from, kRecords).radius +
+                     kSpareReach * Lane<Real>::load(view.vertices.as_point + first).half_thickness;
+  return dot(displacement, displacement) > reach * reach;
+}
+
 // Before the rounds, vicinities know only where the colliders were predicted to go.
 SATEEN_FN bool is_within_reach(const View& view, const World& world, int vertex, const Vec3f& offset,
                                bool predicted = false) {
   bool inside = true;
   for (const int collider : awake_in(view, world)) {
-    const Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
-    const Vec3f displacement =
-        (predicted ? less_yield(view, world, collider, vertex, offset) : offset) - xyz(vicinity.base);
-    const float reach = vicinity.from.radius + 0.5F * margin_of(view, vertex);
-    // A non-finite trial passes, so that the frame's tally finds it.
-    inside &= !(dot(displacement, displacement) > reach * reach);
+    inside &= !is_past_reach(view, vicinity_of(view, world, collider, vertex), vertex,
+                             predicted ? less_yield(view, world, collider, vertex, offset) : offset);
   }
   return inside;
 }
 
 SATEEN_FN void hold_world(const View& view, int world) {
   raise(view.clocks[world].held);
+  if (view.clocks[world].leaps > 0) raise(view.clocks[world].touched);
   raise(view.status->held);
   if (view.status->whole != 0) raise(view.status->in_rounds);
 }
@@ -45,21 +51,44 @@ SATEEN_FN void check_planes(const View& view, Pass /*pass*/, int index) {
   }
 }
 
-SATEEN_FN void release_anchors(const View& view, Pass /*pass*/, int vertex) {
-  const int world = world_of_vertex(view, vertex);
-  if (!is_solving(view.clocks[world])) return;
-  if (view.worlds[world].clusters.count > 0) {
-    view.self.zones[vertex] = {};
-    view.self.stirred[vertex] = 0;
+// A bit for each vertex whose trial has left the reach of its pairs.
+template <class Real>
+SATEEN_FN unsigned strays(const View& view, const World& world, int first, const Vec3<Real>& trial) {
+  const unsigned cloth = bits_of(Lane<Real>::convert(view.vertices.piece + first) > -1.F);
+  unsigned strayed = 0;
+  if (world.modes.count > 0) {
+    for (unsigned bits = cloth; bits != 0; bits &= bits - 1) {
+      const int vertex = first + lowest_bit(bits);
+      strayed |= bits_of(!is_within_reach(view, world, vertex, xyz(view.vertices.trial[vertex]), true))
+                 << lowest_bit(bits);
+    }
+  } else if (cloth != 0) {
+    for (const int collider : awake_in(view, world))
+      strayed |= bits_of(is_past_reach(view, vicinity_of(view, world, collider, first), first, trial));
   }
-  if (view.worlds[world].colliders.count == 0) return;
-  const Vec3f trial = xyz(view.vertices.trial[vertex]);
-  const bool held =
-      view.contact.blocked[vertex] != 0 ||
-      (view.vertices.piece[vertex] >= 0 && !is_within_reach(view, view.worlds[world], vertex, trial, true));
-  view.contact.blocked[vertex] = 0;
-  view.vertices.anchor[vertex] = {trial, held ? kCarried : kArrived};
-  if (held) hold_world(view, world);
+  return strayed & cloth;
+}
+
+template <class Real>
+SATEEN_FN void release_anchors(const View& view, Pass /*pass*/, int first) {
+  constexpr int kWidth = Lane<Real>::kWidth;
+  const int index = world_of_vertex(view, first);
+  if (!is_solving(view.clocks[index])) return;
+  const World& world = view.worlds[index];
+  if (world.clusters.count > 0) {
+    Lane<Real>::write(view.self.zones + first, Records<Real>{});
+    for (int lane = 0; lane < kWidth; ++lane) view.self.stirred[first + lane] = 0;
+  }
+  if (world.colliders.count == 0) return;
+  const Vec3<Real> trial = Lane<Real>::load(view.vertices.trial + first).xyz;
+  Lane<Real>::store(view.vertices.anchor + first, {trial, kArrived});
+  unsigned held =
+      (~Lane<Real>::equal(view.contact.blocked + first, 0) & first_bits(kWidth)) | strays(view, world, first, trial);
+  if (held != 0) hold_world(view, index);
+  for (; held != 0; held &= held - 1) {
+    view.contact.blocked[first + lowest_bit(held)] = 0;
+    view.vertices.anchor[first + lowest_bit(held)].progress = kCarried;
+  }
 }
 
 // The half-spaces of one vertex.

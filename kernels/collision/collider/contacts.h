@@ -225,8 +225,9 @@ SATEEN_FN void evaluate_contacts(const View& view, Pass /*pass*/, int first) {
   evaluate_contact_rows<Real>(view, view.rows[kContactRows], view.contact.contacts, first);
 }
 
-SATEEN_FN void update_contact_duals(const View& view, Pass pass, int row) {
-  update_contact_dual(view, pass, view.rows[kContactRows], view.contact.contacts, row);
+template <class Real>
+SATEEN_FN void update_contact_duals(const View& view, Pass pass, int first) {
+  update_duals_of(view, pass, view.rows[kContactRows], view.contact.contacts, first, Real(1.F));
 }
 
 }  // namespace sateen

@@ -62,7 +62,10 @@ SATEEN_FN void find_pairs(const View& view, int index, int first_place, Sink& si
   const ContactView& contact = view.contact;
   const Face& face = contact.faces[index];
   const Range run = run_of(contact.first_candidate, index, 1);
-  const float margin = 1.125F * margin_of(view, face);
+  const float margin = margin_of(view, face);
+  // With room for rounding.
+  const float reach = (reach_of_pair(view.worlds[face.world], kInside) + 0.06F) * margin;
+  const float for_points = 1.06F * margin - reach;
   int collider = -1;
   Travel travel;
   for (int place = first_place; place < run.count; ++place) {
@@ -72,7 +75,9 @@ SATEEN_FN void find_pairs(const View& view, int index, int first_place, Sink& si
       travel = travel_of(view, face, collider);
     }
     if (sink.ages) candidate.distance -= travel.past;
-    sink.add(place, !(candidate.distance > margin + travel.ahead));
+    sink.add(place,
+             !(candidate.distance >
+               (reach + travel.ahead) + static_cast<float>(candidate.key.cloth_feature < kFirstEdge) * for_points));
   }
 }
 
@@ -283,42 +288,86 @@ SATEEN_FN bool look_from_outside(const View& view, const ColliderRecord& record,
   return dot(normal_of(triangle), exit.normal) > 0.999F && -near.distance < 1.01F * exit.depth;
 }
 
-SATEEN_FN void separate_pairs(const View& view, Pass pass, int index) {
-  const ContactView& contact = view.contact;
-  Pair& pair = contact.pairs[index];
-  Candidate& candidate = contact.candidates[pair.candidate];
-  const PairKey key = candidate.key;
-  const Face& face = contact.faces[pair.face];
+// A pair's parts, looked up.
+struct PairSite {
+  const World& world;
+  const Face& face;
+  PairKey key;
+  Vec3<int> corners;
+  const Vicinity &a, &b, &c;
+  Obstacle obstacle;
+
+  [[nodiscard]] SATEEN_FN int size() const { return size_of(key.cloth_feature); }
+  [[nodiscard]] SATEEN_FN Simplex from() const { return {xyz(a.from), xyz(b.from), xyz(c.from), size()}; }
+  [[nodiscard]] SATEEN_FN Sweep sweep(const View& view) const {
+    const Frame& frame = view.frames[obstacle.record.track];
+    return {world,
+            face,
+            key,
+            obstacle,
+            from(),
+            {local_trial(view, frame, a, corners.x), local_trial(view, frame, b, corners.y),
+             local_trial(view, frame, c, corners.z), size()}};
+  }
+};
+
+SATEEN_FN PairSite site_of(const View& view, const Pair& pair) {
+  const PairKey key = view.contact.candidates[pair.candidate].key;
+  const Face& face = view.contact.faces[pair.face];
   const World& world = view.worlds[face.world];
-  const ColliderRecord& record = collider_of(view, world, key.collider);
   const Vec3<int> corners = corners_of(face, key.cloth_feature);
-  const Vicinity& a = vicinity_of(view, world, key.collider, corners.x);
-  const Vicinity& b = vicinity_of(view, world, key.collider, corners.y);
-  const Vicinity& c = vicinity_of(view, world, key.collider, corners.z);
-  const int size = size_of(key.cloth_feature);
-  const Simplex from{xyz(a.from), xyz(b.from), xyz(c.from), size};
-  Obstacle obstacle{record, {}};
+  Obstacle obstacle{collider_of(view, world, key.collider), {}};
   if (obstacle.is_mesh()) {
     obstacle.feature = feature_of(collider_triangle(view, view.colliders.faces[key.face]), key.collider_feature);
   }
+  return {world,
+          face,
+          key,
+          corners,
+          vicinity_of(view, world, key.collider, corners.x),
+          vicinity_of(view, world, key.collider, corners.y),
+          vicinity_of(view, world, key.collider, corners.z),
+          obstacle};
+}
 
-  Closest near = obstacle.closest_to(from);
+// Close to a pin, a row could only lever the free corners away.
+inline constexpr float kLeastMobility = 0.25F;
+
+SATEEN_FN void offer_row(const View& view, const PairSite& site, const Closest& near, Pair& pair) {
+  const Offset<float>* trial = view.vertices.trial;
+  const Vec3<int>& corners = site.corners;
+  const float mobility =
+      dot(near.first, Vec3f{trial[corners.x].freedom, trial[corners.y].freedom, trial[corners.z].freedom});
+  const Sweep sweep = site.sweep(view);
+  if (mobility < kLeastMobility || !has_row(view, sweep, near)) return;
+  pair.row_normal = row_normal(view, sweep, near, surface_of(view, corners.x, site.size() == 1).half_thickness);
+  pair.row_weights = {near.first, 1};
+}
+
+// For any pair, where screen.h settles the plain ones. Returns whether it has a plane, and may have a row.
+SATEEN_FN bool separate_pair(const View& view, Pass pass, const PairSite& site, int index, Closest& near) {
+  const ContactView& contact = view.contact;
+  Pair& pair = contact.pairs[index];
+  const auto& [world, face, key, corners, a, b, c, obstacle] = site;
+  const ColliderRecord& record = obstacle.record;
+  const int size = site.size();
+  const Simplex from = site.from();
+  near = obstacle.closest_to(from);
   const bool stays = !view.clocks[face.world].crowded || record.solid_faces.count == 0 ||
                      look_from_outside(view, record, key.face, from, near);
-  if (pass.detection == Detection::kBeforeDescent) candidate.distance = near.distance;
+  if (pass.detection == Detection::kBeforeDescent) contact.candidates[pair.candidate].distance = near.distance;
   const float margin = surface_of(view, corners.x, size == 1).half_thickness;
   contact.pair_vertices[index] = {{-1, -1, -1, -1}};
   pair.row_weights = {};
-  if (!stays || !(near.distance < margin + max(a.from.radius, max(b.from.radius, c.from.radius)))) return;
+  const float allowance = max(a.from.radius, max(b.from.radius, c.from.radius));
+  if (!stays || !(near.distance < reach_of_pair(world, key.cloth_feature) * margin + allowance)) return false;
 
   const Frame& frame = view.frames[record.track];
-  const Simplex to{local_trial(view, frame, a, corners.x), local_trial(view, frame, b, corners.y),
-                   local_trial(view, frame, c, corners.z), size};
-  const Sweep sweep{world, face, key, obstacle, from, to};
+  const Sweep sweep = site.sweep(view);
   const bool in_touch = obstacle.is_mesh() && near.distance < 1e-3F * margin;
   if (in_touch) near.normal = normal_at_touch(view, sweep);
   // No plane divides an edge from a smooth shape that it starts in; its vertices' rows bring it out.
-  if (dot(near.normal, near.normal) < 0.5F || (size > 1 && near.distance < -margin)) return;
+  if (dot(near.normal, near.normal) < 0.5F || (size > 1 && near.distance < -margin)) return false;
 
   const float wall = wall_share(view, corners.x) * margin;
   // In touch, a plane that faces the other way would divide the pair as well.
@@ -328,15 +377,7 @@ SATEEN_FN void separate_pairs(const View& view, Pass pass, int index) {
   set_plane(pair, normal, {dot(local, from.a) - level, dot(local, from.b) - level, dot(local, from.c) - level},
             {dot(normal, xyz(a.base)), dot(normal, xyz(b.base)), dot(normal, xyz(c.base))});
   contact.pair_vertices[index] = {{corners.x, size > 1 ? corners.y : -1, size > 2 ? corners.z : -1, -1}};
-
-  if (pass.detection != Detection::kBeforeDescent) return;
-  const Offset<float>* trial = view.vertices.trial;
-  const float mobility =
-      dot(near.first, Vec3f{trial[corners.x].freedom, trial[corners.y].freedom, trial[corners.z].freedom});
-  // Close to a pin, a row could only lever the free corners away.
-  if (mobility < 0.25F || !has_row(view, sweep, near)) return;
-  pair.row_normal = row_normal(view, sweep, near, margin);
-  pair.row_weights = {near.first, 1};
+  return true;
 }
 
 }  // namespace sateen

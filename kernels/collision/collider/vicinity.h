@@ -44,6 +44,15 @@ SATEEN_FN float margin_of(const View& view, const Face& face) {
   return max(margin_of(view, face.corners[0]), max(margin_of(view, face.corners[1]), margin_of(view, face.corners[2])));
 }
 
+// Shares of a margin. A pair of edges or with a face is listed out to the first beyond its allowance, of which the
+// second may be used and still leave the wall. A vertex's own pairs carry most loads, and reach a whole margin.
+inline constexpr float kPairReach = 0.65F;
+inline constexpr float kSpareReach = 0.4F;
+
+SATEEN_FN float reach_of_pair(const World& world, int cloth_feature) {
+  return cloth_feature < kFirstEdge || world.modes.count > 0 ? 1 : kPairReach;
+}
+
 // Directions between the world and a collider, when the substep ends.
 SATEEN_FN Vec3f to_local(const Frame& frame, const Vec3f& a) {
   return transposed_times(frame.rotation, a) + transposed_times(frame.turn, a);

@@ -11,8 +11,7 @@ SATEEN_FN bool is_stirred(const SelfContactView& self, const ClusterPair& cluste
 }
 
 template <class Team>
-SATEEN_FN void review_cluster_pair(const View& view, Pass pass, ClusterPair& cluster_pair, ClusterPairBits& bits,
-                                   const Team& team) {
+SATEEN_FN void review_cluster_pair(const View& view, Pass pass, ClusterPair& cluster_pair, const Team& team) {
   const SelfContactView& self = view.self;
   const Cluster& first = self.clusters[cluster_pair.first];
   const Cluster& second = self.clusters[cluster_pair.second];
@@ -43,7 +42,7 @@ SATEEN_FN void review_cluster_pair(const View& view, Pass pass, ClusterPair& clu
     // Most cluster pairs are of neighbours in one smooth sheet, whose nearest pairs are most of an edge apart.
     const float farther =
         had_pairs ? 0 : max(view.tuning.cluster_pair_lookout * min(first.span, second.span) - reach - skin, 0.F);
-    cluster_pair.slack += search_cluster_pair(view, cluster_pair, bits, thickness, a.blur + b.blur, farther, team);
+    cluster_pair.slack += search_cluster_pair(view, cluster_pair, thickness, a.blur + b.blur, farther, team);
   }
   if (had_pairs || cluster_pair.count > 0) raise(view.status->searched);
 }
@@ -52,7 +51,7 @@ template <class Team>
 SATEEN_FN void review_cluster_pairs(const View& view, Pass pass, int index, const Team& team) {
   ClusterPair cluster_pair = view.self.cluster_pairs.items[index];
   if (!is_stirred(view.self, cluster_pair)) return;
-  review_cluster_pair(view, pass, cluster_pair, view.self.bits[index], team);
+  review_cluster_pair(view, pass, cluster_pair, team);
   team.sync();
   if (team.is_leader()) view.self.cluster_pairs.items[index] = cluster_pair;
 }
@@ -109,7 +108,7 @@ SATEEN_FN void fill_self_pairs(const View& view, Pass /*pass*/, int index, const
         pair_of(element_of(first, Range{kEdgeSlots}, own), element_of(second, Range{kEdgeSlots}, other), true);
     self.pair_faces[pair] = -1;
   };
-  const std::uint32_t* words = self.bits[index].words;
+  const std::uint32_t* words = self.bits[cluster_pair.slot].words;
   const int start = self.pairs.first[cluster_pair.first] + cluster_pair.place;
   const int middle = list_bits(words, kCornerSlots.count, start, team, write_corner);
   list_bits(words + kCornerSlots.count, kEdgeSlots.count, middle, team, write_edges);

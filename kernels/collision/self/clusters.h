@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/data/clock.h"
+#include "kernels/math/atomics.h"
 
 namespace sateen {
 
@@ -12,23 +13,33 @@ inline constexpr float kListedReach = 1.15F;
 inline constexpr float kBurst = 200;
 
 // The offset at which a vertex would be committed. Pins follow their track whatever is in the way.
-SATEEN_FN Vec3f goal_of(const View& view, const World& world, int vertex) {
-  const Offset<float>& trial = view.vertices.trial[vertex];
-  return world.colliders.count == 0 || trial.freedom == 0 ? trial.xyz : view.vertices.anchor[vertex].xyz;
+template <class Real = float>
+SATEEN_FN Vec3<Real> goal_of(const View& view, const World& world, int first) {
+  const Offset<Real> trial = Lane<Real>::load(view.vertices.trial + first);
+  if (world.colliders.count == 0) return trial.xyz;
+  return select(trial.freedom > 0.F, Lane<Real>::load(view.vertices.anchor + first).xyz, trial.xyz);
 }
 
-SATEEN_FN void note_displacements(const View& view, Pass pass, int vertex) {
-  if (vertex == 0) view.status->searched = 0;
-  const int index = world_of_vertex(view, vertex);
+template <class Real>
+SATEEN_FN void note_displacements(const View& view, Pass pass, int first) {
+  if (first == 0) view.status->searched = 0;
+  const int index = world_of_vertex(view, first);
   const World& world = view.worlds[index];
   if (world.clusters.count == 0 || !is_detecting(view.clocks[index], pass)) return;
-  const Vec3f goal =
-      pass.detection == Detection::kBeforeDescent ? xyz(view.vertices.trial[vertex]) : goal_of(view, world, vertex);
-  const Displacement<float> displacement{goal - xyz(view.vertices.residue[vertex]),
-                                         view.vertices.surface[vertex].half_thickness};
-  Displacement<float>& noted = view.self.displacements[vertex];
-  if (pass.detection == Detection::kInRound && !(xyz(displacement) == xyz(noted))) view.self.stirred[vertex] = 1;
-  noted = displacement;
+  const VertexView& vertices = view.vertices;
+  const Vec3<Real> goal = pass.detection == Detection::kBeforeDescent ? Lane<Real>::load(vertices.trial + first).xyz
+                                                                      : goal_of<Real>(view, world, first);
+  const Vec3<Real> displacement = goal - Lane<Real>::load(vertices.residue + first).xyz;
+  if (pass.detection != Detection::kBeforeDescent) {
+    const Vec3<Real> change = displacement - Lane<Real>::load(view.self.displacements + first).xyz;
+    const Real size = abs(change.x) + abs(change.y) + abs(change.z);
+    Lane<Real>::store(view.self.surprises + first, size);
+    for (unsigned bits = pass.detection == Detection::kInRound ? bits_of(size > 0.F) : 0; bits != 0; bits &= bits - 1) {
+      view.self.stirred[first + lowest_bit(bits)] = 1;
+    }
+  }
+  Lane<Real>::store(view.self.displacements + first,
+                    {displacement, Lane<Real>::load(vertices.surface + first).half_thickness});
 }
 
 // Where a cluster may touch others in this substep. In a frame that drifts with the world's centre of mass, cloth that
@@ -154,7 +165,19 @@ SATEEN_FN void count_cluster_pairs(const View& view, Pass /*pass*/, int cluster)
   view.counts[cluster] = counter.count;
 }
 
-SATEEN_FN ClusterPair unsearched(int first, int second) { return {first, second, -kHuge, 0, 0, 0}; }
+SATEEN_FN ClusterPair unsearched(int first, int second, int slot) { return {first, second, -kHuge, 0, 0, slot, 0}; }
+
+// -1 if there is none left, which fills the list of pairs.
+SATEEN_FN int take_slot(const SelfContactView& self) {
+  if (const int spare = add_to(*self.spare_count, -1); spare > 0) return self.spare_slots[spare - 1];
+  const int slot = add_to(*self.slots_used, 1);
+  return slot < self.pairs.capacity / kPairsPerSlot ? slot : -1;
+}
+
+// Never in the same launch.
+SATEEN_FN void hand_back(const SelfContactView& self, int slot) {
+  if (slot >= 0) self.spare_slots[add_to(*self.spare_count, 1)] = slot;
+}
 
 // A cluster pair that goes on keeps its pairs.
 struct ClusterPairWriter {
@@ -166,10 +189,18 @@ struct ClusterPairWriter {
 
   SATEEN_FN void operator()(int other) {
     const ClusterPair* before = self.cluster_pairs.items;
-    while (last < last_end && before[last].second < other) ++last;
-    const bool goes_on = last < last_end && before[last].second == other;
-    if (goes_on && before[last].count > 0) self.next_bits[next] = self.bits[last];
-    self.next_cluster_pairs.items[next++] = goes_on ? before[last] : unsearched(cluster, other);
+    while (last < last_end && before[last].second < other) hand_back(self, before[last++].slot);
+    ClusterPair pair =
+        last < last_end && before[last].second == other ? before[last++] : unsearched(cluster, other, -1);
+    if (pair.count == 0) {
+      hand_back(self, pair.slot);
+      pair.slot = -1;
+    }
+    self.next_cluster_pairs.items[next++] = pair;
+  }
+
+  SATEEN_FN void finish() {
+    while (last < last_end) hand_back(self, self.cluster_pairs.items[last++].slot);
   }
 };
 
@@ -180,6 +211,7 @@ SATEEN_FN void fill_cluster_pairs(const View& view, Pass /*pass*/, int cluster) 
   ClusterPairWriter writer{self, cluster, last.first, last.first + last.count, self.next_cluster_pairs.first[cluster]};
   if (is_outgrown(view, cluster)) {
     find_cluster_pairs(view, cluster, writer);
+    writer.finish();
     return;
   }
   for (int i = last.first; i < last.first + last.count; ++i) writer(self.cluster_pairs.items[i].second);
@@ -188,10 +220,8 @@ SATEEN_FN void fill_cluster_pairs(const View& view, Pass /*pass*/, int cluster) 
 SATEEN_FN void accept_cluster_pairs(const View& view, Pass /*pass*/, int cluster) {
   const SelfContactView& self = view.self;
   const Range run = self.next_cluster_pairs.run(cluster);
-  for (int i = run.first; i < run.first + run.count; ++i) {
+  for (int i = run.first; i < run.first + run.count; ++i)
     self.cluster_pairs.items[i] = self.next_cluster_pairs.items[i];
-    if (self.cluster_pairs.items[i].count > 0) self.bits[i] = self.next_bits[i];
-  }
   self.cluster_pairs.first[cluster + 1] = run.first + run.count;
   const int world = self.clusters[cluster].world;
   if (cluster == view.worlds[world].clusters.first) view.clocks[world].outgrown = 0;
@@ -205,7 +235,8 @@ SATEEN_FN void forget_cluster_pairs(const View& view, Pass /*pass*/, int cluster
   if (view.edits.chosen[view.self.clusters[cluster].world] == 0) return;
   const Range run = view.self.cluster_pairs.run(cluster);
   ClusterPair* pairs = view.self.cluster_pairs.items;
-  for (int i = run.first; i < run.first + run.count; ++i) pairs[i] = unsearched(cluster, pairs[i].second);
+  for (int i = run.first; i < run.first + run.count; ++i)
+    pairs[i] = unsearched(cluster, pairs[i].second, pairs[i].slot);
 }
 
 }  // namespace sateen

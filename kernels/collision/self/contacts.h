@@ -190,13 +190,18 @@ SATEEN_FN float dual_step(const View& view, const Int4& vertices) {
   return is_urgent ? 1 : view.tuning.layer_dual_step;
 }
 
-SATEEN_FN void update_self_contact_duals(const View& view, Pass pass, int row) {
+template <class Real>
+SATEEN_FN void update_self_contact_duals(const View& view, Pass pass, int first) {
   const RowView& rows = view.rows[kSelfContactRows];
-  update_contact_dual(view, pass, rows, view.self.contacts, row, dual_step(view, rows.vertices[row]));
-  SelfContactRow& contact = view.self.contacts[row];
-  if (is_lone(view, rows.vertices[row].at[0]) && is_relaxing(view.clocks[contact.world], pass) &&
-      pressing_on(view, contact.others[1]) > 0) {
-    firm_up(contact.state, pressing_on(view, contact.others[1]), view.tuning, view.clocks[contact.world].h);
+  const bool is_plain = view.avatars.count + view.spheres.count == 0 && view.rigid.pressing == nullptr;
+  const Real step = is_plain ? Real(view.tuning.layer_dual_step)
+                             : in_lanes<Real>([&](int lane) { return dual_step(view, rows.vertices[first + lane]); });
+  const unsigned due = update_duals_of(view, pass, rows, view.self.contacts, first, step);
+  for (unsigned bits = view.spheres.has_balls ? due : 0; bits != 0; bits &= bits - 1) {
+    const int row = first + lowest_bit(bits);
+    SelfContactRow& contact = view.self.contacts[row];
+    const float mass = is_lone(view, rows.vertices[row].at[0]) ? pressing_on(view, contact.others[1]) : 0;
+    if (mass > 0) firm_up(contact.state, mass, view.tuning, view.clocks[contact.world].h);
   }
 }
 

@@ -106,10 +106,25 @@ SATEEN_FN void examine_pair(const View& view, Pass pass, int index) {
   }
 }
 
+// Whether the descent has changed so little that the planes from before it still divide all the pairs.
+template <class Real>
+SATEEN_FN bool are_within_leeway(const View& view, int first) {
+  const SelfContactView& self = view.self;
+  const Real change = in_lanes<Real>([&](int lane) {
+    const int* vertices = self.pairs.items[first + lane].at;
+    const float second = self.surprises[vertices[1]];
+    return max(self.surprises[vertices[0]], second) +
+           max(second, max(self.surprises[vertices[2]], self.surprises[vertices[3]]));
+  });
+  return (listed_lanes<Real>(view, first) & ~bits_of(change < Lane<Real>::load(self.leeways + first))) == 0;
+}
+
 template <class Real>
 SATEEN_FN void find_impacts(const View& view, Pass pass, int first) {
   if (pass.detection == Detection::kInRound) {
     for (int lane = 0; lane < Lane<Real>::kWidth; ++lane) view.self.impacts[first + lane] = {{-1, -1, -1, -1}};
+  } else if (*view.self.has_leeways != 0 && are_within_leeway<Real>(view, first)) {
+    return;
   }
   const SelfPair<Real> pair = load_self_pair<Real>(view, first);
   const Nearest<Real> start = nearest(pair.gap.start);

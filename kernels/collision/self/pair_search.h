@@ -93,6 +93,8 @@ struct SearchLists {
   // Pairs whose boxes are near wait here until they fill the lanes.
   Int4 pairs[2 * kLanes];
   int bits[2 * kLanes];  // 32 word + bit
+  ClusterPairBits listed;
+  int slot;  // for that
 };
 
 // Each row meets a column in each of the team's lanes.
@@ -104,7 +106,6 @@ struct PairSearch {
   const Team& team;
   SearchLists<kLanes>& lists;
   const Position<float>* points;
-  std::uint32_t* words;
   float reach;         // m: of the search
   float listed;        // m: a pair that is nearer is listed
   float edges_listed;  // the same for two edges
@@ -124,7 +125,7 @@ struct PairSearch {
     const unsigned near = team.votes(bits_of(beyond < 0.F)) & first_bits(taken);
     team.for_lanes(near, [&](int lane, int /*rank*/) {
       const int bit = lists.bits[waiting + lane];
-      team.mark(words[bit / 32], 1U << (bit % 32));
+      team.mark(lists.listed.words[bit / 32], 1U << (bit % 32));
     });
     count += bit_count(near);
     team.sync();
@@ -188,16 +189,27 @@ struct PairSearch {
   }
 };
 
+template <class Team>
+SATEEN_FN void keep_bits(const SelfContactView& self, ClusterPair& cluster_pair, SearchLists<Team::kLanes>& lists,
+                         const Team& team) {
+  if (team.is_leader()) lists.slot = cluster_pair.slot >= 0 ? cluster_pair.slot : take_slot(self);
+  team.sync();
+  cluster_pair.slot = lists.slot;
+  if (cluster_pair.slot < 0) return;
+  team.for_each(kCornerSlots.count + kEdgeSlots.count,
+                [&](int word) { self.bits[cluster_pair.slot].words[word] = lists.listed.words[word]; });
+}
+
 // Lists the pairs within a cluster pair's skin of their reach, and looks `farther` beyond that. Returns how much of
 // that is free of pairs.
 template <class Team>
-SATEEN_FN float search_cluster_pair(const View& view, ClusterPair& cluster_pair, ClusterPairBits& bits, float thickness,
-                                    float blur, float farther, const Team& team) {
-  team.for_each(kCornerSlots.count + kEdgeSlots.count, [&](int word) { bits.words[word] = 0; });
+SATEEN_FN float search_cluster_pair(const View& view, ClusterPair& cluster_pair, float thickness, float blur,
+                                    float farther, const Team& team) {
   const float listed = kListedReach * thickness + blur + cluster_pair.skin;
   const float edges_listed = listed - kListedReach * (1 - view.tuning.edge_margin) * thickness;
   auto&& lists = team.template common<SearchLists<Team::kLanes>>();
-  PairSearch<Team> search{team, lists, view.vertices.position, bits.words, listed + farther, listed, edges_listed};
+  team.for_each(kCornerSlots.count + kEdgeSlots.count, [&](int word) { lists.listed.words[word] = 0; });
+  PairSearch<Team> search{team, lists, view.vertices.position, listed + farther, listed, edges_listed};
   const bool alone = cluster_pair.first == cluster_pair.second;
   // Corners against faces both ways round, and then edges against edges.
   for (int turn = 0; turn < 3; ++turn) {
@@ -215,6 +227,7 @@ SATEEN_FN float search_cluster_pair(const View& view, ClusterPair& cluster_pair,
   }
   search.finish();
   cluster_pair.count = search.count;
+  if (search.count > 0) keep_bits(view.self, cluster_pair, lists, team);
   return min(farther, team.least(search.slack));
 }
 

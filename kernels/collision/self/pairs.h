@@ -22,12 +22,9 @@ SATEEN_FN float thickness_between(const View& view, const Int4& vertices, bool e
 
 template <class Real>
 SATEEN_FN Real thickness_with_spheres(const View& view, int first) {
-  float values[Lane<Real>::kWidth];
-  for (int lane = 0; lane < Lane<Real>::kWidth; ++lane) {
-    const bool edges = view.self.pair_faces[first + lane] < 0;
-    values[lane] = thickness_between(view, view.self.pairs.items[first + lane], edges);
-  }
-  return Lane<Real>::load(values);
+  return in_lanes<Real>([&](int lane) {
+    return thickness_between(view, view.self.pairs.items[first + lane], view.self.pair_faces[first + lane] < 0);
+  });
 }
 
 template <class Real>

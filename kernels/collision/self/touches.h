@@ -129,8 +129,12 @@ SATEEN_FN void find_touches(const View& view, Pass /*pass*/, int first) {
   const Real edges = pair.gap.start.edges;
   const Real reach = kRowReach * share_of_margin(view.tuning, edges) * pair.thickness;
   const Nearest<Real> start = nearest(pair.gap.start);
-  unsigned found = listed_lanes<Real>(view, first) & bits_of(start.distance > kTouching * pair.thickness) &
-                   bits_of(heights_along(pair.gap.at(1.F), start.normal).least() < reach);
+  const auto are_apart = start.distance > kTouching * pair.thickness;
+  const Real at_end = heights_along(pair.gap.at(1.F), start.normal).least();
+  // Twice the least gap, which leaves room for rounding.
+  Lane<Real>::store(view.self.leeways + first,
+                    select(are_apart, at_end - view.tuning.wall * pair.thickness, Real(0.F)));
+  unsigned found = listed_lanes<Real>(view, first) & bits_of(are_apart) & bits_of(at_end < reach);
   if (found == 0) return;
 
   const auto [near, time] = landing_of(pair, start);

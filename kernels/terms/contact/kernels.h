@@ -146,20 +146,31 @@ SATEEN_FN void evaluate_contact_rows(const View& view, const RowView& rows, cons
   store_row(rows, first, contact_row(contact.row, contact.motion));
 }
 
-// The normal multiplier takes the share `step` of its change.
-template <class Row>
-SATEEN_FN void update_contact_dual(const View& view, Pass pass, const RowView& rows, Row* contacts, int row,
-                                   float step = 1) {
-  if (!is_relaxing(view.clocks[contacts[row].world], pass)) return;
-  ContactState& contact = contacts[row].state;
-  const LoadedContact<float> loaded = load_contact<float>(view, rows, contacts, row);
-  const ContactResponse<float> response = respond(loaded.row, loaded.motion);
+// The normal multiplier takes the share `step` of its change. Returns a bit for each row that was due.
+template <class Real, class Row>
+SATEEN_FN unsigned update_duals_of(const View& view, Pass pass, const RowView& rows, Row* contacts, int first,
+                                   Real step) {
+  constexpr int kRecords = sizeof(Row) / sizeof(Float4);
+  const auto due = in_lanes<Real>([&](int lane) {
+                     return static_cast<float>(first + lane < *rows.count &&
+                                               is_relaxing(view.clocks[contacts[first + lane].world], pass));
+                   }) > 0.F;
+  if (bits_of(due) == 0) return 0;
+  const auto [row, motion] = load_contact<Real>(view, rows, contacts, first);
+  const ContactResponse<Real> response = respond(row, motion);
   // A sweep that left the row far from solved says little about its force.
-  const float most = contact.multiplier.pressure + kDualReach * contact.law.penalty * contact.law.depth;
-  const float aim = response.unclamped_pressure;
-  contact.multiplier = {response.friction, clamped(aim + (1 - step) * (contact.multiplier.pressure - aim), 0.F, most)};
-  const float mass = pressing_on(view, rows.vertices[row].at[0]);
-  if (mass > 0) firm_up(contact, mass, view.tuning, view.clocks[contacts[row].world].h);
+  const Real most = row.multiplier + kDualReach * row.penalty * row.depth;
+  const Real aim = response.unclamped_pressure;
+  const Real pressure = clamped(aim + (1.F - step) * (row.multiplier - aim), Real(0.F), most);
+  Lane<Real>::store(&contacts[first].state.multiplier,
+                    {select(due, response.friction, row.friction_multiplier), select(due, pressure, row.multiplier)},
+                    kRecords);
+  for (unsigned bits = view.rigid.pressing == nullptr ? 0 : bits_of(due); bits != 0; bits &= bits - 1) {
+    Row& contact = contacts[first + lowest_bit(bits)];
+    const float mass = pressing_on(view, rows.vertices[first + lowest_bit(bits)].at[0]);
+    if (mass > 0) firm_up(contact.state, mass, view.tuning, view.clocks[contact.world].h);
+  }
+  return bits_of(due);
 }
 
 }  // namespace sateen

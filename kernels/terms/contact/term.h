@@ -99,6 +99,6 @@ using ContactView = ContactArrays<OnDevice>;
 
 #define SATEEN_KERNELS_OF_Contact(WIDE, NARROW)      \
   WIDE(evaluate_contacts, kRows, rows(kContactRows)) \
-  NARROW(update_contact_duals, kDuals, rows(kContactRows))
+  WIDE(update_contact_duals, kDuals, rows(kContactRows))
 
 }  // namespace sateen

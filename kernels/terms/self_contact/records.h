@@ -56,6 +56,7 @@ struct ClusterPair {
   float slack;  // m: how much nearer the two may come before a pair that is not listed matters
   float skin;   // m: how far beyond their reach pairs were listed
   int count;    // of its pairs; without any, its bits are not set
+  int slot;     // of its bits, or -1
   int place;    // of its first pair among those of its first cluster
 };
 
@@ -65,6 +66,10 @@ struct ClusterPairBits {
   // high half. Then a word per edge of the first.
   std::uint32_t words[kCornerSlots.count + kEdgeSlots.count];
 };
+
+// Few cluster pairs have any, so their bits lie in slots, of which there is one for so many places in the list of
+// pairs.
+inline constexpr int kPairsPerSlot = 8;
 
 // An impact zone: a motion that vertices share, so that they cannot cross.
 struct alignas(16) Zone {

@@ -27,8 +27,7 @@ struct FanSlot {
   SATEEN_FN auto operator()(const Record auto* records) const { return Lane<Real>::gather(records, triangles); }
 
   // For the edges that leave the fan's vertex. The slopes at a triangle's three corners sum to zero.
-  [[nodiscard]] SATEEN_FN Slopes<Real> slopes(const View& view) const {
-    const Slopes<Real> own = (*this)(view.triangles.slopes);
+  [[nodiscard]] SATEEN_FN Slopes<Real> turned(const Slopes<Real>& own) const {
     const Real warp = -(own.first_warp + own.second_warp);
     const Real weft = -(own.first_weft + own.second_weft);
     const auto first = place < 0.5F;
@@ -40,9 +39,29 @@ struct FanSlot {
   }
 };
 
+// Padding has no slopes, and no area.
+template <class Real>
+SATEEN_FN Real area_of(const Slopes<Real>& slopes) {
+  const Real determinant = abs(slopes.first_warp * slopes.second_weft - slopes.second_warp * slopes.first_weft);
+  return select(determinant > 0.F, 0.5F / determinant, Real(0.F));
+}
+
+// The area follows from the slopes, so a world of one fabric reads nothing else for each triangle.
 template <class Real, class Reader>
-SATEEN_FN Membrane<Real> membrane_of(const View& view, const Reader& read) {
-  return {read(view.triangles.moduli), read(view.triangles.buckling), view.tuning.wrinkle_knee};
+SATEEN_FN Membrane<Real> membrane_of(const View& view, const World& world, const Slopes<Real>& slopes,
+                                     const Reader& read) {
+  constexpr float kLeastSlopeOverShear = 0.001F;  // for cloth with no bending stiffness
+  const TriangleView& triangles = view.triangles;
+  const Moduli<Real> moduli =
+      world.uniform ? in_all_lanes<Real>(as<Moduli<float>>(world.moduli)) : read(triangles.moduli);
+  Buckling<Real> buckling =
+      world.uniform ? in_all_lanes<Real>(as<Buckling<float>>(world.buckling)) : read(triangles.buckling);
+  const Real area = area_of(slopes);
+  buckling.slope = buckling.slope + (kLeastSlopeOverShear * moduli.shear) * area;
+  return {{area * moduli.warp, area * moduli.weft, area * moduli.coupling, area * moduli.shear},
+          buckling,
+          view.tuning.wrinkle_knee,
+          !world.uniform || as<Moduli<float>>(world.moduli).coupling != 0};
 }
 
 template <class Real, class Reader>
@@ -51,12 +70,12 @@ SATEEN_FN Vec3<Real> set_of(const View& view, const World& world, const Reader& 
 }
 
 template <class Real, class Reader>
-SATEEN_FN Stress<Real> stress_of(const View& view, const World& world, const Tangents<Real>& tangents,
-                                 const Reader& read) {
+SATEEN_FN Stress<Real> stress_of(const View& view, const World& world, const Slopes<Real>& slopes,
+                                 const Tangents<Real>& tangents, const Reader& read) {
   const TriangleView& triangles = view.triangles;
   const Damped<Real> start = world.damping > 0 ? read(triangles.start_strain) : Damped<Real>{{0.F, 0.F, 0.F}, 0.F};
   Stress<Real> stress =
-      membrane_stress(tangents, membrane_of<Real>(view, read), start, set_of<Real>(view, world, read));
+      membrane_stress(tangents, membrane_of(view, world, slopes, read), start, set_of<Real>(view, world, read));
   if (world.limited) {
     add_limit(stress, tangents, read(triangles.limit_multiplier), read(triangles.limit_bound).xyz,
               view.tuning.limit_knee);
@@ -98,11 +117,10 @@ SATEEN_FN Stencil<Real> load_stencil(const View& view, const Offset<float>* offs
 template <class Real>
 SATEEN_FN Plate<Real> load_plate(const TriangleView& triangles, int first) {
   const InOrder<Real> read{first};
-  const HingeDiagonal<Real> own = read(triangles.plate);
-  return {{own.stiffness, read(triangles.plate_cross).stiffness},
+  return {{read(triangles.plate).stiffness, read(triangles.plate_cross).stiffness},
           read(triangles.rest_angles).angles,
           read(triangles.wing_areas).shares,
-          own.area};
+          area_of(read(triangles.slopes))};
 }
 
 SATEEN_FN bool remembers_angles(const World& world) { return world.damping > 0 || world.plastic; }
@@ -142,7 +160,8 @@ SATEEN_FN void warm_start_limit(const View& view, int first, const Tangents<Real
   const Tuning& tuning = view.tuning;
   const InOrder<Real> read{first};
   const Real limit = read(triangles.wing_areas).squared_limit;
-  const Moduli<Real> moduli = read(triangles.moduli);
+  const Moduli<Real> moduli =
+      membrane_of(view, view.worlds[world_of_triangle(view, first)], read(triangles.slopes), read).moduli;
   const Real penalty =
       max(max(moduli.warp, moduli.weft), moduli.shear) +
       (tuning.hard_penalty / (clock.h * clock.h) + clock.firmness) * read(triangles.rest_angles).mass_times_area;
@@ -191,6 +210,52 @@ SATEEN_FN Real pin_slope(const Slopes<Real>& slopes, const Real (&free)[3], Real
   return area * (a * a + b * b) / max(free[0] + free[1] + free[2], Real(1.F));
 }
 
+template <class Real>
+SATEEN_FN void store_corner_forces(const TriangleView& triangles, int first, const Slopes<Real>& slopes,
+                                   const Tangents<Real>& pull) {
+  const Records<Real> on_b = Lane<Real>::zip({-(slopes.first_warp * pull.warp + slopes.first_weft * pull.weft), 0.F});
+  const Records<Real> on_c = Lane<Real>::zip({-(slopes.second_warp * pull.warp + slopes.second_weft * pull.weft), 0.F});
+  Lane<Real>::write(triangles.corner_forces + first, (Records<Real>{} - on_b) - on_c);
+  Lane<Real>::write(triangles.corner_forces + triangles.count + first, on_b);
+  Lane<Real>::write(triangles.corner_forces + 2 * triangles.count + first, on_c);
+}
+
+template <class Real>
+SATEEN_FN void edges_of(const TriangleView& triangles, const Record auto* points, int first,
+                        Records<Real> (&edges)[2]) {
+  const Records<Real> corner = Lane<Real>::pick(points, triangles.stencil + first);
+  edges[0] = Lane<Real>::pick(points, triangles.stencil + triangles.count + first) - corner;
+  edges[1] = Lane<Real>::pick(points, triangles.stencil + 2 * triangles.count + first) - corner;
+}
+
+// Positions stand still through a substep, so leaps gather only the offsets.
+template <class Real>
+SATEEN_FN void note_edges(const View& view, Pass pass, int first) {
+  if (!is_leaping(view.clocks[world_of_triangle(view, first)], pass)) return;
+  const TriangleView& triangles = view.triangles;
+  Records<Real> edges[2];
+  edges_of<Real>(triangles, view.vertices.position, first, edges);
+  Lane<Real>::write(triangles.base_edges + first, edges[0]);
+  Lane<Real>::write(triangles.base_edges + triangles.count + first, edges[1]);
+}
+
+template <class Real>
+SATEEN_FN void pull_corners(const View& view, Pass pass, int first) {
+  const int index = world_of_triangle(view, first);
+  if (!is_leaping(view.clocks[index], pass)) return;
+  const TriangleView& triangles = view.triangles;
+  const Float4* bases[2] = {triangles.base_edges + first, triangles.base_edges + triangles.count + first};
+  Records<Real> edges[2];
+  edges_of<Real>(triangles, view.vertices.trial, first, edges);
+  const InOrder<Real> read{first};
+  const Slopes<Real> slopes = read(triangles.slopes);
+  const Tangents<Real> tangents = tangents_of(slopes, Lane<Real>::unzip(Lane<Real>::read(bases[0]) + edges[0]).xyz,
+                                              Lane<Real>::unzip(Lane<Real>::read(bases[1]) + edges[1]).xyz);
+  const Stress<Real> stress = membrane_stress(tangents, membrane_of(view, view.worlds[index], slopes, read),
+                                              Damped<Real>{{0.F, 0.F, 0.F}, 0.F});
+  store_corner_forces(triangles, first, slopes, traction(tangents, stress));
+}
+
 // For a patch level: each corner's force, and the stiffness against stretching in any direction.
 template <class Real>
 SATEEN_FN void evaluate_membrane(const View& view, Pass pass, int first) {
@@ -204,15 +269,10 @@ SATEEN_FN void evaluate_membrane(const View& view, Pass pass, int first) {
   const Point<Real> c = stencil_point<Real>(view, view.vertices.trial, first, 2);
   const Slopes<Real> slopes = read(triangles.slopes);
   const Tangents<Real> tangents = tangents_of(slopes, b - a, c - a);
-  const Stress<Real> stress = stress_of(view, world, tangents, read);
-  const Tangents<Real> pull = traction(tangents, stress);
-  const Vec3<Real> on_b = -(slopes.first_warp * pull.warp + slopes.first_weft * pull.weft);
-  const Vec3<Real> on_c = -(slopes.second_warp * pull.warp + slopes.second_weft * pull.weft);
-  Lane<Real>::store(triangles.corner_forces + first, {-(on_b + on_c), 0.F});
-  Lane<Real>::store(triangles.corner_forces + triangles.count + first, {on_b, 0.F});
-  Lane<Real>::store(triangles.corner_forces + 2 * triangles.count + first, {on_c, 0.F});
-  if (!is_first_level(world, pass)) return;
-  const Real area = read(triangles.plate).area;
+  const Stress<Real> stress = stress_of(view, world, slopes, tangents, read);
+  store_corner_forces(triangles, first, slopes, traction(tangents, stress));
+  if (!is_first_level(view.clocks[index], pass)) return;
+  const Real area = area_of(slopes);
   const Real slope = pin_slope<Real>(slopes, {a.freedom(), b.freedom(), c.freedom()}, area);
   const Sym3<Real> stiffness = stiffness_along<Real>(tangents, stress, {1.F, 1.F, 0.F});
   Lane<Real>::store(triangles.diagonal + first, {stiffness.diagonal, slope});
@@ -230,9 +290,13 @@ SATEEN_FN Records<Real> sum_of_corners(const View& view, int first) {
 }
 
 // Bending is the dearest row, and smooth moves change it little. So it is evaluated when an iteration starts, and again
-// after a level or for the pins only where it is stiff.
+// after a level or for the pins only where it is stiff. Where it is soft, its first forces stand for the whole substep.
+// That acts as a little less mass on the finest ripples, and takes no energy and gives none.
 SATEEN_FN bool is_bending_due(const View& view, int index, Pass pass) {
   const Clock& clock = view.clocks[index];
+  if (pass.occasion == Occasion::kForLeaps) return is_leaping(clock, pass);
+  if (clock.soft_bending)
+    return pass.occasion == Occasion::kBeforeSweep && pass.iteration == 0 && is_relaxing(clock, pass);
   const bool due = pass.occasion == Occasion::kAfterLevel ? is_on_level(view, index, pass) : is_relaxing(clock, pass);
   return due && (pass.occasion == Occasion::kBeforeSweep ||
                  bends_stiffly(view.worlds[index], pass.level, clock.h, view.tuning));

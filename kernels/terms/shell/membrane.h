@@ -44,12 +44,17 @@ template <class Real>
 struct Membrane {
   Moduli<Real> moduli;
   Buckling<Real> buckling;
-  float knee;  // as for tautness()
+  float knee;              // as for tautness()
+  bool may_couple = true;  // otherwise it has no Poisson ratio, which halves the longest chain of operations
 };
 
 template <class Real>
 SATEEN_FN Wrinkle<Real> wrinkle_under(const Vec3<Real>& strain, const Membrane<Real>& fabric) {
   const Moduli<Real>& moduli = fabric.moduli;
+  if (!fabric.may_couple) {
+    return {wrinkle_of(moduli.warp * strain.x, moduli.warp, fabric.buckling.warp, fabric.buckling.slope),
+            wrinkle_of(moduli.weft * strain.y, moduli.weft, fabric.buckling.weft, fabric.buckling.slope)};
+  }
   return wrinkle_of(moduli.warp * strain.x + moduli.coupling * strain.y,
                     moduli.weft * strain.y + moduli.coupling * strain.x, fabric.moduli, fabric.buckling);
 }

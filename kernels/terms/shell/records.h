@@ -1,4 +1,5 @@
-// What a triangle's laws read. Stiffnesses are times its area.
+// What a triangle's laws read. Stiffnesses are times its area, but for the Moduli and Buckling in the arrays, which are
+// those of its fabric: see membrane_of().
 #pragma once
 
 #include "kernels/math/sym3.h"
@@ -26,14 +27,14 @@ template <class Real>
 struct alignas(kRecordAlignment<Real>) Buckling {
   Real warp;  // N m: the load at which it wrinkles
   Real weft;
-  Real slope;             // of that load, past there
-  Real breaking_stretch;  // of an edge
+  Real slope;  // of that load, past there
+  Real unused;
 };
 
 template <class Real>
 struct alignas(kRecordAlignment<Real>) HingeDiagonal {
-  Vec3<Real> stiffness;  // N m: of each hinge on itself
-  Real area;             // m^2
+  Vec3<Real> stiffness;   // N m: of each hinge on itself
+  Real breaking_stretch;  // of an edge
 };
 
 template <class Real>
@@ -79,7 +80,7 @@ struct alignas(kRecordAlignment<Real>) FanWork {
   Real done;
   Real stiffness;
   Real jolt;
-  Real energy;
+  Real unused;
 };
 
 }  // namespace sateen

@@ -9,10 +9,11 @@ namespace sateen {
 // The triangles around each vertex. A block's slots are interleaved: slot k of lane j is at first + k kBlock + j.
 template <class Store>
 struct FanArrays {
-  SATEEN_MODEL(Range, slots);  // per block; count is the highest valence in it
-  SATEEN_MODEL(int, corner);   // the vertex's index in per-corner arrays
-  SATEEN_MODEL(int, wing);     // its index there as the wing of the triangle opposite
-  SATEEN_MODEL(int, next);     // the triangle's two other vertices
+  SATEEN_MODEL(Range, slots);     // per block; count is the highest valence in it
+  SATEEN_MODEL(int, is_chained);  // per block: each slot's `next` is the `last` of the one before
+  SATEEN_MODEL(int, corner);      // the vertex's index in per-corner arrays
+  SATEEN_MODEL(int, wing);        // its index there as the wing of the triangle opposite
+  SATEEN_MODEL(int, next);        // the triangle's two other vertices
   SATEEN_MODEL(int, last);
 };
 using FanView = FanArrays<OnDevice>;
@@ -23,11 +24,12 @@ struct TriangleArrays {
   SATEEN_VALUE(bool, are_damped);  // some are
   SATEEN_VALUE(bool, are_limited);
   SATEEN_VALUE(bool, are_plastic);
+  SATEEN_VALUE(bool, are_mixed);  // some world has several fabrics
   SATEEN_MODEL(int, block_world);
   SATEEN_MODEL(int, stencil);  // six arrays of count: the corners, then the wings opposite them
   SATEEN_MODEL(Slopes<float>, slopes);
-  SATEEN_MATERIAL(Moduli<float>, moduli, kTriangle);
-  SATEEN_MATERIAL(Buckling<float>, buckling, kTriangle);
+  SATEEN_MATERIAL(Moduli<float>, moduli, kTriangle, own.are_mixed);
+  SATEEN_MATERIAL(Buckling<float>, buckling, kTriangle, own.are_mixed);
   SATEEN_MATERIAL(HingeDiagonal<float>, plate, kTriangle);
   SATEEN_MATERIAL(HingeOff<float>, plate_cross, kTriangle);
   SATEEN_MATERIAL(RestAngles<float>, rest_angles, kTriangle);
@@ -47,6 +49,7 @@ struct TriangleArrays {
   SATEEN_ALIAS(Float4, corner_forces, own.hinge_forces);  // three arrays of count; work.h uses them too
   SATEEN_ALIAS(DiagonalPerSlope<float>, diagonal, own.hinge_forces + 3 * own.count);
   SATEEN_ALIAS(OffPerSlope<float>, off, own.hinge_forces + 4 * own.count);
+  SATEEN_ALIAS(Float4, base_edges, own.hinge_forces + 3 * own.count);  // two arrays of count, during leaps
 };
 using TriangleView = TriangleArrays<OnDevice>;
 
@@ -54,9 +57,13 @@ using TriangleView = TriangleArrays<OnDevice>;
   WIDE(predict_triangles, kPredict, view.triangles.count) \
   WIDE(evaluate_bending, kSweep, view.triangles.count)    \
   WIDE(sum_bending, kSweep, view.vertices.count)          \
+  WIDE(note_edges, kBeforeLeaps, view.triangles.count)    \
+  WIDE(pull_corners, kLeap, view.triangles.count)         \
   WIDE(evaluate_membrane, kLevel, view.triangles.count)   \
   WIDE(evaluate_work, kWork, view.triangles.count)        \
   WIDE(sum_work, kWork, view.vertices.count)              \
+  WIDE(evaluate_energy, kEnergy, view.triangles.count)    \
+  WIDE(sum_energy, kEnergy, view.vertices.count)          \
   WIDE(update_limit_duals, kDuals, view.triangles.are_limited ? view.triangles.count : 0)
 
 }  // namespace sateen

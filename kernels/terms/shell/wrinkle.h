@@ -14,8 +14,13 @@ struct Wrinkle {
   Real warp, weft;  // strains, from 0 up
 };
 
-// The wrinkles of least energy, for the stresses that there would be without them. With two unknowns, the bounded
-// minimum has a closed form.
+// The wrinkle of least energy in one thread, for the stress that there would be without it.
+template <class Real>
+SATEEN_FN Real wrinkle_of(Real stress, Real modulus, Real load, Real slope) {
+  return clamped((stress + load) * (-1.F / max(modulus + slope, Real(kTiny))), Real(0.F), Real(kDeepestWrinkle));
+}
+
+// The same for two that are coupled. With two unknowns, the bounded minimum has a closed form.
 template <class Real>
 SATEEN_FN Wrinkle<Real> wrinkle_of(Real warp_stress, Real weft_stress, const Moduli<Real>& moduli,
                                    const Buckling<Real>& buckling) {

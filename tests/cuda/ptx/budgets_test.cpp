@@ -46,12 +46,17 @@ SceneDescription small_twist() {
 
 SceneDescription towel() { return load_scene(kScenes / "fold.json"); }
 
+// Instructions.
+int longest_thread_of(std::string_view kernel) {
+  if (kernel == "review_cluster_pairs") return 6100;
+  return kernel == "sum_pieces" ? 5500 : 5000;
+}
+
 struct Budget {
   const char* name;
   SceneDescription (*scene)();
   int worlds;
-  int warmup;          // frames
-  int longest_thread;  // instructions
+  int warmup;  // frames
   int path;
   int nodes;
   double lanes;  // the least in the five kernels with the longest paths
@@ -81,7 +86,7 @@ TEST_P(GpuBudgets, Hold) {
   std::vector<ptx::KernelCounts> kernels;
   std::int64_t path = 0;
   for (const auto& [name, kernel] : code.kernels) {
-    EXPECT_LE(kernel.counts.longest_thread, budget.longest_thread) << name;
+    EXPECT_LE(kernel.counts.longest_thread, longest_thread_of(name)) << name;
     path += kernel.path;
     kernels.push_back(kernel);
   }
@@ -94,10 +99,10 @@ TEST_P(GpuBudgets, Hold) {
 }
 
 INSTANTIATE_TEST_SUITE_P(For, GpuBudgets,
-                         testing::Values(Budget{"Dress", small_dress, 1, 20, 5400, 81'000, 134, 0.42},
-                                         Budget{"Stack", small_stack, 1, 8, 5500, 62'000, 130, 0.45},
-                                         Budget{"Twist", small_twist, 1, 70, 6100, 48'000, 90, 0.15},
-                                         Budget{"Towels", towel, 2, 28, 5200, 43'000, 121, 0.6}),
+                         testing::Values(Budget{"Dress", small_dress, 1, 20, 69'000, 131, 0.42},
+                                         Budget{"Stack", small_stack, 1, 8, 61'000, 129, 0.45},
+                                         Budget{"Twist", small_twist, 1, 70, 47'500, 88, 0.15},
+                                         Budget{"Towels", towel, 2, 28, 41'500, 118, 0.6}),
                          testing::PrintToStringParamName());
 
 }  // namespace

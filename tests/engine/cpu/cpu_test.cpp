@@ -6,6 +6,7 @@
 
 #include "host/base/thread_count.h"
 #include "host/engine/cpu/cpu_executor.h"
+#include "host/engine/engine.h"
 #include "sateen/error.h"
 #include "tests/results/scratch_folder.h"
 
@@ -62,7 +63,7 @@ TEST(InstructionSets, RunFromScalarToTheAutomaticChoice) {
 #ifndef SATEEN_SSE2_ONLY
   EXPECT_EQ(instruction_sets().front().name, "scalar");
 #endif
-  EXPECT_EQ(instruction_set("auto").name, instruction_sets().back().name);
+  EXPECT_THAT(supported_instruction_sets(), ::testing::Contains(instruction_set("auto").name));
   EXPECT_THAT([] { return instruction_set("mmx"); }, ::testing::ThrowsMessage<Error>(::testing::HasSubstr("mmx")));
 }
 
