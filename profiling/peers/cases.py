@@ -1,11 +1,13 @@
 """The scenes. Each starts from a file in scenes/, and every engine gets the same form of it."""
 
 import json
+import subprocess
 from pathlib import Path
 
 from examples.variant import Json, sheet_vertices
 
 SCENES = Path(__file__).resolve().parents[2] / "scenes"
+WORN = "worn"
 
 
 def _read(name: str) -> Json:
@@ -14,7 +16,7 @@ def _read(name: str) -> Json:
     return scene
 
 
-def _remesh(cloth: Json, spacing: float) -> None:
+def remesh(cloth: Json, spacing: float) -> None:
     """The first pin holds the near end, and the second the far one."""
     cloth["sheet"]["spacing"] = spacing
     length, width = cloth["sheet"]["size"]
@@ -35,26 +37,41 @@ def flap(full: bool) -> Json:
 def hang(full: bool) -> Json:
     scene: Json = flap(full) | {"gravity": [9.81, 0, 0], "fabrics": {"calm": {"drag": 30}}}
     scene["cloths"][0]["fabric"] = "calm"
-    _remesh(scene["cloths"][0], 1 / 8)
+    remesh(scene["cloths"][0], 1 / 8)
     return scene
 
 
 def twist(full: bool) -> Json:
     scene = _read("twist")
     _make_isotropic(scene, 200)
-    if not full:
-        _remesh(scene["cloths"][0], 0.02)
-        scene["time"]["frames"] = 90
+    remesh(scene["cloths"][0], 0.004)
+    scene["time"]["frames"] = 120 if full else 48
     return scene
 
 
 def sphere_drape(full: bool) -> Json:
     scene = _read("sphere_drape")
     _make_isotropic(scene, 40)
-    if not full:
-        _remesh(scene["cloths"][0], 0.03)
-        scene["time"]["frames"] = 45
+    remesh(scene["cloths"][0], 0.009)
+    scene["time"]["frames"] = 90 if full else 27
     return scene
 
 
-CASES = {case.__name__: case for case in (hang, flap, twist, sphere_drape)}
+def dress(full: bool) -> Json:
+    """Gravity leans by 30 degrees, and swings the skirt against the legs. It starts from what `put_on_dress` leaves."""
+    return {
+        "time": {"frames": 60 if full else 20},
+        "gravity": [4.905, -8.496, 0],
+        "fabrics": {"knit": {"stretch": 100, "shear": 50, "drag": 2}},
+        "cloths": [{"mesh": f"{WORN}/final.obj", "fabric": "knit"}],
+        "colliders": [{"shape": "mesh", "mesh": f"{WORN}/meshes/collider_0.obj", "friction": 0.9}],
+    }
+
+
+def put_on_dress(program: Path, folder: Path) -> None:
+    """Into the folder of the scene."""
+    command = [program, "drape", SCENES / "garments/dress.json", "--body", "mannequin", "-o", folder / WORN]
+    subprocess.run([*command, "--device", "cpu"], capture_output=True, check=True)
+
+
+CASES = {case.__name__: case for case in (hang, flap, twist, sphere_drape, dress)}

@@ -5,8 +5,9 @@ from typing import Any
 
 import ipctk
 import numpy as np
+from scipy.spatial import KDTree
 
-from examples.mesh import Floats
+from examples.mesh import Floats, Mesh
 from peers.problem import Problem
 
 ROPE = np.loadtxt(
@@ -35,6 +36,11 @@ def worst_stretch(problem: Problem, frames: Floats) -> float:
     return float((np.linalg.norm(frames[:, a] - frames[:, b], axis=-1) / rest).max() - 1)
 
 
+def distance_to(converged: Floats, problem: Problem, frames: Floats) -> float:
+    """The mean distance of the cloth from where it is in a converged run, in the worst frame, in m."""
+    return float(np.average(np.linalg.norm(frames - converged, axis=-1), axis=1, weights=problem.masses()).max())
+
+
 def _collision_mesh(problem: Problem) -> Any:
     return ipctk.CollisionMesh(problem.mesh.points, ipctk.edges(problem.mesh.triangles), problem.mesh.triangles)
 
@@ -53,8 +59,19 @@ def touching_frames(problem: Problem, frames: Floats) -> int:
     return count
 
 
+def _depth_in(body: Mesh, frames: Floats) -> float:
+    """By the planes of the nearest faces. A point is inside only if it is behind them all."""
+    centres, normals = body.points[body.triangles].mean(axis=1), body.normals()
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    points = frames.reshape(-1, 3)
+    _, nearest = KDTree(centres).query(points, k=4)
+    return -float(((points[:, None] - centres[nearest]) * normals[nearest]).sum(axis=-1).max(axis=1).min())
+
+
 def collider_depth(problem: Problem, frames: Floats) -> float:
     """The deepest that any vertex is inside a collider, in m."""
+    if problem.body is not None:
+        return max(_depth_in(problem.body, frames), 0)
     depth = 0.0
     for collider in problem.colliders:
         offsets = frames - collider["translate"]

@@ -87,6 +87,8 @@ def _add_colliders(builder: Any, problem: Problem, stiffness: float) -> None:
         surface = newton.ModelBuilder.ShapeConfig(ke=stiffness, kd=CONTACT_DAMPING * stiffness, mu=collider["friction"])
         if collider["shape"] == "plane":
             builder.add_ground_plane(height=collider["translate"][1], cfg=surface)
+        elif problem.body is not None:
+            builder.add_shape_mesh(-1, mesh=newton.Mesh(problem.body.points, problem.body.triangles.ravel()), cfg=surface)
         else:
             place = wp.transform(collider["translate"], wp.quat_identity())
             builder.add_shape_sphere(-1, xform=place, radius=collider["radius"], cfg=surface)

@@ -27,7 +27,7 @@ class Fabric:
 
 @dataclass(frozen=True)
 class Problem:
-    """One level sheet, with y up, among planes and spheres that stand still."""
+    """One cloth, at rest as it is placed, with y up. Its colliders stand still: planes, spheres, or one body."""
 
     mesh: Mesh
     fabric: Fabric
@@ -37,6 +37,7 @@ class Problem:
     fps: float
     frames: int
     self_contact: bool
+    body: Mesh | None = None
 
     def masses(self) -> Floats:
         return self.mesh.vertex_areas() * self.fabric.density
@@ -72,6 +73,15 @@ def _pin_at(pin: Json, points: Floats, time: float) -> Floats:
     return np.asarray(pivot + turned(start - pivot, _key_at(keys, "rotate", time)) + _key_at(keys, "translate", time))
 
 
+def _read_body(folder: Path, colliders: list[Json]) -> Mesh | None:
+    file = next((collider["mesh"] for collider in colliders if collider["shape"] == "mesh"), None)
+    if file is None:
+        return None
+    rows = [line.split() for line in (folder / file).read_text().splitlines() if line]
+    points = np.array([row[1:] for row in rows if row[0] == "v"], dtype=np.float64)
+    return Mesh(points, np.array([row[1:] for row in rows if row[0] == "f"], dtype=np.int64) - 1)
+
+
 def read_problem(folder: Path) -> Problem:
     """From the result of a Sateen run."""
     result = Result(folder)
@@ -85,4 +95,5 @@ def read_problem(folder: Path) -> Problem:
         fps=result.fps,
         frames=result.scene["time"]["frames"],
         self_contact=result.scene["solver"]["self_contact"] != "off",
+        body=_read_body(folder, result.scene.get("colliders", [])),
     )

@@ -6,6 +6,7 @@ from itertools import product
 from peers.setting import Setting
 
 Counts = Iterable[tuple[int, int]]  # substeps and iterations
+CONVERGED_SUBSTEPS = 128  # the run with half as many shows how far this one is from the limit
 
 
 def _each(engine: str, method: str, counts: Counts, **options: object) -> list[Setting]:
@@ -72,31 +73,33 @@ def _flap(full: bool) -> list[Setting]:
     return settings
 
 
-def _contact(full: bool, vbd: Iterable[tuple[int, int, float, float]]) -> list[Setting]:
+def _contact(full: bool, vbd: Iterable[tuple[int, int, float, float]], ipc: Iterable[int]) -> list[Setting]:
     """`vbd` has substeps, iterations, gap and contact stiffness. Fewer substeps need a wider gap, to move as fast."""
     settings = [
-        *_sateen(product((1, 2, 4, 8), (1, 2))),
-        Setting("Sateen", "without self-contact", options={"self_contact": "off"}),
+        *_sateen([(2, 1), (4, 1), (4, 2), (8, 2), (CONVERGED_SUBSTEPS // 2, 2)]),
         *(Setting("Newton", "VBD", n, m, {"gap": gap, "contact": contact}) for n, m, gap, contact in vbd),
-        *_each("MuJoCo", "ipc", _steps(1, 2, 4)),
-        *_each("MuJoCo", "ipc", _steps(1, 2), solver="CG", tolerance=1e-4),
-        *_each("MuJoCo", "flex", _steps(8), solver="CG"),
+        *_each("MuJoCo", "ipc", _steps(*ipc), solver="CG", tolerance=1e-4),
     ]
     if full:
+        settings.append(Setting("Sateen", "without self-contact", options={"self_contact": "off"}))
         for gap, detections in product((0.002, 0.005), (1, 2)):
-            settings += _each("Newton", "VBD", [(10, 10), (20, 2), (40, 2)], gap=gap, detections=detections)
-        settings += _each("MuJoCo", "ipc", _steps(8)) + _each("MuJoCo", "ipc", _steps(1, 4, 8), solver="CG")
+            settings += _each("Newton", "VBD", [(10, 10), (20, 2), (40, 2), (100, 2)], gap=gap, detections=detections)
+        if ipc:
+            settings += _each("MuJoCo", "ipc", _steps(1, 4, 8)) + _each("MuJoCo", "flex", _steps(8), solver="CG")
     return settings
 
 
 def _twist(full: bool) -> list[Setting]:
-    vbd = [(5, 2, 0.003, 100), (10, 1, 0.002, 100), (10, 2, 0.0015, 100), (20, 1, 0.001, 100), (10, 4, 0.002, 1000)]
-    return _contact(full, vbd)
+    return _contact(full, [(20, 1, 0.002, 100), (50, 1, 0.001, 100)], [1, 4])
 
 
 def _sphere_drape(full: bool) -> list[Setting]:
-    vbd = [(3, 1, 0.015, 1000), (4, 1, 0.012, 300), (5, 1, 0.01, 1000), (10, 1, 0.006, 100), (10, 4, 0.006, 1000)]
-    return _contact(full, vbd)
+    return _contact(full, [(20, 1, 0.006, 100), (50, 1, 0.003, 100)], [1, 4])
 
 
-SETTINGS = {"hang": _hang, "flap": _flap, "twist": _twist, "sphere_drape": _sphere_drape}
+def _dress(full: bool) -> list[Setting]:
+    """MuJoCo collides with a mesh's convex hull, so it cannot take part."""
+    return _contact(full, [(10, 1, 0.004, 1000), (30, 1, 0.002, 1000)], [])
+
+
+SETTINGS = {"hang": _hang, "flap": _flap, "twist": _twist, "sphere_drape": _sphere_drape, "dress": _dress}

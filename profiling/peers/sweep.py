@@ -13,12 +13,12 @@ from examples.mesh import Mesh
 from examples.result import RunError, simulate
 from examples.variant import Json
 from peers import plots, record, tables
-from peers.cases import CASES
+from peers.cases import CASES, put_on_dress
 from peers.problem import Problem, read_problem
 from peers.ratios import Comparison, Run, cheapest_under, front
 from peers.runs import Stepped, call, step
 from peers.setting import Setting
-from peers.settings import SETTINGS
+from peers.settings import CONVERGED_SUBSTEPS, SETTINGS
 from peers.verdict import Yardstick, judge, yardstick_and_limit
 
 
@@ -43,9 +43,12 @@ def _pictured(scene: Comparison, last_frames: list[tuple[Setting, Mesh]]) -> dic
 def _compare(name: str, scratch: Path, arguments: Namespace) -> tuple[Comparison, dict[str, Mesh]]:
     scene, first = scratch / f"{name}.json", scratch / name
     scene.write_text(json.dumps(CASES[name](arguments.full)))
-    converged = simulate(arguments.sateen, scene, first, ["--device", arguments.device, "--threads", "1"])
+    if name == "dress":
+        put_on_dress(arguments.sateen, scratch)
+    options = ["--device", arguments.device, "--set", f"solver.substeps={CONVERGED_SUBSTEPS}"]
+    converged = simulate(arguments.sateen, scene, first, options)
     problem = read_problem(first)
-    yardstick, limit = yardstick_and_limit(name, problem, converged.frames)
+    yardstick, limit = yardstick_and_limit(name, converged.frames)
     runs, last_frames = [], []
     for setting in SETTINGS[name](arguments.full):
         if setting.engine not in arguments.engines:

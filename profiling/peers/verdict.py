@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from examples.mesh import Floats
 from peers import measures
@@ -21,13 +22,12 @@ class Yardstick:
 
 HANG = Yardstick("error of the growth", "%", measures.hang_error, 100)
 FLAP = Yardstick("error of the centre of mass", "mm", measures.flap_error, 1000)
-STRETCH = Yardstick("worst stretch", "%", measures.worst_stretch, 100)
 
 
-def yardstick_and_limit(case: str, problem: Problem, converged: Floats) -> tuple[Yardstick, float]:
-    """The exact answers have the limits of Sateen's own tests. Elsewhere some stretch is right, and twice it is not."""
-    exact = {"hang": (HANG, 2.0), "flap": (FLAP, 10.0)}
-    return exact.get(case) or (STRETCH, 2 * STRETCH.error(problem, converged))
+def yardstick_and_limit(case: str, converged: Floats) -> tuple[Yardstick, float]:
+    """A scene without an exact answer is held to a converged run as closely as the flap is to its rope."""
+    distance = Yardstick("mean distance from a converged run", "mm", partial(measures.distance_to, converged), 1000)
+    return {"hang": (HANG, 2.0), "flap": (FLAP, 10.0)}.get(case, (distance, 10.0))
 
 
 def judge(problem: Problem, frames: Floats) -> tuple[str, dict[str, float]]:
@@ -44,6 +44,6 @@ def judge(problem: Problem, frames: Floats) -> tuple[str, dict[str, float]]:
         "crossed": figures.get("crossed_frames", 0) > 0,
         "entered a collider": figures["collider_depth"] > problem.fabric.thickness,
         "left its pins": figures["pin_error"] > problem.fabric.thickness,
-        "never touched itself": figures.get("touching_frames") == 0,
+        "never touched itself": figures.get("touching_frames") == 0 and problem.body is None,
     }
     return next((fault for fault, found in faults.items() if found), "ok"), figures

@@ -10,7 +10,7 @@ import pytest
 
 from examples.result import simulate
 from peers import measures
-from peers.cases import CASES
+from peers.cases import CASES, remesh
 from peers.problem import read_problem
 from peers.ratios import Run, front, with_less_error, within_limit
 from peers.record import read_record, write_record
@@ -25,8 +25,10 @@ def case(program, tmp_path):
     """Runs a scene of the comparison in Sateen, and returns the problem and its frames."""
 
     def run_case(name, *overrides):
-        scene = tmp_path / "scene.json"
-        scene.write_text(json.dumps(CASES[name](False)))
+        scene, coarse = tmp_path / "scene.json", CASES[name](False)
+        if spacing := {"twist": 0.02, "sphere_drape": 0.03}.get(name):
+            remesh(coarse["cloths"][0], spacing)
+        scene.write_text(json.dumps(coarse))
         options = [word for override in overrides for word in ("--set", override)]
         result = simulate(program, scene, tmp_path / "result", ["--device", "cpu", "--threads", "1", *options])
         return read_problem(tmp_path / "result"), result.frames
@@ -78,6 +80,22 @@ def test_sheet_drawn_out_evenly_has_that_stretch_and_growth(case):
     assert measures.hang_error(problem, frames) == pytest.approx(1)
 
 
+def test_distance_is_the_mean_over_the_cloth_in_the_worst_frame(case):
+    problem, _ = case("hang", "time.frames=1")
+    flat = problem.mesh.points
+    # A sheet of 1 m that is tilted by a slope of 0.02 about its edge is on average 0.01 m away.
+    frames = np.array([flat + [0, 0.004, 0], flat + np.outer(flat[:, 0], [0, 0.02, 0])])
+    assert measures.distance_to(np.array([flat, flat]), problem, frames) == pytest.approx(0.01)
+
+
+def test_depth_in_a_body_is_that_behind_its_surface(case):
+    problem, _ = case("hang", "time.frames=1")
+    problem = replace(problem, body=problem.mesh)
+    up = np.sign(problem.mesh.normals()[0, 1]) * np.array([0, 1, 0])
+    assert measures.collider_depth(problem, np.array([problem.mesh.points + 0.002 * up])) == 0
+    assert measures.collider_depth(problem, np.array([problem.mesh.points - 0.003 * up])) == pytest.approx(0.003)
+
+
 def test_peers_get_the_path_that_sateens_pins_take(case):
     problem, frames = case("twist", "time.frames=20", "solver.quality=draft")
     assert np.ptp(frames[:, problem.pinned()], axis=0).max() > 0.1
@@ -85,8 +103,9 @@ def test_peers_get_the_path_that_sateens_pins_take(case):
 
 
 @pytest.mark.parametrize("name", ["twist", "sphere_drape"])
-def test_short_scenes_cross_without_self_contact(case, name):
-    problem, frames = case(name, "solver.self_contact=off", "solver.quality=draft")
+def test_contact_scenes_cross_without_self_contact(case, name):
+    frames = {"twist": 90, "sphere_drape": 45}[name]
+    problem, frames = case(name, "solver.self_contact=off", "solver.quality=draft", f"time.frames={frames}")
     assert judge(replace(problem, self_contact=True), frames)[0] == "crossed"
 
 
