@@ -228,9 +228,13 @@ bool is_eventful(const Outlook& outlook, std::span<const int> near) {
   for_each_cloth_motion(scene, [&](const Motion& /*motion*/, double release) { eventful |= is_due(release); });
   for (const ForceField& field : scene.fields) eventful |= is_due(field.start) || is_due(field.end);
   const std::vector<int> table = table_colliders(scene);
-  for (const int record : near) {
+  // Any collider may strike a free body, however far from the cloth.
+  const bool has_bodies = std::ranges::any_of(scene.colliders, gives_way);
+  for (int record = 0; record < std::ssize(table); ++record) {
     // A free body's rates allow for a fall. It lies still with the cloth, or neither does.
-    eventful |= scene.colliders[table[record]].mass == 0 && collider_speed(outlook, table[record]) > kRounding;
+    const bool counts =
+        !gives_way(scene.colliders[table[record]]) && (has_bodies || std::ranges::binary_search(near, record));
+    eventful |= counts && collider_speed(outlook, table[record]) > kRounding;
   }
   return eventful;
 }

@@ -63,6 +63,18 @@ TEST_P(Sleep, LastsWhileAColliderIsSteeredFarOffAndEndsBeforeItArrives) {
   EXPECT_EQ(engine.report(0).status, WorldStatus::kOk);
 }
 
+TEST_P(Sleep, EndsWhenAColliderSetsOffTowardsAFreeBodyFarFromTheCloth) {
+  SceneDescription scene = sheet_on_floor();
+  scene.colliders[1].placement.translate.y = 0.02;
+  scene.colliders[1].motion = slide({-0.1, 0, 0}, 0.8, 1);
+  scene.colliders.push_back(with_mass(box({0.04, 0.04, 0.04}, {-0.56, 0.02, 0}), 0.1));
+  Engine engine = engine_of({scene}, setup.options);
+  step(engine, kDrowse);
+  ASSERT_EQ(updates(engine, 2), 0);
+  step(engine, 18);
+  EXPECT_LT(engine.colliders()[2].pose.position.x, -0.6 - 0.04 + 1e-3);
+}
+
 TEST_P(Sleep, EndsWhenAPinLetsGo) {
   Cloth cloth = square(kSide, 0.04, 0);
   cloth.pins = {{.vertices = all_vertices(cloth), .motion = {}, .release = 1}};
