@@ -75,8 +75,8 @@ std::optional<Leaping> leaping_for(const Makeup& makeup, const Outlook& outlook,
   const double in_frame = std::max(std::sqrt(facts.rates.membrane) * frame / angle, descents) *
                           std::max(quality_factor(scene.solver.quality), 1.0);
   const double leaps = std::ceil(in_frame / substeps);
-  const double affordable = descents * tuning.leaps_per_descent;
-  if (!(substeps * (leaps + kLeapsPerSubstep) <= affordable && leaps <= kMostLeaps)) return std::nullopt;
+  const bool pays = substeps * (leaps + kLeapsPerSubstep) <= descents * tuning.leaps_per_descent && leaps <= kMostLeaps;
+  if (!pays) return std::nullopt;
   return Leaping{static_cast<int>(substeps), static_cast<int>(leaps)};
 }
 

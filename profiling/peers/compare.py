@@ -31,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--scenes", nargs="+", choices=SCENES, default=SCENES, metavar="NAME", help=", ".join(SCENES))
     add("--engines", nargs="+", choices=ENGINES, default=ENGINES, metavar="NAME", help=", ".join(ENGINES))
     add("--full", action="store_true", help="whole scenes and a wider sweep; it takes hours")
-    add("--cap", type=seconds, metavar="SECONDS", help="CPU time for a run's stepping: 300, or 3600 with --full")
+    add("--cap", type=seconds, metavar="SECONDS", help="CPU time for a run's stepping: 600, or 3600 with --full")
     add("--device", choices=["cpu", "cuda"], default="cpu", help="for Sateen and Newton; cuda compares wall times")
     add("--redraw", action="store_true", help="only makes the tables and the plot again, from peers.json")
     add("--no-install", action="store_true", help="keeps the versions that the venv has")
@@ -42,7 +42,7 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"there is no {arguments.sateen}; run make, or name the program with --sateen")
     if arguments.no_install and not (arguments.cache / "venv/bin/python").exists():
         parser.error(f"there is no venv in {arguments.cache}; leave out --no-install")
-    arguments.cap = arguments.cap or (3600 if arguments.full else 300)
+    arguments.cap = arguments.cap or (3600 if arguments.full else 600)
     for name in ("sateen", "cache", "out"):
         setattr(arguments, name, getattr(arguments, name).resolve())
     try:

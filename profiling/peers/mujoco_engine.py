@@ -80,7 +80,7 @@ def _mjcf(problem: Problem, setting: Setting) -> str:
     option = _add(root, "option", timestep=1 / (problem.fps * setting.substeps), gravity=problem.gravity, **options)
     # Or a run that blew up would start again from the flat sheet.
     _add(option, "flag", autoreset="disable")
-    _add(root, "size", memory="1G")
+    _add(root, "size", memory="4G")
     world = _add(root, "worldbody")
     _add_colliders(world, problem)
     _add_vertices(world, problem)
