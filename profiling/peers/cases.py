@@ -70,7 +70,15 @@ def dress(full: bool) -> Json:
 
 def put_on_dress(program: Path, folder: Path) -> None:
     """Into the folder of the scene."""
-    command = [program, "drape", SCENES / "garments/dress.json", "--body", "mannequin", "-o", folder / WORN]
+    command: list[str | Path] = [
+        program,
+        "drape",
+        SCENES / "garments/dress.json",
+        "--body",
+        "mannequin",
+        "-o",
+        folder / WORN,
+    ]
     subprocess.run([*command, "--device", "cpu"], capture_output=True, check=True)
 
 

@@ -88,7 +88,9 @@ def _add_colliders(builder: Any, problem: Problem, stiffness: float) -> None:
         if collider["shape"] == "plane":
             builder.add_ground_plane(height=collider["translate"][1], cfg=surface)
         elif problem.body is not None:
-            builder.add_shape_mesh(-1, mesh=newton.Mesh(problem.body.points, problem.body.triangles.ravel()), cfg=surface)
+            builder.add_shape_mesh(
+                -1, mesh=newton.Mesh(problem.body.points, problem.body.triangles.ravel()), cfg=surface
+            )
         else:
             place = wp.transform(collider["translate"], wp.quat_identity())
             builder.add_shape_sphere(-1, xform=place, radius=collider["radius"], cfg=surface)

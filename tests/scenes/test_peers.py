@@ -84,7 +84,7 @@ def test_distance_is_the_mean_over_the_cloth_in_the_worst_frame(case):
     problem, _ = case("hang", "time.frames=1")
     flat = problem.mesh.points
     # A sheet of 1 m that is tilted by a slope of 0.02 about its edge is on average 0.01 m away.
-    frames = np.array([flat + [0, 0.004, 0], flat + np.outer(flat[:, 0], [0, 0.02, 0])])
+    frames = np.array([flat + np.array([0, 0.004, 0]), flat + np.outer(flat[:, 0], [0, 0.02, 0])])
     assert measures.distance_to(np.array([flat, flat]), problem, frames) == pytest.approx(0.01)
 
 
