@@ -23,6 +23,14 @@ constexpr int kListedConflicts = 16;
 constexpr float kSingleIterationRelaxation = 1.25F;
 constexpr double kSpinRadius = 0.1;  // m: at which a collider's spin counts as a speed
 
+double frames_to_rest(const SceneDescription& scene) { return std::max(2.0, kRestTime * scene.time.fps); }
+
+// Those of a robot's links, as opposed to free bodies.
+bool has_coupled_modes(const World& world, const SceneDescription& scene) {
+  const auto is_free = [](const Collider& collider) { return collider.mass > 0; };
+  return world.modes.count != kBodyModes * std::ranges::count_if(scene.colliders, is_free);
+}
+
 // m/s, and not finite if any is not.
 double top_speed(std::span<const Mover> movers) {
   double top = 0;
@@ -115,8 +123,8 @@ Pace WorldProgress::pace() const {
 }
 
 bool WorldProgress::is_asleep() const {
-  return history_.still_frames >= std::max(2.0, kRestTime * scene_->time.fps) &&
-         history_.still_frames % kNapFrames != 0 && !fixed_work_ && !sleepless_ && !is_eventful(outlook(), awake());
+  return history_.still_frames >= frames_to_rest(*scene_) && history_.still_frames % kNapFrames != 0 && !fixed_work_ &&
+         !sleepless_ && !is_eventful(outlook(), awake());
 }
 
 // Cloth that nothing holds would drift on, however slowly.
@@ -127,10 +135,7 @@ bool WorldProgress::lies_still(const Tally& tally, std::span<const Mover> movers
   });
   return (is_held || tally.top_speed == 0) && tally.top_speed < kStillTopSpeed &&
          2 * tally.energy < facts_.mass * kStillMeanSpeed * kStillMeanSpeed && !bodies_move &&
-         makeup_.world.modes.count ==
-             kBodyModes * std::ranges::count_if(
-                              scene_->colliders, [](const Collider& collider) { return collider.mass > 0; }) &&
-         tally.conflicts == 0 && !is_eventful(outlook(), awake());
+         !has_coupled_modes(makeup_.world, *scene_) && tally.conflicts == 0 && !is_eventful(outlook(), awake());
 }
 
 std::optional<Leaping> WorldProgress::leaping() const {
@@ -311,7 +316,7 @@ void WorldProgress::note_rest() {
   const bool quiet = std::max<double>(history_.last.top_speed, top_speed(movers().states())) < kRestSpeed &&
                      time() > last_event(*scene_);
   history_.quiet_frames = quiet ? history_.quiet_frames + 1 : 0;
-  history_.report.at_rest = history_.quiet_frames >= std::max(2.0, kRestTime * scene_->time.fps);
+  history_.report.at_rest = history_.quiet_frames >= frames_to_rest(*scene_);
 }
 
 void WorldProgress::note_conflict(int vertex, bool with_cloth, const Locator& locate) {

@@ -6,16 +6,19 @@
 namespace sateen {
 namespace {
 
+using CornerMatrix = std::array<std::array<double, 3>, 3>;
+
 // The sizes of the entries of a scalar stiffness between a triangle's corners that is at least its true one, in any
 // direction and however it lies.
-std::array<std::array<double, 3>, 3> stiffness_bound(const FlatTriangle& flat, const Moduli<float>& moduli) {
+CornerMatrix stiffness_bound(const FlatTriangle& flat, const Moduli<float>& moduli) {
   const double added = std::abs(moduli.coupling) + 2 * kRatedStretch * kRatedStretch * moduli.shear;
   const FlatTriangle slopes = slopes_of(flat);
-  std::array<std::array<double, 3>, 3> bound{};
+  const double area = area_of(flat);
+  CornerMatrix bound{};
   for (int i = 0; i < 3; ++i) {
     for (int j = 0; j < 3; ++j) {
-      bound[i][j] = area_of(flat) * std::abs((moduli.warp + added) * slopes[i].x * slopes[j].x +
-                                             (moduli.weft + added) * slopes[i].y * slopes[j].y);
+      bound[i][j] = area * std::abs((moduli.warp + added) * slopes[i].x * slopes[j].x +
+                                    (moduli.weft + added) * slopes[i].y * slopes[j].y);
     }
   }
   return bound;
@@ -26,16 +29,19 @@ std::array<std::array<double, 3>, 3> stiffness_bound(const FlatTriangle& flat, c
 double membrane_rate(const WorldParts& parts, const TriangleArrays<OnHost>& triangles) {
   constexpr int kPowers = 6;
   const Surface& surface = parts.surface;
+  const std::vector<int>& order = parts.layout.triangles;
+  std::vector<CornerMatrix> bounds(order.size());
+  for (std::size_t place = 0; place < order.size(); ++place) {
+    bounds[place] = stiffness_bound(surface.flat[order[place]], triangles.moduli[place]);
+  }
   std::vector<double> mode(surface.size(), 1);
   double rate = 0;
   for (int power = 0; power < kPowers; ++power) {
     std::vector<double> forces(mode.size());
-    for (std::size_t place = 0; place < parts.layout.triangles.size(); ++place) {
-      const int index = parts.layout.triangles[place];
-      const Triangle& corners = surface.triangles[index];
-      const auto bound = stiffness_bound(surface.flat[index], triangles.moduli[place]);
+    for (std::size_t place = 0; place < order.size(); ++place) {
+      const Triangle& corners = surface.triangles[order[place]];
       for (int i = 0; i < 3; ++i) {
-        for (int j = 0; j < 3; ++j) forces[corners[i]] += bound[i][j] * mode[corners[j]];
+        for (int j = 0; j < 3; ++j) forces[corners[i]] += bounds[place][i][j] * mode[corners[j]];
       }
     }
     rate = 0;

@@ -30,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
     add("-o", "--out", type=Path, default=ROOT / "out/peers", metavar="FOLDER", help="default: out/peers")
     add("--scenes", nargs="+", choices=SCENES, default=SCENES, metavar="NAME", help=", ".join(SCENES))
     add("--engines", nargs="+", choices=ENGINES, default=ENGINES, metavar="NAME", help=", ".join(ENGINES))
-    add("--full", action="store_true", help="whole scenes and a wider sweep; it takes hours")
+    add("--full", action="store_true", help="longer scenes and a wider sweep; it takes hours")
     add("--cap", type=seconds, metavar="SECONDS", help="CPU time for a run's stepping: 600, or 3600 with --full")
     add("--device", choices=["cpu", "cuda"], default="cpu", help="for Sateen and Newton; cuda compares wall times")
     add("--redraw", action="store_true", help="only makes the tables and the plot again, from peers.json")
