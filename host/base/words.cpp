@@ -6,6 +6,8 @@
 #include <numeric>
 #include <vector>
 
+#include "sateen/error.h"
+
 namespace sateen {
 namespace {
 
@@ -71,6 +73,12 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
   std::string result = "the nearest is \"" + std::string(*std::ranges::min_element(known, {}, distance)) + "\" (of ";
   for (std::size_t k = 0; k < known.size(); ++k) result.append(k > 0 ? ", " : "").append(known[k]);
   return result + ")";
+}
+
+void require_among(std::span<const std::string_view> names, std::string_view name, std::string_view kind,
+                   std::string_view place) {
+  if (std::ranges::count(names, name) > 0) return;
+  throw Error(fmt::format(R"({}: there is no {} "{}"; {})", place, kind, excerpt(name), suggestion(name, names)));
 }
 
 }  // namespace sateen

@@ -20,4 +20,8 @@ std::string excerpt(std::string_view text);
 // Says which of `known` was probably meant by `word`, and lists them all.
 std::string suggestion(std::string_view word, std::span<const std::string_view> known);
 
+// Throws Error unless it is one of `names`. `place` is the option that gave the name, and `kind` what it should name.
+void require_among(std::span<const std::string_view> names, std::string_view name, std::string_view kind,
+                   std::string_view place);
+
 }  // namespace sateen

@@ -8,6 +8,7 @@
 #include "host/formats/mesh_file.h"
 #include "host/garment/drape/figure.h"
 #include "host/garment/pattern/measurements.h"
+#include "host/results/drape/body_file.h"
 #include "host/results/drape/wardrobe.h"
 #include "host/scene/file/mesh_library.h"
 #include "host/scene/file/scene_reader.h"

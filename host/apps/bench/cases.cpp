@@ -13,6 +13,7 @@
 #include "host/base/words.h"
 #include "host/formats/json_text.h"
 #include "host/formats/override.h"
+#include "host/results/drape/body_file.h"
 #include "host/results/drape/wardrobe.h"
 #include "host/scene/file/scene_reader.h"
 #include "sateen/error.h"

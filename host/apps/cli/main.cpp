@@ -66,6 +66,12 @@ CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
                   "A preset or a file, for all garments, or one garment or panel. May be repeated")
       ->type_name("[GARMENT:][PANEL=]NAME")
       ->allow_extra_args(false);
+  command
+      .add_option("--look", arguments.looks,
+                  "A colour such as #a0c4e8, or an image and its width in metres, as in check.png@0.1. May be repeated")
+      ->type_name("[GARMENT:][PANEL=]LOOK")
+      ->allow_extra_args(false);
+  add_optional(command, "--size", arguments.size, "Of a graded pattern; by default its base size")->type_name("NAME");
   command.add_option("--resolution", arguments.resolution, "The length of the mesh's edges, from 0.002 to 0.05")
       ->type_name("METRES")
       ->capture_default_str();
@@ -177,7 +183,8 @@ CLI::App* add_export(CLI::App& app, ExportArguments& arguments) {
   command.add_option("FILE", arguments.file, "A .png, .obj, .glb, .html or .usd file, or a folder")
       ->type_name("")
       ->required();
-  add_optional(command, "--format", options.format, "Of a folder: obj, the default, or garmentcode")->type_name("NAME");
+  add_optional(command, "--format", options.format, "Of a folder: obj, the default, garmentcode or views")
+      ->type_name("NAME");
   add_optional(command, "--frame", options.frame, "Only this frame, from 0; a picture takes the last by default")
       ->type_name("N");
   add_optional(command, "--size", options.size, "In pixels; by default 1200x900")->type_name("WxH");
@@ -185,6 +192,10 @@ CLI::App* add_export(CLI::App& app, ExportArguments& arguments) {
       ->type_name("DEG");
   add_optional(command, "--elevation", options.elevation, "Above level, from -90 to 90; by default 20")
       ->type_name("DEG");
+  add_optional(command, "--map", options.map, "Colour a drape by warp_strain, weft_strain, tension, pressure or ease")
+      ->type_name("NAME");
+  add_optional(command, "--views", options.views, "Of --format views: cameras around the body; by default 8")
+      ->type_name("N");
   return &command;
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "host/results/drape/body_file.h"
 #include "host/results/drape/wardrobe.h"
 #include "host/results/page/assets.h"
 #include "host/scene/file/scene_reader.h"

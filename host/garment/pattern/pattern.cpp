@@ -202,7 +202,8 @@ Pattern parse_pattern(std::string_view text, const std::filesystem::path& file, 
   return pattern;
 }
 
-Pattern load_pattern(const std::filesystem::path& file, std::vector<std::string>& warnings) {
+Pattern load_pattern(const std::filesystem::path& file, std::vector<std::string>& warnings,
+                     const std::optional<std::string>& /*size*/) {
   return parse_pattern(read_text(file), file, warnings);
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,7 +45,8 @@ struct Pattern {
   std::vector<Stitch> stitches;
 };
 
-Pattern load_pattern(const std::filesystem::path& file, std::vector<std::string>& warnings);
+Pattern load_pattern(const std::filesystem::path& file, std::vector<std::string>& warnings,
+                     const std::optional<std::string>& size = {});
 
 // `file` is for messages.
 Pattern parse_pattern(std::string_view text, const std::filesystem::path& file, std::vector<std::string>& warnings);

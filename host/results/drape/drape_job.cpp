@@ -2,6 +2,7 @@
 
 #include "host/garment/drape/figure.h"
 #include "host/garment/pattern/measurements.h"
+#include "host/results/drape/body_file.h"
 #include "host/results/drape/wardrobe.h"
 #include "host/scene/file/scene_reader.h"
 
@@ -14,8 +15,9 @@ MeshSource load_body(const DrapeRequest& request, std::vector<std::string>& warn
 
 DrapeJob::DrapeJob(DrapeRequest request) : request_(std::move(request)) {
   const Settings settings = read_settings(request_.overrides, request_.folder);
-  outfit_ = load_outfit({request_.garments.begin(), request_.garments.end()}, warnings_);
+  outfit_ = load_outfit({request_.garments.begin(), request_.garments.end()}, warnings_, request_.size);
   choose_fabrics(outfit_, request_.fabrics, settings.fabrics, warnings_, request_.folder);
+  looks_ = choose_looks(outfit_, request_.looks, request_.folder);
   check_resolution(outfit_, request_.resolution);
   if (request_.measurements) {
     options_.measurements = load_measurements(*request_.measurements);
@@ -33,6 +35,7 @@ void DrapeJob::open(const std::filesystem::path& folder, bool overwrite) {
   for (std::size_t index = 0; index < outfit_.size(); ++index) {
     recorder_->add_garment(outfit_[index], request_.garments[index]);
   }
+  recorder_->add_looks(looks_);
   if (request_.measurements) recorder_->add_measurements(*request_.measurements);
 }
 

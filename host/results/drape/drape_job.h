@@ -14,6 +14,8 @@ struct DrapeRequest {
   std::array<double, 3> body_rotate{};  // a rotation vector, in degrees
   std::optional<std::string> measurements;
   std::vector<std::string> fabrics;
+  std::vector<std::string> looks;
+  std::optional<std::string> size;
   double resolution = 0.01;  // m
   bool frames = false;
   std::filesystem::path folder;  // that the files of fabrics are relative to
@@ -42,6 +44,7 @@ class DrapeJob {
  private:
   DrapeRequest request_;
   std::vector<Wearable> outfit_;
+  OutfitLooks looks_;
   MeshSource body_;
   DrapeOptions options_;
   std::vector<std::string> warnings_;

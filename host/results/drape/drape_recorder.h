@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/garment/drape/drape.h"
+#include "host/results/drape/looks.h"
 #include "host/results/recorder.h"
 
 namespace sateen {
@@ -14,6 +15,7 @@ class DrapeRecorder {
   // Each copies the file that an input was read from. Garments come in the outfit's order.
   void add_garment(const Wearable& wearable, const std::filesystem::path& file);
   void add_measurements(const std::filesystem::path& file);
+  void add_looks(OutfitLooks looks) { looks_ = looks; }
   // Of the last stage, from its frame 0.
   void add_frame(std::span<const float> positions);
   // Judges the drape, draws it and publishes the result. `threads` is as in EngineOptions.
@@ -25,6 +27,7 @@ class DrapeRecorder {
   ResultFolder folder_;
   bool with_frames_;
   int garments_ = 0;
+  OutfitLooks looks_;
   std::optional<NpyWriter<float>> frames_;
 };
 

@@ -8,9 +8,6 @@
 
 #include "host/base/words.h"
 #include "host/formats/mesh_file.h"
-#include "host/formats/units.h"
-#include "host/garment/drape/stance.h"
-#include "host/garment/pattern/mannequin.h"
 #include "host/geometry/box_tree.h"
 #include "host/geometry/mesh_repair.h"
 #include "host/scene/file/fabric_file.h"
@@ -28,15 +25,8 @@ using Names = std::vector<std::string_view>;
 
 constexpr Limits kResolution{0.002, 0.05};  // m
 constexpr double kLargestGarment = 10;      // m; one in centimetres measures more
-constexpr double kMostBodyTurn = 360;       // degrees
 
 bool has(const Names& names, std::string_view name) { return std::ranges::count(names, name) > 0; }
-
-// `place` is the option that gave the name, and `kind` what it should name.
-void require_among(const Names& names, std::string_view name, std::string_view kind, std::string_view place) {
-  if (has(names, name)) return;
-  throw Error(fmt::format(R"({}: there is no {} "{}"; {})", place, kind, excerpt(name), suggestion(name, names)));
-}
 
 Names garment_names(const std::vector<Wearable>& outfit) {
   Names names(outfit.size());
@@ -154,14 +144,15 @@ double vertices_of(const Wearable& wearable, double resolution) {
 
 }  // namespace
 
-std::vector<Wearable> load_outfit(const std::vector<fs::path>& files, std::vector<std::string>& warnings) {
+std::vector<Wearable> load_outfit(const std::vector<fs::path>& files, std::vector<std::string>& warnings,
+                                  const std::optional<std::string>& size) {
   std::vector<Wearable> outfit;
   for (const fs::path& file : files) {
     Wearable wearable;
     wearable.name = name_for(file, garment_names(outfit));
     const std::string extension = lower_case(file.extension().string());
     if (extension == ".json") {
-      wearable.pattern = load_pattern(file, warnings);
+      wearable.pattern = load_pattern(file, warnings, size);
     } else if (is_mesh_file(file)) {
       wearable.mesh = load_sewn_mesh(file, warnings);
     } else {
@@ -201,41 +192,6 @@ void check_resolution(const std::vector<Wearable>& outfit, double resolution) {
       fmt::format("--resolution {} would give {:.3g} vertices, over the limit of {}; raise it, and check the "
                   "pattern's units_in_meter",
                   resolution, vertices, kMaxClothVertices));
-}
-
-MeshSource load_body(const std::string& name, const std::optional<std::string>& group, double scale,
-                     std::vector<std::string>& warnings) {
-  if (std::isnan(scale) || scale < kPositive.low || scale > kPositive.high) {
-    throw Error(fmt::format("--body-scale {}: give a positive number, such as 0.01 for a body in centimetres", scale));
-  }
-  const bool is_generated = name == "mannequin";
-  Mesh mesh = is_generated ? mannequin() : read_mesh(name, warnings);
-  if (group) {
-    const Names groups(mesh.group_names.begin(), mesh.group_names.end());
-    require_among(groups, *group, "group", name + ": --body-group");
-    mesh = only_group(mesh, static_cast<int>(std::ranges::find(groups, *group) - groups.begin()));
-  }
-  if (const auto advice = unit_advice(mesh, scale, kTallestBody, "--body-scale")) {
-    warnings.push_back(fmt::format("{} is {}", name, *advice));
-  }
-  for (Vec3d& point : mesh.points) point = scale * point;
-  return {is_generated ? fs::path() : fs::path(name), std::make_shared<const Mesh>(std::move(mesh))};
-}
-
-MeshSource stood_up(MeshSource body, const Vec3d& rotate) {
-  if (!(norm(rotate) <= kMostBodyTurn)) {
-    throw Error(fmt::format("--body-rotate {},{},{}: give a rotation vector of at most {} degrees", rotate.x, rotate.y,
-                            rotate.z, kMostBodyTurn));
-  }
-  if (const std::optional<Vec3d> turn = turn_to_stand(*body.mesh, rotate)) {
-    throw Error(fmt::format("{} must stand along y, facing +z; give --body-rotate {},{},{}",
-                            body.file.empty() ? "the body" : body.file.string(), turn->x, turn->y, turn->z));
-  }
-  const Quaternion rotation = from_rotation_vector(rotate);
-  Mesh mesh = *body.mesh;
-  for (Vec3d& point : mesh.points) point = rotated(rotation, point);
-  body.mesh = std::make_shared<const Mesh>(std::move(mesh));
-  return body;
 }
 
 }  // namespace sateen

@@ -1,4 +1,4 @@
-// Reads what a drape takes: the garments, their fabrics and the body. Each function throws Error for bad input.
+// Reads what a drape takes: the garments and their fabrics. Each function throws Error for bad input.
 #pragma once
 
 #include "host/garment/drape/drape.h"
@@ -6,8 +6,10 @@
 
 namespace sateen {
 
-// Patterns (.json) and sewn meshes (.obj). Each is named for its file, and no two alike.
-std::vector<Wearable> load_outfit(const std::vector<std::filesystem::path>& files, std::vector<std::string>& warnings);
+// Patterns (.json) and sewn meshes (.obj). Each is named for its file, and no two alike. `size` is one of a graded
+// pattern's.
+std::vector<Wearable> load_outfit(const std::vector<std::filesystem::path>& files, std::vector<std::string>& warnings,
+                                  const std::optional<std::string>& size = {});
 
 // Each choice is [GARMENT:][PANEL=]NAME, where NAME is one of `defined` or a preset. The narrower choice wins, and then
 // the later.
@@ -15,12 +17,5 @@ void choose_fabrics(std::vector<Wearable>& outfit, const std::vector<std::string
                     std::vector<std::string>& warnings, const std::filesystem::path& folder = {});
 
 void check_resolution(const std::vector<Wearable>& outfit, double resolution);
-
-// `name` is a mesh file, or the word "mannequin".
-MeshSource load_body(const std::string& name, const std::optional<std::string>& group, double scale,
-                     std::vector<std::string>& warnings);
-// Turns it about its origin, by a rotation vector in degrees. Throws if it is then seen not to stand along y, facing
-// +z.
-MeshSource stood_up(MeshSource body, const Vec3d& rotate);
 
 }  // namespace sateen

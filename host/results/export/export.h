@@ -15,6 +15,8 @@ struct ExportOptions {
   std::optional<std::string> size{};    // of a picture: WIDTHxHEIGHT
   std::optional<double> azimuth{};      // degrees
   std::optional<double> elevation{};    // degrees
+  std::optional<std::string> map{};     // a fit map, in place of the cloth's own colours
+  std::optional<int> views{};           // for the format "views"
 };
 
 struct Exported {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "host/formats/obj.h"
+#include "host/results/drape/body_file.h"
 #include "host/results/drape/drape_recorder.h"
 #include "host/results/drape/garmentcode.h"
 #include "host/results/drape/inspection.h"
