@@ -20,6 +20,7 @@ target_link_libraries(sateen_geometry PRIVATE Eigen3::Eigen)
 set_source_files_properties(geometry/eigenpairs.cpp scene/lab/bias_strip.cpp lab/least_squares.cpp
   PROPERTIES COMPILE_DEFINITIONS EIGEN_DONT_VECTORIZE)
 sateen_layer(formats LINK sateen_geometry nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF)
+target_link_libraries(sateen_formats PRIVATE dime)
 sateen_layer(scene LINK sateen_formats)
 target_link_libraries(sateen_scene PRIVATE Eigen3::Eigen)
 sateen_layer(model LINK sateen_scene)

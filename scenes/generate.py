@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from examples.catalogue import EXAMPLES
+from examples.shirt import shirt_dxf
 from examples.variant import Variant
 from examples.writer import write_scene
 
@@ -22,6 +23,11 @@ def main() -> None:
     for name in arguments.scenes:
         scene = EXAMPLES[name].build(Variant(arguments.small, arguments.seed))
         print(write_scene(scene, arguments.out or Path(__file__).parent, name))
+    if arguments.scenes == list(EXAMPLES) and not arguments.small and arguments.seed is None:
+        shirt = (arguments.out or Path(__file__).parent) / "garments/cad/shirt.dxf"
+        shirt.parent.mkdir(parents=True, exist_ok=True)
+        shirt.write_text(shirt_dxf())
+        print(shirt)
 
 
 if __name__ == "__main__":

@@ -96,6 +96,25 @@ if(NOT TARGET TinyGLTF::TinyGLTF)
   add_library(TinyGLTF::TinyGLTF ALIAS tinygltf)
 endif()
 
+# Of the DXF libraries for C++, this is the one that is not under the GPL.
+find_path(SATEEN_DIME_FOLDER dime/Input.h)
+find_library(SATEEN_DIME_LIBRARY dime)
+if(SATEEN_DIME_FOLDER AND SATEEN_DIME_LIBRARY)
+  add_library(dime INTERFACE IMPORTED)
+  target_include_directories(dime INTERFACE ${SATEEN_DIME_FOLDER})
+  target_link_libraries(dime INTERFACE ${SATEEN_DIME_LIBRARY})
+else()
+  # Its own build needs submodules, and makes tools and tests.
+  message(STATUS "Sateen: dime is not installed; downloading it")
+  FetchContent_Declare(dime GIT_REPOSITORY https://github.com/coin3d/dime.git
+    GIT_TAG 73038ba6f7c656ab099f42242bd595689f6040a4 GIT_SUBMODULES "" SOURCE_SUBDIR include)
+  FetchContent_MakeAvailable(dime)
+  file(GLOB_RECURSE dime_sources ${dime_SOURCE_DIR}/src/*.cpp)
+  add_library(dime STATIC ${dime_sources})
+  target_include_directories(dime SYSTEM PUBLIC ${dime_SOURCE_DIR}/include)
+  set_target_properties(dime PROPERTIES CXX_STANDARD 14 POSITION_INDEPENDENT_CODE ON)
+endif()
+
 # Debian's has only a pkg-config file, whose flags the header needs to match the library.
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)

@@ -35,10 +35,11 @@ struct Builder {
     return norm(surface.rest_points[first + a] - surface.rest_points[first + b]);
   }
 
-  void link(int a, int b, double stiffness, double density, LinkRole role) const {
+  void link(int a, int b, double stiffness, double density, LinkRole role, std::optional<double> length = {}) const {
     if (!has(a) || !has(b) || stiffness == 0) return;
-    surface.links.push_back({{first + a, first + b}, distance(a, b), stiffness, role});
-    for (const int end : {a, b}) surface.mass[first + end] += density * distance(a, b) / 2;
+    const double rest = length.value_or(distance(a, b));
+    surface.links.push_back({{first + a, first + b}, rest, stiffness, role});
+    for (const int end : {a, b}) surface.mass[first + end] += density * rest / 2;
   }
 
   // The curvature is the change of direction over the mean of the two lengths.
@@ -142,7 +143,8 @@ void add_matter(Surface& surface, const SceneDescription& scene, int first) {
   const Cloth& cloth = *surface.cloth[first];
   const Builder builder{surface, scene, first, static_cast<int>(cloth.source.mesh->points.size())};
   for (const Links& links : cloth.links) {
-    for (const auto& [a, b] : links.edges) builder.link(a, b, links.stiffness, links.density, LinkRole::kEdge);
+    for (const auto& [a, b] : links.edges)
+      builder.link(a, b, links.stiffness, links.density, LinkRole::kEdge, links.length);
   }
   std::visit([&](const auto& kind) { builder.add(kind); }, cloth.kind);
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/model/folds.h"
+
 namespace sateen {
 namespace {
 
@@ -119,6 +121,7 @@ std::vector<RestPlate> rest_plates(const Surface& surface, double gravity) {
   plates.reserve(surface.triangles.size());
   for (int index = 0; index < std::ssize(surface.triangles); ++index)
     plates.push_back(rest_plate(surface, index, twins, gravity));
+  add_folds(surface, plates);
   return plates;
 }
 

@@ -48,8 +48,22 @@ struct Pin {
 // Springs that keep the rest distance between two vertices.
 struct Links {
   std::vector<std::array<int, 2>> edges;
-  double stiffness = kUnlimited;  // N/m for each link; unlimited makes them hard
-  double density = 0;             // kg/m, added to the two ends
+  double stiffness = kUnlimited;   // N/m for each link; unlimited makes them hard
+  double density = 0;              // kg/m, added to the two ends
+  std::optional<double> length{};  // m, of each at rest; by default the distance between its ends
+};
+
+// Edges of the mesh that are pressed to an angle.
+struct Fold {
+  std::vector<std::array<int, 2>> edges;
+  double angle = 0;      // degrees from flat, towards the front of the first triangle at each edge
+  double stiffness = 0;  // N m a radian, for each metre; on top of the fabric's own
+};
+
+// Edges of the mesh along which it is harder to bend, as at a seam.
+struct Stiffener {
+  std::vector<std::array<int, 2>> edges;
+  double rigidity = 0;  // N m^2
 };
 
 // Each vertex stays within `distance` of its target: where it was placed, carried by the motion.
@@ -126,6 +140,8 @@ struct Cloth {
   std::vector<Backstop> backstops;
   Stitches stitches;
   std::vector<Hold> holds;
+  std::vector<Fold> folds{};
+  std::vector<Stiffener> stiffeners{};
 
   // The fabric gives what a kind other than a sheet leaves open, such as friction and damping.
   std::variant<FabricSheet, Strand, LooseParticles, SpringGrid, SoftSolid> kind{};

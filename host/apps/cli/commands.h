@@ -9,6 +9,7 @@
 #include "host/engine/engine.h"
 #include "host/lab/rigs.h"
 #include "host/results/drape/drape_job.h"
+#include "host/results/drape/pattern_job.h"
 #include "host/results/export/export.h"
 
 namespace sateen::cli {
@@ -31,6 +32,8 @@ struct DrapeArguments : DrapeRequest {
   bool overwrite = false;
 };
 Exit drape_outfit(const DrapeArguments& arguments);
+
+Exit draw_pattern(const PatternRequest& request);
 
 struct BatchArguments {
   std::string jobs;

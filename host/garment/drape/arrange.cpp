@@ -157,11 +157,16 @@ void clear_panel(Mesh& panel, std::span<const MeshSource> obstacles, const std::
 
 }  // namespace
 
-std::vector<std::vector<int>> panel_vertices(const Garment& garment) {
+std::vector<int> panel_of_vertices(const Garment& garment) {
   std::vector<int> panel_of(garment.mesh.points.size());
   for (std::size_t index = 0; index < garment.panel.size(); ++index) {
     for (const int corner : garment.mesh.triangles[index]) panel_of[corner] = garment.panel[index];
   }
+  return panel_of;
+}
+
+std::vector<std::vector<int>> panel_vertices(const Garment& garment) {
+  const std::vector<int> panel_of = panel_of_vertices(garment);
   std::vector<std::vector<int>> vertices(garment.panel_names.size());
   for (int vertex = 0; vertex < std::ssize(panel_of); ++vertex) vertices[panel_of[vertex]].push_back(vertex);
   return vertices;
@@ -186,6 +191,21 @@ Vec3d shift_to_suit(const Garment& garment, const Figure& figure) {
   const double misfit = misfit_of(garment, figure).value_or(shift.y) - shift.y;
   shift.y = beyond(shift.y, 0.01) + beyond(misfit, 0.07 * figure.height);
   return shift;
+}
+
+Mesh stacked_panels(const Garment& garment, std::span<const int> panels, double gap) {
+  const std::vector<std::vector<int>> vertices = panel_vertices(garment);
+  Mesh stack;
+  for (const int panel : panels) {
+    Mesh mesh = panel_mesh(garment, panel, vertices[panel]);
+    std::vector<Interval> blocks{{0, 0}};
+    Footprint(mesh, {0, 0, 1}, gap).add_blocks(stack, blocks);
+    move(mesh, {0, 0, std::ranges::max(blocks, {}, [](const Interval& block) { return block[1]; })[1]});
+    const int first = static_cast<int>(stack.points.size());
+    for (const auto& [a, b, c] : mesh.triangles) stack.triangles.push_back({first + a, first + b, first + c});
+    stack.points.insert(stack.points.end(), mesh.points.begin(), mesh.points.end());
+  }
+  return stack;
 }
 
 void clear_panels(Garment& garment, std::span<const MeshSource> obstacles, const Figure& figure, double gap) {

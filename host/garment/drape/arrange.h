@@ -8,7 +8,8 @@
 
 namespace sateen {
 
-// Each panel's vertices, in a garment that is not sewn.
+// Of a garment that is not sewn: each vertex's panel, and each panel's vertices.
+std::vector<int> panel_of_vertices(const Garment& garment);
 std::vector<std::vector<int>> panel_vertices(const Garment& garment);
 Vec3d mean_of(const Mesh& mesh, std::span<const int> vertices);
 bool is_sleeve(const Garment& garment, int panel);
@@ -18,5 +19,9 @@ Vec3d shift_to_suit(const Garment& garment, const Figure& figure);
 
 // Moves each panel outwards, along its normal, until it is `gap` clear of the obstacles and the other panels.
 void clear_panels(Garment& garment, std::span<const MeshSource> obstacles, const Figure& figure, double gap);
+
+// Of panels that lie in planes of z: one mesh of them in the order given, each `gap` over those before it that it
+// covers.
+Mesh stacked_panels(const Garment& garment, std::span<const int> panels, double gap);
 
 }  // namespace sateen

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/garment/drape/dresser.h"
+#include "host/garment/drape/finishes.h"
 #include "host/garment/drape/wear.h"
 #include "host/geometry/untangle/untangle.h"
 
@@ -55,7 +56,9 @@ Drape drape(const std::vector<Wearable>& outfit, const MeshSource& body, const D
   Drape result;
   for (const Wearable& wearable : outfit) {
     result.garments.push_back(dresser.put_on(wearable));
-    if (wearable.pattern) refine(result.garments.back().garment);
+    if (!wearable.pattern) continue;
+    refine(result.garments.back().garment);
+    add_buttons(result.garments.back().garment, result.garments.back().box_points);
   }
   const bool clear = put_in_order(result.garments, body);
 
@@ -68,6 +71,7 @@ Drape drape(const std::vector<Wearable>& outfit, const MeshSource& body, const D
   if (std::ranges::all_of(outfit, [](const Wearable& wearable) { return wearable.pattern.has_value(); })) {
     result.scene.solver.speed_limit = std::min(result.scene.solver.speed_limit, kSettlingSpeed);
   }
+  dresser.add_floor(result.scene);
   StageEnd end = stager.run(kSettlingStage, result.scene, kRest);
   result.scene.time.frames = end.log.world.frames;
 

@@ -4,7 +4,10 @@
 #include <cmath>
 
 #include "host/garment/drape/arrange.h"
+#include "host/garment/drape/collar.h"
+#include "host/garment/drape/finishes.h"
 #include "host/garment/drape/holds.h"
+#include "host/garment/drape/placing.h"
 #include "host/garment/drape/stand_in.h"
 #include "host/geometry/untangle/untangle.h"
 #include "kernels/data/records.h"
@@ -37,6 +40,7 @@ constexpr int kMostHangingFrames = 150;
 constexpr double kOpenSeam = 0.025;     // m: a tight seam gapes by less
 constexpr double kCaughtStretch = 2;    // of an edge at a seam that was welded round something
 constexpr double kWornAbove = 0.3;      // share of the figure's height
+constexpr double kNearFloor = 0.1;      // share of the figure's height; sewing holds hems at 0.075
 constexpr double kWearingTension = 10;  // N/m: where a straight line stands in for a curve
 constexpr double kWornWithin = 0.01;    // m, and as much again for each garment beneath
 
@@ -129,6 +133,7 @@ Cloth cloth_of(const Garment& garment, const Wearable& wearable) {
   cloth.fabric_name = wearable.fabric.name;
   cloth.fabric = wearable.fabric.fabric;
   cloth.panels = wearable.panels;
+  if (wearable.pattern) add_finishes(cloth, garment, *wearable.pattern);
   return cloth;
 }
 
@@ -157,25 +162,44 @@ std::vector<int> Dresser::fallen(const Mesh& garment) const {
   return distance_.fallen(garment, figure_.feet.y + kWornAbove * figure_.height, layers * kWornWithin);
 }
 
+void Dresser::add_floor(SceneDescription& scene) const {
+  double lowest = kUnlimited;
+  for (const Cloth& cloth : scene.cloths)
+    lowest = std::min(lowest, std::ranges::min(cloth.source.mesh->points, {}, &Vec3d::y).y);
+  if (!figure_.has_feet || lowest < figure_.feet.y || lowest > figure_.feet.y + kNearFloor * figure_.height) return;
+  Collider& floor = scene.colliders.emplace_back();
+  floor.name = "floor";
+  floor.placement.translate = {figure_.feet.x, figure_.feet.y, figure_.feet.z};
+}
+
 int Dresser::Attempt::faults() const {
   return 4 * static_cast<int>(crossings > 0) + 2 * static_cast<int>(draped.slid_off) +
          static_cast<int>(!draped.open_seams.empty());
+}
+
+DrapedGarment Dresser::place(const Pattern& pattern) const {
+  DrapedGarment placed;
+  placed.garment = cut(pattern, spacing_);
+  const bool has_charts = pattern.panels.front().chart.has_value();
+  if (has_charts) {
+    place_charts(placed.garment, pattern, figure_, obstacles_, kPanelGap);
+  } else {
+    placed.shift = shift_to_suit(placed.garment, figure_);
+    for (Vec3d& point : placed.garment.mesh.points) point += placed.shift;
+  }
+  Garment box = placed.garment;
+  sew(box);
+  refine(box);
+  placed.box_points = std::move(box.mesh.points);
+  if (!has_charts) clear_panels(placed.garment, obstacles_, figure_, kPanelGap);
+  return placed;
 }
 
 // With contact between panels nothing can tangle, but a panel can be caught in another's seam. Without it, the reverse.
 DrapedGarment Dresser::tailor(const Wearable& wearable) {
   constexpr std::array<Method, 3> kMethods{
       {{SelfContact::kCertified, 0.8}, {SelfContact::kOff, 0.8}, {SelfContact::kCertified, 0.35}}};
-  DrapedGarment placed;
-  placed.garment = cut(wearable.pattern.value_or(Pattern{}), spacing_);
-  placed.shift = shift_to_suit(placed.garment, figure_);
-  for (Vec3d& point : placed.garment.mesh.points) point += placed.shift;
-  Garment box = placed.garment;
-  sew(box);
-  refine(box);
-  placed.box_points = std::move(box.mesh.points);
-  clear_panels(placed.garment, obstacles_, figure_, kPanelGap);
-
+  const DrapedGarment placed = place(wearable.pattern.value_or(Pattern{}));
   std::optional<Attempt> best;
   int attempts = 0;
   for (const Method& method : kMethods) {
@@ -212,8 +236,19 @@ SceneDescription Dresser::coarse_scene(const Garment& garment, const Wearable& w
 // Without weight or friction, so that the panels slide round the body to where they belong.
 void Dresser::stitch(DrapedGarment& draped, const Wearable& wearable, const Method& method) {
   Garment& garment = draped.garment;
+  const Pattern pattern = wearable.pattern.value_or(Pattern{});
+  const std::vector<bool> in_collar = collar_vertices(garment, pattern);
+  // It waits out of the way.
+  for (std::size_t vertex = 0; vertex < in_collar.size(); ++vertex)
+    garment.mesh.points[vertex].y += in_collar[vertex] ? figure_.height / 2 : 0;
+  std::vector<std::array<int, 2>> pairs;
   double widest = 0;
-  for (const Seam& seam : garment.seams) widest = std::max(widest, widest_gap(garment.mesh, seam));
+  for (const Seam& seam : garment.seams) {
+    std::ranges::copy_if(seam.pairs, std::back_inserter(pairs), [&](const auto& pair) {
+      return pair[0] != pair[1] && !in_collar[pair[0]] && !in_collar[pair[1]];
+    });
+  }
+  for (const auto& pair : pairs) widest = std::max(widest, gap_of(garment.mesh, pair));
   const double time = std::max(widest / method.speed, 2 * kHoldTime);
   SceneDescription scene = coarse_scene(garment, wearable, static_cast<int>(60 * (time + kSewingTail)));
   scene.gravity = {};
@@ -221,13 +256,11 @@ void Dresser::stitch(DrapedGarment& draped, const Wearable& wearable, const Meth
   scene.solver.drag = kSewingDrag;
   Cloth& cloth = scene.cloths[0];
   change_fabrics(cloth, [](Fabric& fabric) { fabric.friction = 0; });
-  cloth.holds = timed(sewing_holds(garment, figure_), kHoldLead * time);
-  cloth.stitches = {.pairs = {}, .time = time, .gap = cloth.fabric.thickness};
-  for (const Seam& seam : garment.seams) {
-    std::ranges::copy_if(seam.pairs, std::back_inserter(cloth.stitches.pairs),
-                         [](const auto& pair) { return pair[0] != pair[1]; });
-  }
+  cloth.links.clear();  // elastic would bunch a panel before it is round the body
+  cloth.holds = timed(sewing_holds(garment, pattern, figure_), kHoldLead * time);
+  cloth.stitches = {.pairs = std::move(pairs), .time = time, .gap = cloth.fabric.thickness};
   stager_.run("sewing", scene, {}).copy_to(garment.mesh);
+  set_collar(garment, pattern, kPanelGap);
 
   for (const Seam& seam : garment.seams) {
     const double gap = widest_gap(garment.mesh, seam);
@@ -246,6 +279,7 @@ void Dresser::hang(Garment& garment, const Wearable& wearable) {
   SceneDescription held = coarse_scene(garment, wearable, kMostHangingFrames);
   held.cloths[0].holds = timed(wearing_holds(garment, figure_), kHoldTime);
   for (Hold& hold : held.cloths[0].holds) hold.release = kHoldRelease;
+  add_floor(held);
   stager_.run("hanging", held, kHanging).copy_to(garment.mesh);
 }
 

@@ -19,6 +19,8 @@ class Dresser {
 
   // The vertices of the pieces that the body does not carry.
   [[nodiscard]] std::vector<int> fallen(const Mesh& garment) const;
+  // Adds one under the feet, if the scene's cloth is near it and not beneath it.
+  void add_floor(SceneDescription& scene) const;
   [[nodiscard]] const Figure& figure() const { return figure_; }
   [[nodiscard]] const BodyDistance& body() const { return distance_; }
 
@@ -32,6 +34,7 @@ class Dresser {
   };
 
   DrapedGarment tailor(const Wearable& wearable);
+  [[nodiscard]] DrapedGarment place(const Pattern& pattern) const;
   Attempt attempt(DrapedGarment draped, const Wearable& wearable, const Method& method);
   void stitch(DrapedGarment& draped, const Wearable& wearable, const Method& method);
   // Returns the crossings that are left.

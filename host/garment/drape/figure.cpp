@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/garment/drape/stance.h"
+#include "host/geometry/box_tree.h"
 #include "sateen/error.h"
 
 namespace sateen {
@@ -16,6 +18,7 @@ constexpr double kCrotch = 0.45;
 constexpr double kWaist = 0.63;
 constexpr double kArmpit = 0.77;
 constexpr double kShoulder = 0.835;
+constexpr double kNeck = 0.855;
 constexpr double kHead = 0.153;  // down to the nape, in GarmentCode's mean body
 constexpr double kHand = 0.115;
 constexpr double kHalfTrunk = 0.145;  // no wider than this, even at the hips
@@ -55,6 +58,15 @@ double crotch_of(const Mesh& mesh, const Figure& figure) {
   return lowest < figure.waist ? lowest : figure.feet.y + kCrotch * figure.height;
 }
 
+// Of the points at about a distance along a line.
+Vec3d middle_at(const std::vector<Vec3d>& points, const Vec3d& start, const Vec3d& along, double distance) {
+  Boxd box = box_around(start + distance * along);
+  for (const Vec3d& point : points) {
+    if (std::abs(dot(point - start, along) - distance) < 0.1 * distance) box = merged(box, box_around(point));
+  }
+  return 0.5 * (box.low + box.high);
+}
+
 std::optional<Arm> arm_of(const std::vector<Vec3d>& points, const Figure& figure, double side) {
   std::vector<Vec3d> arm;
   std::ranges::copy_if(points, std::back_inserter(arm), [&](const Vec3d& point) {
@@ -74,10 +86,11 @@ std::optional<Arm> arm_of(const std::vector<Vec3d>& points, const Figure& figure
     underside = std::max(underside, dot(down, point));
     top = std::min(top, dot(down, point));
   }
-  return Arm{{down, underside + 0.005 * figure.height},
-             {down, std::lerp(top, underside, 0.7)},
-             {-down, -std::lerp(top, underside, 0.3)},
-             {-along, kHand * figure.height - dot(along, tip)}};
+  const Vec3d upper = middle_at(arm, shoulder, along, 0.3 * norm(tip - shoulder));
+  const Vec3d middle = normalized(middle_at(arm, shoulder, along, 0.7 * norm(tip - shoulder)) - upper);
+  return Arm{{down, underside + 0.005 * figure.height},      {down, std::lerp(top, underside, 0.7)},
+             {-down, -std::lerp(top, underside, 0.3)},       {-along, kHand * figure.height - dot(along, tip)},
+             upper + dot(shoulder - upper, middle) * middle, middle};
 }
 
 // The middle of a leg, seen from the front, at a level below the hands.
@@ -137,6 +150,7 @@ Figure measure_figure(const MeshSource& body, const std::map<std::string, double
   figure.waist = low.y + waist_height(measurements, figure.height);
   figure.armpit = low.y + kArmpit * figure.height;
   figure.shoulder = low.y + kShoulder * figure.height;
+  figure.neck = low.y + kNeck * figure.height;
   if (std::abs(figure.waist - low.y - kWaist * figure.height) > 0.15 * figure.height) {
     throw Error(fmt::format(
         "the measurements put the waist {:.3g} m up a body of {:.3g} m; give those of this body, in centimetres",
@@ -145,6 +159,7 @@ Figure measure_figure(const MeshSource& body, const std::map<std::string, double
   figure.crotch = crotch_of(*body.mesh, figure);
   figure.arms = {arm_of(points, figure, -1), arm_of(points, figure, 1)};
   figure.legs = {leg_of(points, figure, -1), leg_of(points, figure, 1)};
+  figure.has_feet = stands_on_legs(*body.mesh);
   return figure;
 }
 

@@ -21,6 +21,8 @@ struct Arm {
   HalfSpace lower_side;  // of a line along its middle
   HalfSpace upper_side;
   HalfSpace above_wrist;
+  Vec3d shoulder;  // on the line along its middle
+  Vec3d along;     // unit, from there to the wrist
 };
 
 struct Leg {
@@ -37,8 +39,10 @@ struct Figure {
   double waist = 0;
   double armpit = 0;
   double shoulder = 0;
+  double neck = 0;                         // its base, at the side
   std::array<std::optional<Arm>, 2> arms;  // at -x and +x, if they stand away from the trunk
   std::array<Leg, 2> legs;
+  bool has_feet = false;  // a tailor's form has none, and stands high over the floor
 };
 
 // For each that measure_figure() would use, and that is missing.

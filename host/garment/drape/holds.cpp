@@ -29,11 +29,9 @@ struct Panels {
 };
 
 Panels panels_of(const Garment& garment) {
-  Panels panels{std::vector<int>(garment.mesh.points.size()), {}};
-  for (const std::vector<int>& vertices : panel_vertices(garment)) {
-    for (const int vertex : vertices) panels.of_vertex[vertex] = static_cast<int>(panels.centres.size());
+  Panels panels{panel_of_vertices(garment), {}};
+  for (const std::vector<int>& vertices : panel_vertices(garment))
     panels.centres.push_back(mean_of(garment.mesh, vertices));
-  }
   return panels;
 }
 
@@ -75,6 +73,9 @@ std::vector<HalfSpace> guides_for(const SeamPlace& seam, const Vec3d& at, const 
   return guides;
 }
 
+// Its seams start on the right side of its limb.
+bool is_rolled(const Panel& panel) { return panel.chart && panel.chart->region > Region::kBack; }
+
 void add_to(std::vector<Hold>& holds, const HalfSpace& space, const std::array<int, 2>& pair) {
   auto hold = std::ranges::find_if(
       holds, [&](const Hold& known) { return known.normal == space.normal && known.level == space.level; });
@@ -82,12 +83,14 @@ void add_to(std::vector<Hold>& holds, const HalfSpace& space, const std::array<i
   hold->vertices.insert(hold->vertices.end(), pair.begin(), pair.end());
 }
 
-void add_seam_holds(const Garment& garment, const Panels& panels, const Figure& figure, std::vector<Hold>& holds) {
+void add_seam_holds(const Garment& garment, const Pattern& pattern, const Panels& panels, const Figure& figure,
+                    std::vector<Hold>& holds) {
   for (const Seam& seam : garment.seams) {
     const int first = panels.of_vertex[seam.pairs[0][0]];
     const int second = panels.of_vertex[seam.pairs[0][1]];
     const Vec3d& front = panels.centres[first];
     const Vec3d& back = panels.centres[second];
+    if (is_rolled(pattern.panels[first]) || is_rolled(pattern.panels[second])) continue;
     if ((front.z - figure.feet.z) * (back.z - figure.feet.z) >= 0) continue;
     SeamPlace place{{},
                     0.5 * (front + back),
@@ -132,10 +135,10 @@ std::vector<Hold> wearing_holds(const Garment& garment, const Figure& figure) {
   return holds;
 }
 
-std::vector<Hold> sewing_holds(const Garment& garment, const Figure& figure) {
+std::vector<Hold> sewing_holds(const Garment& garment, const Pattern& pattern, const Figure& figure) {
   const Panels panels = panels_of(garment);
   std::vector<Hold> holds = wearing_holds(garment, figure);
-  add_seam_holds(garment, panels, figure, holds);
+  add_seam_holds(garment, pattern, panels, figure, holds);
   add_hem_holds(garment, panels, figure, holds);
   return holds;
 }

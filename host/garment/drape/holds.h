@@ -11,6 +11,6 @@ std::vector<Hold> wearing_holds(const Garment& garment, const Figure& figure);
 
 // For a garment that is not sewn. They lead each seam round the right side of each limb, and keep hems off the hands
 // and feet.
-std::vector<Hold> sewing_holds(const Garment& garment, const Figure& figure);
+std::vector<Hold> sewing_holds(const Garment& garment, const Pattern& pattern, const Figure& figure);
 
 }  // namespace sateen

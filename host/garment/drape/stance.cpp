@@ -139,6 +139,8 @@ Vec3d to_hundredths(const Vec3d& exact) {
 
 }  // namespace
 
+bool stands_on_legs(const Mesh& body) { return Upright(body, from_rotation_vector({})).has_legs(); }
+
 std::optional<Vec3d> turn_to_stand(const Mesh& body, const Vec3d& tried) {
   for (const Vec3d& tilt : kTilts) {
     const Quaternion turn = from_rotation_vector(tilt) * from_rotation_vector(tried);

@@ -11,4 +11,7 @@ namespace sateen {
 // the body shows no two legs to tell by.
 std::optional<Vec3d> turn_to_stand(const Mesh& body, const Vec3d& tried = {});
 
+// Whether it shows two legs, along y.
+bool stands_on_legs(const Mesh& body);
+
 }  // namespace sateen

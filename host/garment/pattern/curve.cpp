@@ -15,8 +15,12 @@ Curve Curve::bezier(std::vector<Flat> controls) { return {std::move(controls), 0
 
 Curve Curve::arc(Flat start, Flat end, double sweep) { return {{start, end}, sweep}; }
 
-Curve::Curve(std::vector<Flat> controls, double sweep) : controls_(std::move(controls)), sweep_(sweep), lengths_{0} {
-  const int steps = controls_.size() == 2 && sweep_ == 0 ? 1 : kSteps;
+Curve Curve::polyline(std::vector<Flat> points) { return {std::move(points), 0, true}; }
+
+Curve::Curve(std::vector<Flat> controls, double sweep, bool is_polyline)
+    : controls_(std::move(controls)), sweep_(sweep), is_polyline_(is_polyline), lengths_{0} {
+  const bool is_straight = is_polyline_ || (controls_.size() == 2 && sweep_ == 0);
+  const int steps = is_straight ? static_cast<int>(controls_.size()) - 1 : kSteps;
   Flat last = controls_.front();
   for (int step = 1; step <= steps; ++step) {
     const Flat next = at_parameter(static_cast<double>(step) / steps);
@@ -26,6 +30,11 @@ Curve::Curve(std::vector<Flat> controls, double sweep) : controls_(std::move(con
 }
 
 Flat Curve::at_parameter(double t) const {
+  if (is_polyline_) {
+    const double place = t * static_cast<double>(controls_.size() - 1);
+    const std::size_t segment = std::min(static_cast<std::size_t>(place), controls_.size() - 2);
+    return between(controls_[segment], controls_[segment + 1], place - static_cast<double>(segment));
+  }
   if (sweep_ != 0) {
     const Flat chord = controls_[1] - controls_[0];
     return controls_[0] + std::sin(t * sweep_ / 2) / std::sin(sweep_ / 2) * turned(chord, (t - 1) * sweep_ / 2);

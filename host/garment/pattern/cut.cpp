@@ -17,13 +17,32 @@ constexpr double kEaseDepth = 1.7;  // spacings: just short of two rows of trian
 constexpr int kSmoothedSplits = 2;
 constexpr int kMaxSplits = 20;
 
+[[noreturn]] void reject_panel(const Pattern& pattern, std::size_t panel, std::string_view problem) {
+  const Panel& own = pattern.panels[panel];
+  throw Error(fmt::format("{}: {}{} {}", pattern.file.string(), own.chart ? "" : "pattern.panels.", own.name, problem));
+}
+
+bool add_lines(Triangulation& mesh, const CuttingPlan& plan, std::size_t panel) {
+  if (!std::ranges::all_of(plan.pins[panel], [&](Flat point) { return mesh.pin(point); })) return false;
+  const int first = plan.first_vertex[panel];
+  for (int line = plan.first_line[panel]; line < plan.first_line[panel + 1]; ++line) {
+    const std::vector<int>& vertices = plan.edges[line].vertices;
+    for (std::size_t i = 1; i < vertices.size(); ++i) {
+      if (!mesh.add_line(vertices[i - 1] - first, vertices[i] - first)) return false;
+    }
+  }
+  mesh.flip_all();
+  return true;
+}
+
 std::vector<Triangulation> mesh_panels(const Pattern& pattern, const CuttingPlan& plan, double spacing) {
   std::vector<Triangulation> meshes;
-  for (const std::vector<Flat>& rim : plan.rims) {
-    std::optional<Triangulation> mesh = Triangulation::of_polygon(rim);
-    if (!mesh) {
-      throw Error(fmt::format("{}: pattern.panels.{} has no area or crosses itself; redraw it as a simple loop",
-                              pattern.file.string(), pattern.panels[meshes.size()].name));
+  for (std::size_t panel = 0; panel < plan.rims.size(); ++panel) {
+    std::optional<Triangulation> mesh = Triangulation::of_polygon(plan.rims[panel]);
+    if (!mesh) reject_panel(pattern, panel, "has no area or crosses itself; redraw it as a simple loop");
+    if (!add_lines(*mesh, plan, panel)) {
+      reject_panel(pattern, panel,
+                   "has a line or a button too near its outline or another line; move it, or use a finer resolution");
     }
     fill(*mesh, spacing);
     meshes.push_back(std::move(*mesh));
@@ -31,35 +50,42 @@ std::vector<Triangulation> mesh_panels(const Pattern& pattern, const CuttingPlan
   return meshes;
 }
 
-// For each panel, the middles of the inner edges that sewing would shrink to a point or lay on another edge.
-std::vector<std::vector<Flat>> clashing_edges(const std::vector<Triangulation>& meshes, const CuttingPlan& plan) {
+// For each panel, the middles of the inner edges that sewing would shrink to a point, or lay on another edge or on the
+// panel beneath.
+std::vector<std::vector<Flat>> clashing_edges(const Pattern& pattern, const std::vector<Triangulation>& meshes,
+                                              const CuttingPlan& plan) {
   std::size_t vertices = plan.first_vertex.back();
   std::vector<int> first_inner;
   for (const Triangulation& mesh : meshes) {
-    first_inner.push_back(static_cast<int>(vertices) - mesh.corners());
-    vertices += mesh.points().size() - mesh.corners();
+    first_inner.push_back(static_cast<int>(vertices) - mesh.fixed());
+    vertices += mesh.points().size() - mesh.fixed();
   }
   Welds welds(vertices);
+  std::vector<bool> is_sewn(vertices);
   for (const auto& pairs : plan.pairs) {
-    for (const auto& [a, b] : pairs) welds.join(a, b);
+    for (const auto& [a, b] : pairs) {
+      welds.join(a, b);
+      is_sewn[a] = is_sewn[b] = true;
+    }
   }
   std::map<std::array<int, 2>, std::vector<std::pair<int, int>>> landing_on;
   for (int panel = 0; std::cmp_less(panel, meshes.size()); ++panel) {
     const Triangulation& mesh = meshes[panel];
-    const auto index = [&](int v) { return v + (v < mesh.corners() ? plan.first_vertex[panel] : first_inner[panel]); };
+    const auto index = [&](int v) { return v + (v < mesh.fixed() ? plan.first_vertex[panel] : first_inner[panel]); };
     for (int edge = 0; edge < mesh.half_edges(); ++edge) {
       const int a = mesh.origin(edge);
       const int b = mesh.origin(Triangulation::next(edge));
-      if (mesh.twin(edge) > edge || std::min(a, b) >= mesh.corners()) continue;
+      if (mesh.twin(edge) > edge || std::min(a, b) >= mesh.fixed()) continue;
       landing_on[welds.edge(index(a), index(b))].emplace_back(panel, edge);
     }
   }
   std::vector<std::vector<Flat>> middles(meshes.size());
   for (const auto& [ends, edges] : landing_on) {
-    if (edges.size() == 1 && ends[0] != ends[1]) continue;
+    const bool lies_flat = pattern.panels[edges[0].first].is_applied && is_sewn[ends[0]] && is_sewn[ends[1]];
+    if (edges.size() == 1 && ends[0] != ends[1] && !lies_flat) continue;
     for (const auto& [panel, edge] : edges) {
       const Triangulation& mesh = meshes[panel];
-      if (mesh.twin(edge) >= 0) middles[panel].push_back(between(mesh.start(edge), mesh.start(mesh.twin(edge)), 0.5));
+      if (!mesh.is_fixed(edge)) middles[panel].push_back(between(mesh.start(edge), mesh.start(mesh.twin(edge)), 0.5));
     }
   }
   return middles;
@@ -68,24 +94,21 @@ std::vector<std::vector<Flat>> clashing_edges(const std::vector<Triangulation>& 
 // Smoothing may flip a clash back in, so the later rounds do without it.
 void split_clashing_edges(const Pattern& pattern, const CuttingPlan& plan, std::vector<Triangulation>& meshes) {
   for (int round = 0;; ++round) {
-    const std::vector<std::vector<Flat>> middles = clashing_edges(meshes, plan);
+    const std::vector<std::vector<Flat>> middles = clashing_edges(pattern, meshes, plan);
     if (std::ranges::all_of(middles, &std::vector<Flat>::empty)) return;
     for (std::size_t panel = 0; panel < meshes.size(); ++panel) {
       if (middles[panel].empty()) continue;
-      if (round == kMaxSplits) {
-        throw Error(fmt::format("{}: pattern.panels.{} is too narrow between its seams to mesh; widen it",
-                                pattern.file.string(), pattern.panels[panel].name));
-      }
+      if (round == kMaxSplits) reject_panel(pattern, panel, "is too narrow between its seams to mesh; widen it");
       for (const Flat middle : middles[panel]) meshes[panel].insert(middle);
       if (round < kSmoothedSplits) smooth(meshes[panel]);
     }
   }
 }
 
-// Appends to `rim_vertices` the index in the garment of each vertex of the rim.
-void add_panel(Garment& garment, const Panel& panel, const Triangulation& mesh, std::vector<int>& rim_vertices) {
+// Appends to `fixed_vertices` the index in the garment of each vertex of the rim, and each pin.
+void add_panel(Garment& garment, const Panel& panel, const Triangulation& mesh, std::vector<int>& fixed_vertices) {
   const int first = static_cast<int>(garment.mesh.points.size());
-  for (int i = 0; i < mesh.corners(); ++i) rim_vertices.push_back(first + i);
+  for (int i = 0; i < mesh.fixed(); ++i) fixed_vertices.push_back(first + i);
   for (const Flat point : mesh.points()) {
     garment.mesh.points.push_back(panel.placed(point));
     garment.mesh.uvs.push_back(uv_of(point));
@@ -98,19 +121,27 @@ void add_panel(Garment& garment, const Panel& panel, const Triangulation& mesh, 
   garment.panel_labels.push_back(panel.label);
 }
 
-void add_borders(Garment& garment, const Pattern& pattern, const CuttingPlan& plan,
-                 const std::vector<int>& rim_vertices) {
-  std::vector<std::string> labels;
-  for (const Panel& panel : pattern.panels) {
-    for (const PanelEdge& edge : panel.edges) labels.push_back(edge.label);
+void add_edges(Garment& garment, const Pattern& pattern, const CuttingPlan& plan,
+               const std::vector<int>& fixed_vertices) {
+  std::vector<const PanelEdge*> drawn;
+  for (const auto list : {&Panel::edges, &Panel::lines}) {
+    for (const Panel& panel : pattern.panels) {
+      for (const PanelEdge& edge : panel.*list) drawn.push_back(&edge);
+    }
   }
-  for (std::size_t index = 0; index < plan.edges.size(); ++index) {
+  for (int index = 0; index < std::ssize(plan.edges); ++index) {
     const PlannedEdge& edge = plan.edges[index];
     std::vector<int> vertices = edge.vertices;
-    for (int& vertex : vertices) vertex = rim_vertices[vertex];
-    const std::string& label = labels[index].empty() && edge.partner >= 0 ? labels[edge.partner] : labels[index];
+    for (int& vertex : vertices) vertex = fixed_vertices[vertex];
+    std::string label = drawn[index]->label;
+    for (const int partner : edge.partners) {
+      if (label.empty()) label = drawn[partner]->label;
+    }
     if (!label.empty()) garment.labels.push_back({label, vertices});
-    if (edge.segments > 0) garment.borders.push_back({edge.panel, edge.from, edge.to, vertices});
+    if (drawn[index]->finish != Finish{})
+      garment.finishes.push_back({drawn[index]->finish, edge.panel, edge.to - edge.from, vertices});
+    if (edge.segments > 0 && index < plan.first_edge.back())
+      garment.borders.push_back({edge.panel, edge.from, edge.to, vertices});
   }
 }
 
@@ -126,12 +157,12 @@ Garment cut(const Pattern& pattern, double spacing) {
   split_clashing_edges(pattern, plan, meshes);
 
   Garment garment;
-  std::vector<int> rim_vertices;
-  for (std::size_t i = 0; i < meshes.size(); ++i) add_panel(garment, pattern.panels[i], meshes[i], rim_vertices);
+  std::vector<int> fixed_vertices;
+  for (std::size_t i = 0; i < meshes.size(); ++i) add_panel(garment, pattern.panels[i], meshes[i], fixed_vertices);
   garment.mesh.uv_triangles = garment.mesh.triangles;
-  add_borders(garment, pattern, plan, rim_vertices);
+  add_edges(garment, pattern, plan, fixed_vertices);
   for (std::vector<std::array<int, 2>> pairs : plan.pairs) {
-    for (auto& pair : pairs) pair = {rim_vertices[pair[0]], rim_vertices[pair[1]]};
+    for (auto& pair : pairs) pair = {fixed_vertices[pair[0]], fixed_vertices[pair[1]]};
     garment.seams.push_back({static_cast<int>(garment.seams.size()), std::move(pairs)});
   }
   garment.flat_seams = garment.seams;

@@ -29,6 +29,7 @@ constexpr double kAreaFit = 0.015;
 // A segment is shortened, down to the second figure in spacings, while the panel is narrower than this share of it.
 constexpr double kPinch = 0.25;
 constexpr double kFinestPinch = 0.4;
+constexpr double kSamePoint = 1e-5;  // m
 constexpr int kMaxRepairs = 6;
 
 class Planner {
@@ -36,18 +37,20 @@ class Planner {
   Planner(const Pattern& pattern, double spacing) : pattern_(pattern), spacing_(spacing) {
     for (const Panel& panel : pattern.panels) add_panel(panel);
     plan_.first_edge.push_back(edge_count());
+    for (int panel = 0; panel < std::ssize(pattern.panels); ++panel) add_lines(panel);
+    plan_.first_line.push_back(edge_count());
     for (const Stitch& stitch : pattern.stitches) {
-      const int a = plan_.edge_of(stitch.sides[0]);
-      const int b = plan_.edge_of(stitch.sides[1]);
-      plan_.edges[a].partner = b;
-      plan_.edges[b].partner = a;
+      const std::vector<int> firsts = with_partners(plan_.edge_of(stitch.sides[0]));
+      const int second = plan_.edge_of(stitch.sides[1]);
+      for (const int first : firsts) plan_.edges[first].partners.push_back(second);
+      plan_.edges[second].partners = firsts;
     }
   }
 
   CuttingPlan plan() {
     check_size();
     collapse_short_edges();
-    for (int edge = 0; edge < edge_count(); ++edge) close_up_after(edge);
+    for (int edge = 0; edge < rim_edges(); ++edge) close_up_after(edge);
     for (int edge = 0; edge < edge_count(); ++edge) {
       if (!collapsed(edge)) raise_segments(edge, segments_needed(edge));
     }
@@ -66,8 +69,10 @@ class Planner {
 
  private:
   [[nodiscard]] int edge_count() const { return static_cast<int>(plan_.edges.size()); }
+  [[nodiscard]] int rim_edges() const { return plan_.first_edge.back(); }
+  [[nodiscard]] bool is_line(int edge) const { return edge >= rim_edges(); }
   [[nodiscard]] bool collapsed(int edge) const { return plan_.edges[edge].segments == 0; }
-  [[nodiscard]] bool is_hem(int edge) const { return plan_.edges[edge].partner < 0; }
+  [[nodiscard]] bool is_hem(int edge) const { return plan_.edges[edge].partners.empty(); }
   [[nodiscard]] double length(int edge) const { return plan_.edges[edge].to - plan_.edges[edge].from; }
   [[nodiscard]] const PanelOutline& outline(int edge) const { return plan_.outlines[plan_.edges[edge].panel]; }
 
@@ -78,12 +83,25 @@ class Planner {
     return first + (edge - first + step + count) % count;
   }
 
-  [[nodiscard]] std::vector<int> with_partner(int edge) const {
-    return is_hem(edge) ? std::vector{edge} : std::vector{edge, plan_.edges[edge].partner};
+  [[nodiscard]] std::vector<int> with_partners(int edge) const {
+    std::vector<int> edges{edge};
+    std::ranges::copy(plan_.edges[edge].partners, std::back_inserter(edges));
+    return edges;
+  }
+
+  [[nodiscard]] const Curve& curve_of(int edge) const {
+    const int panel = plan_.edges[edge].panel;
+    const Panel& own = pattern_.panels[panel];
+    return (is_line(edge) ? own.lines[edge - plan_.first_line[panel]] : own.edges[edge - plan_.first_edge[panel]])
+        .curve;
   }
 
   [[noreturn]] void fail(int edge, std::string_view problem) const {
     const int panel = plan_.edges[edge].panel;
+    if (pattern_.panels[panel].chart) {
+      throw Error(fmt::format("{}: an edge of {}, {:.0f} mm long, {}", pattern_.file.string(),
+                              pattern_.panels[panel].name, 1000 * length(edge), problem));
+    }
     throw Error(fmt::format("{}: pattern.panels.{}.edges.{} {}", pattern_.file.string(), pattern_.panels[panel].name,
                             edge - plan_.first_edge[panel], problem));
   }
@@ -93,9 +111,16 @@ class Planner {
     const PanelOutline& added = plan_.outlines.emplace_back(panel);
     plan_.first_edge.push_back(edge_count());
     for (int k = 0; k < added.edges(); ++k)
-      plan_.edges.push_back({index, -1, added.corner(k), added.corner(k + 1), 1, {}});
+      plan_.edges.push_back({index, {}, added.corner(k), added.corner(k + 1), 1, {}});
     area_ += added.area();
     perimeter_ += added.perimeter();
+  }
+
+  void add_lines(int panel) {
+    plan_.first_line.push_back(edge_count());
+    for (const PanelEdge& line : pattern_.panels[panel].lines) {
+      plan_.edges.push_back({panel, {}, 0, line.curve.length(), line.curve.length() > 0 ? 1 : 0, {}});
+    }
   }
 
   void check_size() const {
@@ -114,6 +139,7 @@ class Planner {
     for (const Stitch& stitch : pattern_.stitches) {
       const int a = plan_.edge_of(stitch.sides[0]);
       const int b = plan_.edge_of(stitch.sides[1]);
+      if (is_line(a) || is_line(b)) continue;
       corners.join(a, stitch.same_direction ? b : beside(b, 1));
       corners.join(beside(a, 1), stitch.same_direction ? beside(b, 1) : b);
     }
@@ -123,7 +149,7 @@ class Planner {
   // Collapsing a seam that runs from hem to hem would leave a strap hanging by a point.
   [[nodiscard]] bool is_bridge(int edge, Welds& corners) const {
     const auto on_hem = [&](int corner) {
-      for (int other = 0; other < edge_count(); ++other) {
+      for (int other = 0; other < rim_edges(); ++other) {
         if (is_hem(other) && (corners.find(other) == corner || corners.find(beside(other, 1)) == corner)) return true;
       }
       return false;
@@ -135,7 +161,7 @@ class Planner {
   [[nodiscard]] bool can_spare(int edge) const {
     int left = 0;
     for (int other = beside(edge, 1); other != edge; other = beside(other, 1)) {
-      left += static_cast<int>(!collapsed(other) && other != plan_.edges[edge].partner);
+      left += static_cast<int>(!collapsed(other) && std::ranges::count(plan_.edges[edge].partners, other) == 0);
     }
     if (left < 3) return false;
     double run = length(edge);
@@ -154,8 +180,10 @@ class Planner {
   void collapse_short_edges() {
     std::set<std::pair<double, int>> shortest_first;
     double hem_left = 0;
-    for (int edge = 0; edge < edge_count(); ++edge) {
-      if (length(edge) < kShortEdge * spacing_) shortest_first.emplace(length(edge), edge);
+    for (int edge = 0; edge < rim_edges(); ++edge) {
+      const bool is_on_line =
+          std::ranges::any_of(plan_.edges[edge].partners, [&](int other) { return is_line(other); });
+      if (length(edge) < kShortEdge * spacing_ && !is_on_line) shortest_first.emplace(length(edge), edge);
       if (is_hem(edge)) hem_left += kHemBudget * length(edge);
     }
     double area_left = kAreaBudget * area_;
@@ -164,7 +192,7 @@ class Planner {
       bool allowed = !collapsed(edge) && !is_bridge(edge, corners);
       double hem = 0;
       double area = 0;
-      for (const int side : with_partner(edge)) {
+      for (const int side : with_partners(edge)) {
         allowed = allowed && can_spare(side);
         hem += hem_cost(side);
         area += length(side) * spacing_ / 2;
@@ -172,7 +200,7 @@ class Planner {
       if (!allowed || hem > hem_left || area > area_left) continue;
       hem_left -= hem;
       area_left -= area;
-      for (const int side : with_partner(edge)) plan_.edges[side].segments = 0;
+      for (const int side : with_partners(edge)) plan_.edges[side].segments = 0;
       corners.join(edge, beside(edge, 1));
     }
   }
@@ -197,8 +225,7 @@ class Planner {
   }
 
   [[nodiscard]] bool follows_curve(int edge, int segments) const {
-    const int panel = plan_.edges[edge].panel;
-    const Curve& curve = pattern_.panels[panel].edges[edge - plan_.first_edge[panel]].curve;
+    const Curve& curve = curve_of(edge);
     const double arc = curve.length() / segments;
     if (arc < kFinestCurve * spacing_ && segments >= 3) return true;
     double chords = 0;
@@ -221,7 +248,7 @@ class Planner {
   }
 
   void raise_segments(int edge, int segments) {
-    for (const int side : with_partner(edge))
+    for (const int side : with_partners(edge))
       plan_.edges[side].segments = std::max(plan_.edges[side].segments, segments);
   }
 
@@ -232,6 +259,7 @@ class Planner {
 
   void lay_rims() {
     plan_.rims.assign(plan_.outlines.size(), {});
+    plan_.pins.assign(plan_.outlines.size(), {});
     plan_.first_vertex = {0};
     for (std::size_t panel = 0; panel < plan_.rims.size(); ++panel) {
       std::vector<Flat>& rim = plan_.rims[panel];
@@ -245,10 +273,29 @@ class Planner {
           edge.vertices.push_back(first + (static_cast<int>(rim.size()) + i) % count);
         for (int i = 0; i < edge.segments; ++i) rim.push_back(outline(k).at(edge.place(i)));
       }
-      plan_.first_vertex.push_back(first + count);
+      for (int k = plan_.first_line[panel]; k < plan_.first_line[panel + 1]; ++k) lay_line(k, first + count);
+      plan_.first_vertex.push_back(first + count + static_cast<int>(plan_.pins[panel].size()));
     }
     plan_.pairs.clear();
     for (const Stitch& stitch : pattern_.stitches) plan_.pairs.push_back(pairs_of(stitch));
+  }
+
+  // Its ends share the vertices of the corners and of the other lines that they meet.
+  void lay_line(int index, int first_pin) {
+    PlannedEdge& line = plan_.edges[index];
+    std::vector<Flat>& pins = plan_.pins[line.panel];
+    const auto vertex_at = [&](Flat point) {
+      const auto is_there = [&](Flat other) { return norm(other - point) < kSamePoint; };
+      for (int k = plan_.first_edge[line.panel]; k < plan_.first_edge[line.panel + 1]; ++k) {
+        if (is_there(curve_of(k).at(0))) return plan_.edges[k].vertices.front();
+      }
+      const auto pin = static_cast<int>(std::ranges::find_if(pins, is_there) - pins.begin());
+      if (pin == std::ssize(pins)) pins.push_back(point);
+      return first_pin + pin;
+    };
+    line.vertices.clear();
+    for (int i = 0; i <= line.segments; ++i)
+      line.vertices.push_back(vertex_at(curve_of(index).at(i / std::max<double>(line.segments, 1))));
   }
 
   [[nodiscard]] std::vector<std::array<int, 2>> pairs_of(const Stitch& stitch) const {
@@ -279,7 +326,7 @@ class Planner {
     std::map<std::array<int, 2>, int> owner;
     for (int index = 0; index < edge_count(); ++index) {
       const PlannedEdge& edge = plan_.edges[index];
-      if (edge.partner > index) continue;
+      if (std::ranges::max(with_partners(index)) > index) continue;
       for (int i = 0; i < edge.segments; ++i) {
         const auto ends = welds.edge(edge.vertices[i], edge.vertices[i + 1]);
         const auto [found, is_new] = owner.try_emplace(ends, index);

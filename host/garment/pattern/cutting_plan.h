@@ -1,4 +1,4 @@
-// Where the vertices go on the panels' outlines.
+// Where the vertices go on the panels' outlines and lines.
 #pragma once
 
 #include <vector>
@@ -10,24 +10,29 @@ namespace sateen {
 
 struct PlannedEdge {
   int panel = 0;
-  int partner = -1;  // the edge that it is stitched to
-  double from = 0;   // places on the outline, stretched over collapsed neighbours
+  std::vector<int> partners;  // the edges that it is stitched to, directly or through another
+  double from = 0;            // places on the outline, stretched over collapsed neighbours; or along a line
   double to = 0;
-  int segments = 1;           // 0 for a collapsed edge
-  std::vector<int> vertices;  // segments + 1 of them, counted through all the panels' rims
+  int segments = 1;           // 0 for a collapsed edge, or a point
+  std::vector<int> vertices;  // segments + 1 of them, counted through all the panels' rims and pins
 
   [[nodiscard]] double place(double step) const { return from + (to - from) * step / segments; }
 };
 
 struct CuttingPlan {
   std::vector<PanelOutline> outlines;
-  std::vector<PlannedEdge> edges;                      // panel by panel
+  std::vector<PlannedEdge> edges;                      // panel by panel, and then their lines
   std::vector<int> first_edge;                         // of each panel, and one more
+  std::vector<int> first_line;                         // likewise
   std::vector<std::vector<Flat>> rims;                 // of each panel: a polygon that does not cross itself
-  std::vector<int> first_vertex;                       // of each rim, and one more
-  std::vector<std::vector<std::array<int, 2>>> pairs;  // of each stitch: the rim vertices that it joins
+  std::vector<std::vector<Flat>> pins;                 // of each panel: the vertices of its lines that are inside it
+  std::vector<int> first_vertex;                       // of each rim, which its pins follow, and one more
+  std::vector<std::vector<std::array<int, 2>>> pairs;  // of each stitch: the vertices that it joins
 
-  [[nodiscard]] int edge_of(const StitchSide& side) const { return first_edge[side.panel] + side.edge; }
+  [[nodiscard]] int edge_of(const StitchSide& side) const {
+    const int line = side.edge - outlines[side.panel].edges();
+    return line < 0 ? first_edge[side.panel] + side.edge : first_line[side.panel] + line;
+  }
 };
 
 // Sewing joins no two of the rims' segments but those that are stitched to each other.

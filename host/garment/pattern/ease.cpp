@@ -54,7 +54,10 @@ class Easer {
       for (std::size_t i = 1; i < border.uvs.size(); ++i)
         on_border_[index_.between(border.uvs[i - 1], border.uvs[i])] = true;
     }
-    for (const Seam& seam : garment.flat_seams) match_sides(seam);
+    // A second pass brings the shortest of three layers to all of them.
+    for (int pass = 0; pass < 2; ++pass) {
+      for (const Seam& seam : garment.flat_seams) match_sides(seam, /*spreads=*/pass == 1);
+    }
     narrow_gathers();
     for (const Triangle& triangle : garment.mesh.uv_triangles) keep_height(triangle);
     open_slivers();
@@ -90,13 +93,16 @@ class Easer {
     return {rest_[edge] / flat_[edge], 1 / flat_[edge] * (point(b) - point(a))};
   }
 
-  void match_sides(const Seam& seam) {
+  void match_sides(const Seam& seam, bool spreads) {
     for (std::size_t i = 1; i < seam.pairs.size(); ++i) {
       int longer = index_.between(seam.pairs[i - 1][0], seam.pairs[i][0]);
       int shorter = index_.between(seam.pairs[i - 1][1], seam.pairs[i][1]);
-      if (flat_[longer] < flat_[shorter]) std::swap(longer, shorter);
-      if (flat_[shorter] < kSameLength * flat_[longer]) rest_[longer] = flat_[shorter];
-      if (flat_[shorter] < kGathered * flat_[longer]) spread_from(longer);
+      if (rest_[longer] < rest_[shorter]) std::swap(longer, shorter);
+      if (rest_[shorter] < kSameLength * rest_[longer]) rest_[longer] = rest_[shorter];
+      for (const int side : {longer, shorter}) {
+        on_border_[side] = true;
+        if (spreads && rest_[side] < kGathered * flat_[side]) spread_from(side);
+      }
     }
   }
 

@@ -24,6 +24,13 @@ struct LabelledEdge {
   std::vector<int> vertices;
 };
 
+struct FinishedEdge {
+  Finish finish;
+  int panel = 0;
+  double length = 0;  // as cut
+  std::vector<int> vertices;
+};
+
 // A panel's edge in the flat mesh.
 struct Border {
   int panel = 0;
@@ -43,6 +50,7 @@ struct Garment {
   std::vector<std::string> panel_labels;
   std::vector<Seam> seams;  // one for each stitch, in order
   std::vector<LabelledEdge> labels;
+  std::vector<FinishedEdge> finishes;
 
   // What refine() needs. Sewing changes none of it.
   std::vector<PanelOutline> outlines;  // of each panel

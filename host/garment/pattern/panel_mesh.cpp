@@ -20,9 +20,13 @@ constexpr double kGoodShape = 0.97;
 
 using Segment = std::array<Flat, 2>;
 
+// Lines and pins go there and back, so that they enclose nothing.
 std::vector<Segment> rim_of(const Triangulation& mesh) {
   std::vector<Segment> rim(mesh.corners());
   for (int i = 0; i < mesh.corners(); ++i) rim[i] = {mesh.points()[i], mesh.points()[(i + 1) % mesh.corners()]};
+  const auto add_both_ways = [&](Flat a, Flat b) { rim.insert(rim.end(), {{a, b}, {b, a}}); };
+  for (const auto& [a, b] : mesh.lines()) add_both_ways(mesh.points()[a], mesh.points()[b]);
+  for (int i = mesh.corners(); i < mesh.fixed(); ++i) add_both_ways(mesh.points()[i], mesh.points()[i] + Flat{1e-6, 0});
   return rim;
 }
 
@@ -69,7 +73,7 @@ std::optional<Flat> mending_point(const Triangulation& mesh, int first, double s
   const Flat c = mesh.start(third);
   const double rise = dot(a - c, b - c) / (2 * std::abs(cross(a - c, b - c)));  // of the circle's centre, in bases
   const double radius = std::sqrt(rise * rise + 0.25);
-  const bool is_corner = mesh.twin(second) < 0 && mesh.twin(third) < 0;
+  const bool is_corner = mesh.is_fixed(second) && mesh.is_fixed(third);
   const bool thin = mend_thin && radius > kThinRadius && !is_corner;
   if (!thin && radius * length(base) <= kLargestRadius * spacing) return std::nullopt;
   return between(a, b, 0.5) + mesh.winding() * std::min(rise, kOffCentre) * left_of(b - a);
@@ -144,7 +148,7 @@ void smooth(Triangulation& mesh) {
   std::vector<Segment> star;
   for (int sweep = 0; sweep < kSmoothingSweeps; ++sweep) {
     for (int half_edge = 0; half_edge < mesh.half_edges(); ++half_edge) leaving[mesh.origin(half_edge)] = half_edge;
-    for (std::size_t vertex = mesh.corners(); vertex < leaving.size(); ++vertex) {
+    for (std::size_t vertex = mesh.fixed(); vertex < leaving.size(); ++vertex) {
       gather_star(mesh, leaving[vertex], star);
       mesh.move(leaving[vertex], improved(mesh.points()[vertex], star));
     }

@@ -1,4 +1,4 @@
-// Well-shaped triangles inside a polygon whose corners stay as they are.
+// Well-shaped triangles inside a polygon whose corners, pins and lines stay as they are.
 #pragma once
 
 #include "host/garment/pattern/triangulation.h"

@@ -10,6 +10,7 @@
 #include "host/base/text_file.h"
 #include "host/formats/field.h"
 #include "host/formats/json_text.h"
+#include "host/garment/cad/sewing_file.h"
 
 namespace sateen {
 namespace {
@@ -185,12 +186,29 @@ std::vector<Stitch> read_stitches(const Field& field, const std::vector<std::str
   return stitches;
 }
 
+// GarmentCode cuts a lapel as it lies once turned over, and sews it to the neckline right side to wrong.
+void press_lapels(Pattern& pattern) {
+  for (const Stitch& stitch : pattern.stitches) {
+    for (int k = 0; k < 2 && stitch.same_direction; ++k) {
+      Panel& body = pattern.panels[stitch.sides[k].panel];
+      const Panel& lapel = pattern.panels[stitch.sides[1 - k].panel];
+      PanelEdge& neckline = body.edges[stitch.sides[k].edge];
+      if (!neckline.label.ends_with("_collar") || lapel.name.find("collar") == std::string::npos) continue;
+      // Both face outwards, so that each sees the other on a different side.
+      neckline.finish.angle = stitch.sides[k].panel < stitch.sides[1 - k].panel ? kFoldedFlat : -kFoldedFlat;
+    }
+  }
+}
+
 }  // namespace
 
-Pattern parse_pattern(std::string_view text, const std::filesystem::path& file, std::vector<std::string>& warnings) {
+Pattern parse_pattern(std::string_view text, const std::filesystem::path& file, std::vector<std::string>& warnings,
+                      const std::optional<std::string>& size) {
   const std::string name = file.string();
   const nlohmann::json document = parse_json(text, name);
   const Field top(document, name);
+  if (top["dxf"]) return read_sewing_file(top, file, size, warnings).pattern;
+  if (size) warnings.push_back(name + " is not graded, so it is cut in its one size");
   const std::vector<std::string_view> names = panel_names(top["pattern"]);
   const Properties properties = read_properties(top["properties"], warnings);
   Pattern pattern;
@@ -199,12 +217,13 @@ Pattern parse_pattern(std::string_view text, const std::filesystem::path& file, 
     pattern.panels.push_back(read_panel(top["pattern"]["panels"][panel], panel, properties));
   }
   pattern.stitches = read_stitches(top["pattern"]["stitches"], names, pattern.panels);
+  press_lapels(pattern);
   return pattern;
 }
 
 Pattern load_pattern(const std::filesystem::path& file, std::vector<std::string>& warnings,
-                     const std::optional<std::string>& /*size*/) {
-  return parse_pattern(read_text(file), file, warnings);
+                     const std::optional<std::string>& size) {
+  return parse_pattern(read_text(file), file, warnings, size);
 }
 
 }  // namespace sateen

@@ -53,6 +53,7 @@ void split_placed_mesh(Garment& garment) {
   halving.split(garment.mesh.triangles);
   for (Seam& seam : garment.seams) halving.split_chain(seam.pairs);
   for (LabelledEdge& edge : garment.labels) halving.split_chain(edge.vertices);
+  for (FinishedEdge& edge : garment.finishes) halving.split_chain(edge.vertices);
   for (const int panel : std::exchange(garment.panel, {})) garment.panel.insert(garment.panel.end(), 4, panel);
 }
 

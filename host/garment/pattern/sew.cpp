@@ -55,6 +55,7 @@ std::vector<int> sew(Garment& garment) {
     for (auto& pair : seam.pairs) rename(pair);
   }
   for (LabelledEdge& edge : garment.labels) rename(edge.vertices);
+  for (FinishedEdge& edge : garment.finishes) rename(edge.vertices);
   garment.labels = without_repeats(garment.labels);
   return renamed;
 }

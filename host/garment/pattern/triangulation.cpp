@@ -9,11 +9,12 @@ namespace {
 
 // Differences then take 29 bits, and the circle test's terms 118 of its 128.
 constexpr double kGridSteps = 1U << 27U;
+constexpr int kMostLineSweeps = 200;
 
 }  // namespace
 
 Triangulation::Triangulation(const std::vector<Flat>& polygon)
-    : points_(polygon), corners_(static_cast<int>(polygon.size())) {
+    : points_(polygon), corners_(static_cast<int>(polygon.size())), fixed_(corners_) {
   for (const Flat point : polygon) size_ = std::max(size_, norm(point - polygon[0]));
   const double area = signed_area(polygon);
   winding_ = area < 0 ? -1 : 1;
@@ -84,8 +85,8 @@ bool Triangulation::clip_ears() {
 
 // Uses the circle of the twin's triangle, so the half-edge's own may have no area.
 bool Triangulation::is_delaunay(int half_edge) const {
+  if (is_fixed(half_edge)) return true;
   const int other = twin_[half_edge];
-  if (other < 0) return true;
   const Node apex = node(previous(half_edge));
   __int128_t inside = 0;
   for (const int side : {other, next(other), previous(other)}) {
@@ -96,19 +97,62 @@ bool Triangulation::is_delaunay(int half_edge) const {
   return inside <= 0;
 }
 
+bool Triangulation::is_fixed(int half_edge) const {
+  const auto [low, high] = std::minmax(origin_[half_edge], origin_[next(half_edge)]);
+  return twin_[half_edge] < 0 || (high < fixed_ && lines_.contains({low, high}));
+}
+
+void Triangulation::flip(int a) {
+  const int b = twin_[a];
+  const int beyond_a = twin_[previous(a)];
+  const int beyond_b = twin_[previous(b)];
+  origin_[a] = origin_[previous(b)];
+  origin_[b] = origin_[previous(a)];
+  link(a, beyond_b);
+  link(b, beyond_a);
+  link(previous(a), previous(b));
+}
+
+bool Triangulation::crosses(int half_edge, Node from, Node to) const {
+  const auto are_apart = [](std::int64_t a, std::int64_t b) { return std::min(a, b) < 0 && std::max(a, b) > 0; };
+  const Node a = node(half_edge);
+  const Node b = node(next(half_edge));
+  return are_apart(turn(from, to, a), turn(from, to, b)) && are_apart(turn(a, b, from), turn(a, b, to));
+}
+
+bool Triangulation::pin(Flat point) {
+  const int before = fixed_;
+  insert(point);
+  fixed_ = static_cast<int>(points_.size());
+  return fixed_ > before;
+}
+
+// Edges that cross it are flipped, as their quadrilaterals become convex (Sloan 1993).
+bool Triangulation::add_line(int a, int b) {
+  for (int sweep = 0; sweep < kMostLineSweeps; ++sweep) {
+    bool flipped = false;
+    for (int edge = 0; edge < half_edges(); ++edge) {
+      if (origin_[edge] == a && origin_[next(edge)] == b) {
+        lines_.insert({std::min(a, b), std::max(a, b)});
+        return twin_[edge] >= 0;
+      }
+      if (twin_[edge] < edge || !crosses(edge, nodes_[a], nodes_[b]) || is_fixed(edge)) continue;
+      if (!crosses(edge, node(previous(edge)), node(previous(twin_[edge])))) continue;
+      flip(edge);
+      flipped = true;
+    }
+    if (!flipped) break;
+  }
+  return false;
+}
+
 void Triangulation::flip_from(std::vector<int> suspects) {
   while (!suspects.empty()) {
     const int a = suspects.back();
     suspects.pop_back();
     if (is_delaunay(a)) continue;
     const int b = twin_[a];
-    const int beyond_a = twin_[previous(a)];
-    const int beyond_b = twin_[previous(b)];
-    origin_[a] = origin_[previous(b)];
-    origin_[b] = origin_[previous(a)];
-    link(a, beyond_b);
-    link(b, beyond_a);
-    link(previous(a), previous(b));
+    flip(a);
     suspects.insert(suspects.end(), {a, next(a), b, next(b)});
   }
 }
@@ -163,7 +207,7 @@ void Triangulation::split(int triangle, Flat point) {
   const Node added = node_of(point);
   const int first = 3 * triangle;
   for (int side = first; side < first + 3; ++side) {
-    if (node(side) == added || (twin_[side] < 0 && turn(node(side), node(next(side)), added) == 0)) return;
+    if (node(side) == added || (is_fixed(side) && turn(node(side), node(next(side)), added) == 0)) return;
   }
   const int vertex = static_cast<int>(points_.size());
   points_.push_back(point);

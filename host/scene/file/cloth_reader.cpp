@@ -7,6 +7,7 @@
 #include "host/formats/units.h"
 #include "host/scene/elements.h"
 #include "host/scene/file/cloth_repair.h"
+#include "host/scene/file/fold_reader.h"
 #include "host/scene/file/group_reader.h"
 #include "host/scene/file/matter_reader.h"
 #include "host/scene/file/motion_reader.h"
@@ -148,6 +149,7 @@ double add_cloth(const Field& entry, Cloth cloth, SceneDescription& scene) {
   check_reach(entry, cloth.source.mesh->points, cloth.placement.scale);
   warn_of_units(entry, cloth, scene.warnings);
   read_tethers(entry, placed, scene.colliders, cloth, scene.warnings);
+  read_folds(entry, cloth);
   repair_cloth(entry, cloth, scene.warnings);
   scene.cloths.push_back(std::move(cloth));
   return static_cast<double>(placed.size());
@@ -158,9 +160,10 @@ double add_cloth(const Field& entry, Cloth cloth, SceneDescription& scene) {
 void read_cloths(const Field& list, const Fabrics& fabrics, MeshLibrary& meshes, SceneDescription& scene) {
   double room = kMaxClothVertices;
   for (const Field& entry : list.elements()) {
-    entry.allow_keys({"name",   "mesh",    "sheet",     "from",     "cloth",     "group",  "start",     "fabric",
-                      "panels", "rest",    "grain",     "velocity", "scale",     "rotate", "translate", "pins",
-                      "links",  "leashes", "backstops", "strand",   "particles", "solid",  "springs",   "repair"});
+    entry.allow_keys({"name",      "mesh",    "sheet",  "from",    "cloth",     "group",  "start",
+                      "fabric",    "panels",  "rest",   "grain",   "velocity",  "scale",  "rotate",
+                      "translate", "pins",    "links",  "leashes", "backstops", "strand", "particles",
+                      "solid",     "springs", "repair", "folds",   "stiffeners"});
     if (!entry["from"]) {
       room -= add_cloth(entry, read_new_cloth(entry, fabrics, room, meshes, scene), scene);
       continue;

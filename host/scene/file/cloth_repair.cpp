@@ -57,12 +57,14 @@ void renumber_tethers(const Field& entry, Cloth& cloth, const std::vector<int>& 
   renumber_pins(entry["pins"], cloth.pins, weld_map);
   for (Leash& leash : cloth.leashes) renumber_with_distances(leash, weld_map);
   for (Backstop& backstop : cloth.backstops) renumber_with_distances(backstop, weld_map);
-  for (Links& links : cloth.links) {
-    for (auto& [a, b] : links.edges) {
-      a = weld_map[a];
-      b = weld_map[b];
+  const auto renumber_edges = [&](auto& lists) {
+    for (auto& list : lists) {
+      for (auto& edge : list.edges) edge = {weld_map[edge[0]], weld_map[edge[1]]};
     }
-  }
+  };
+  renumber_edges(cloth.links);
+  renumber_edges(cloth.folds);
+  renumber_edges(cloth.stiffeners);
 }
 
 void follow(MeshSource& pose, Mesh repaired, const std::vector<int>& weld_map) {

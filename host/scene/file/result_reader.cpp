@@ -100,7 +100,8 @@ void refuse_keys(const Field& entry, std::size_t cloth_count) {
        {"mesh", "sheet", "group", "rest", "grain", "start", "strand", "particles", "solid", "springs"}) {
     if (entry[key]) entry[key].fail(R"(a cloth with "from" takes this from its result; remove one of the two keys)");
   }
-  for (const std::string_view key : {"name", "panels", "pins", "links", "leashes", "backstops"}) {
+  for (const std::string_view key :
+       {"name", "panels", "pins", "links", "leashes", "backstops", "folds", "stiffeners"}) {
     const bool is_empty_list = key != "name" && key != "panels" && entry[key].elements().empty();
     if (cloth_count == 1 || !entry[key] || is_empty_list) continue;
     entry[key].fail(fmt::format(R"(the result has {} cloths; give each an entry, chosen with "cloth")", cloth_count));

@@ -102,7 +102,17 @@ Json pin_json(const Pin& pin) {
 
 Json links_json(const Links& links) {
   const Json stiffness = std::isfinite(links.stiffness) ? Json(links.stiffness) : Json("hard");
-  return {{"edges", links.edges}, {"stiffness", stiffness}, {"density", links.density}};
+  Json entry = {{"edges", links.edges}, {"stiffness", stiffness}, {"density", links.density}};
+  if (links.length) entry["length"] = *links.length;
+  return entry;
+}
+
+Json fold_json(const Fold& fold) {
+  return {{"edges", fold.edges}, {"angle", fold.angle}, {"stiffness", fold.stiffness}};
+}
+
+Json stiffener_json(const Stiffener& stiffener) {
+  return {{"edges", stiffener.edges}, {"rigidity", stiffener.rigidity}};
 }
 
 Json leash_json(const Leash& leash) {
@@ -144,6 +154,8 @@ Json cloth_json(const Cloth& cloth, const std::string& label, Json& fabrics, Mes
   add_placement(entry, cloth.placement);
   entry["pins"] = list_json(cloth.pins, pin_json);
   entry["links"] = list_json(cloth.links, links_json);
+  if (!cloth.folds.empty()) entry["folds"] = list_json(cloth.folds, fold_json);
+  if (!cloth.stiffeners.empty()) entry["stiffeners"] = list_json(cloth.stiffeners, stiffener_json);
   entry["leashes"] = list_json(cloth.leashes, leash_json);
   entry["backstops"] = list_json(cloth.backstops, backstop_json);
   return entry;

@@ -107,13 +107,14 @@ std::array<int, 2> read_edge(const Field& field, Points placed, Points rest) {
 }
 
 Links read_links(const Field& entry, Points placed, Points rest) {
-  entry.allow_keys({"edges", "stiffness", "density"});
+  entry.allow_keys({"edges", "stiffness", "density", "length"});
   Links links;
   for (const Field& edge : entry["edges"].elements()) links.edges.push_back(read_edge(edge, placed, rest));
   if (links.edges.empty()) entry["edges"].fail("list at least one pair of vertices, as in [[0, 1]]");
   const Field stiffness = entry["stiffness"];
   if (stiffness && !stiffness.is("hard")) links.stiffness = stiffness.number(kPositiveStiffness, "hard");
   links.density = entry["density"].number_or(0, kZeroOrMore);
+  if (entry["length"]) links.length = entry["length"].number(kPositive);
   return links;
 }
 
