@@ -20,6 +20,26 @@ auto rows_of(const std::vector<std::array<T, kWidth>>& rows) {
   return to_numpy(std::move(values), {rows.size(), kWidth});
 }
 
+nb::list looks_of(const Part& part) {
+  nb::list looks;
+  for (const render::Look& look : part.looks.list) {
+    nb::dict facts;
+    facts["colour"] = nb::make_tuple(look.colour.x, look.colour.y, look.colour.z);
+    facts["picture"] =
+        look.texture ? nb::bytes(look.texture->bytes().data(), look.texture->bytes().size()) : nb::bytes("");
+    facts["suffix"] = look.texture ? look.texture->extension() : "";
+    facts["repeat"] = nb::make_tuple(look.repeat[0], look.repeat[1]);
+    looks.append(facts);
+  }
+  return looks;
+}
+
+auto atlas_rows(const Part& part) {
+  std::vector<Uv> corners;
+  for (const auto& triangle : part.atlas) corners.insert(corners.end(), triangle.begin(), triangle.end());
+  return rows_of(corners);
+}
+
 nb::dict describe(const Actor& actor) {
   const Part& part = actor.part;
   nb::dict facts;
@@ -32,6 +52,9 @@ nb::dict describe(const Actor& actor) {
   facts["triangles"] = rows_of(part.mesh.triangles);
   facts["uvs"] = rows_of(part.mesh.uvs);
   facts["uv_triangles"] = rows_of(part.mesh.uv_triangles);
+  facts["atlas"] = atlas_rows(part);
+  facts["looks"] = looks_of(part);
+  facts["triangle_looks"] = to_numpy(part.looks.of_triangle);
   facts["segments"] = rows_of(part.strands.segments);
   facts["radii"] = to_numpy(part.strands.radii);
   return facts;

@@ -104,6 +104,13 @@ Vec3d rest_corner(const Cloth& cloth, std::size_t triangle, int corner) {
   return {uv[0], uv[1], 0};
 }
 
+double uv_area(const Mesh& mesh, std::size_t triangle) {
+  const auto side = [&, &corners = mesh.uv_triangles[triangle]](int to, int axis) {
+    return mesh.uvs[corners[to]][axis] - mesh.uvs[corners[0]][axis];
+  };
+  return (side(1, 0) * side(2, 1) - side(1, 1) * side(2, 0)) / 2;
+}
+
 Strain measure_strain(const SceneDescription& scene, const Mesh& cloth) {
   std::vector<double> strains;
   const std::vector<Vec3d>& points = cloth.points;

@@ -52,12 +52,12 @@ Loose loose_vertices(const Mesh& cloth, const Strands& strands) {
 
 // A cloth keeps its unused vertices, so that its indices are those of its file.
 void add_cloths(std::vector<Part>& parts, const SceneDescription& scene, const Mesh& cloth,
-                const std::vector<int>& unused) {
+                const std::vector<int>& unused, const render::Looks& looks, std::span<const std::array<Uv, 3>> atlas) {
   std::ptrdiff_t first_triangle = 0;
   int first_vertex = 0;
   for (const Cloth& piece : scene.cloths) {
     const Mesh& own = *piece.source.mesh;
-    const auto share_of = [&](const std::vector<Triangle>& all) {
+    const auto share_of = [&](const auto& all) {
       return std::vector(all.begin() + first_triangle, all.begin() + first_triangle + std::ssize(own.triangles));
     };
     const int end_vertex = first_vertex + static_cast<int>(own.points.size());
@@ -68,7 +68,9 @@ void add_cloths(std::vector<Part>& parts, const SceneDescription& scene, const M
     if (!own.uv_triangles.empty()) {
       part.mesh.uv_triangles = share_of(cloth.uv_triangles);
       part.mesh.uvs = picked(cloth.uvs, renumber(part.mesh.uv_triangles));
+      if (!atlas.empty()) part.atlas = share_of(atlas);
     }
+    part.looks = looks.part(first_triangle, std::ssize(own.triangles));
     if (!own.triangles.empty()) parts.push_back(std::move(part));
     first_triangle += std::ssize(own.triangles);
     first_vertex = end_vertex;
@@ -77,10 +79,13 @@ void add_cloths(std::vector<Part>& parts, const SceneDescription& scene, const M
 
 }  // namespace
 
-std::vector<Part> parts_of(const SceneDescription& scene, const Mesh& cloth, const Strands& strands) {
+render::Colour dye_of(std::size_t part) { return kDyes[part % kDyes.size()]; }
+
+std::vector<Part> parts_of(const SceneDescription& scene, const Mesh& cloth, const Strands& strands,
+                           const render::Looks& looks, std::span<const std::array<Uv, 3>> atlas) {
   const Loose loose = loose_vertices(cloth, strands);
   std::vector<Part> parts;
-  add_cloths(parts, scene, cloth, loose.unused);
+  add_cloths(parts, scene, cloth, loose.unused, looks, atlas);
   if (!strands.segments.empty()) {
     Part& part = parts.emplace_back(Part{"strands", Part::Kind::kStrands});
     part.strands.segments = strands.segments;
@@ -90,7 +95,7 @@ std::vector<Part> parts_of(const SceneDescription& scene, const Mesh& cloth, con
     parts.emplace_back(Part{"particles", Part::Kind::kParticles}).vertices = loose.particles;
   for (std::size_t index = 0; index < parts.size(); ++index) {
     Part& part = parts[index];
-    part.colour = kDyes[index % kDyes.size()];
+    part.colour = dye_of(index);
     part.mesh.points = picked(cloth.points, part.vertices);
     if (part.kind != Part::Kind::kSurface) part.strands.radii = picked(strands.radii, part.vertices);
   }

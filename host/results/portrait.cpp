@@ -63,25 +63,34 @@ void add_colliders(render::Scenery& scenery, const SceneDescription& scene, std:
 
 }  // namespace
 
-render::Image draw_portrait(const SceneDescription& scene, const Mesh& cloth, std::span<const Pose> poses, double time,
-                            const render::View& view, const Strands& strands, int passes) {
-  const std::vector<Vec3d> outline = outline_of(cloth, strands);
+Vec3d up_of(const SceneDescription& scene) { return scene.up == Axis::kZ ? Vec3d{0, 0, 1} : Vec3d{0, 1, 0}; }
+
+render::Image draw_shot(const Sitting& sitting, const Shot& shot, render::Settings settings) {
+  const render::View& view = shot.view;
   render::Scenery scenery;
-  scenery.up = scene.up == Axis::kZ ? Vec3d{0, 0, 1} : Vec3d{0, 1, 0};
+  scenery.up = up_of(sitting.scene);
   // Over the viewer's left shoulder, and below the cloth only when the viewer is well below it.
   scenery.lamp = render::direction_to(view.azimuth - 50, view.elevation < -30 ? -30 : 48, scenery.up);
   scenery.backdrop = kBackdrop;
-  scenery.focus = render::sphere_around(outline);
+  scenery.focus = shot.subject;
   scenery.focus.radius *= 2.5;  // room for the shadows of the cloth and of what carries it
-  const render::Camera camera = render::frame(outline, scenery.up, view);
-  const double pixel = norm(scenery.focus.centre - camera.position) / camera.focal_x;
-  for (const Part& part : parts_of(scene, cloth, strands)) {
-    const Colour back = part.kind == Part::Kind::kSurface ? 0.7 * part.colour + 0.3 * kUndyed : part.colour;
-    scenery.surfaces.push_back({surface_of(part, pixel), part.colour, back, kClothCrease});
+  const double pixel = norm(scenery.focus.centre - shot.camera.position) / shot.camera.focal_x;
+  for (const Part& part : parts_of(sitting.scene, sitting.cloth, sitting.strands, sitting.looks)) {
+    const bool is_cloth = part.kind == Part::Kind::kSurface;
+    const Colour back = is_cloth ? 0.7 * part.colour + 0.3 * kUndyed : part.colour;
+    scenery.surfaces.push_back({surface_of(part, pixel), part.colour, back, kClothCrease, part.looks});
+    if (!is_cloth || sitting.chart.empty()) continue;
+    for (const int vertex : part.vertices) scenery.surfaces.back().chart.push_back(sitting.chart[vertex]);
   }
-  add_colliders(scenery, scene, poses, time);
-  const int shadow_size = std::clamp(2 * std::min(view.width, view.height), 256, 4096);
-  return render::draw(scenery, camera, {.passes = passes, .shadow_size = shadow_size});
+  add_colliders(scenery, sitting.scene, sitting.poses, sitting.time);
+  settings.shadow_size = std::clamp(2 * std::min(view.width, view.height), 256, 4096);
+  return render::draw(scenery, shot.camera, settings);
+}
+
+render::Image draw_portrait(const Sitting& sitting, const render::View& view, int passes) {
+  const std::vector<Vec3d> outline = outline_of(sitting.cloth, sitting.strands);
+  const Shot shot{view, render::frame(outline, up_of(sitting.scene), view), render::sphere_around(outline)};
+  return draw_shot(sitting, shot, {.passes = passes});
 }
 
 }  // namespace sateen

@@ -6,6 +6,9 @@
 #include <cmath>
 #include <utility>
 
+#include "host/formats/mesh_file.h"
+#include "host/results/drape/stored_drape.h"
+#include "host/results/drape/stored_looks.h"
 #include "host/results/frame_files.h"
 #include "host/results/report.h"
 #include "host/scene/file/scene_reader.h"
@@ -87,12 +90,12 @@ Result::Result(const fs::path& folder)
     : folder_(folder),
       scene_(read_scene_of_result(folder)),
       last_(folder / kFinalFile),
-      poses_(folder / kCollidersFile) {
-  const std::vector<std::string> files = require_report(folder).files;
+      poses_(folder / kCollidersFile),
+      files_(require_report(folder).files) {
   const std::size_t vertices = last_.shape().front();
   require_match(vertices >= vertex_count(scene_) && last_.shape() == NpyShape{vertices, 3}, folder / kFinalFile);
   std::size_t rows = poses_.shape().front();
-  if (std::ranges::count(files, kFramesFile) > 0) {
+  if (has(kFramesFile)) {
     rows = frames_.emplace(folder / kFramesFile).shape().front();
     require_match(rows > 0 && frames_->shape() == NpyShape{rows, vertices, 3}, folder / kFramesFile);
   }
@@ -100,7 +103,7 @@ Result::Result(const fs::path& folder)
                 folder / kCollidersFile);
   triangles_ = read_cells<3>(folder / kTrianglesFile, vertices);
   require_match(triangles_.size() == triangle_count(scene_), folder / kTrianglesFile);
-  strands_ = read_strands(folder, files, vertices);
+  strands_ = read_strands(folder, files_, vertices);
 }
 
 std::vector<float> Result::positions(int frame) {
@@ -116,7 +119,26 @@ std::vector<float> Result::positions(int frame) {
 Mesh Result::cloth(int frame) {
   Mesh mesh = cloth_mesh(scene_, positions(frame));
   mesh.triangles = triangles_;
+  if (!is_drape()) return mesh;
+  // The UVs in a drape's scene are its eased rest shape. A texture belongs on the flat pattern.
+  std::vector<std::string> ignored;
+  if (!pattern_) pattern_ = read_mesh(folder_ / kObjFile, ignored);
+  if (pattern_->triangles != triangles_ || pattern_->uv_triangles.empty()) return mesh;
+  mesh.uvs = pattern_->uvs;
+  mesh.uv_triangles = pattern_->uv_triangles;
   return mesh;
+}
+
+bool Result::is_drape() const { return has(kGarmentsFile); }
+
+bool Result::has(const char* file) const { return std::ranges::count(files_, file) > 0; }
+
+render::Looks Result::looks() { return has(kLooksFile) ? read_looks(folder_, cloth(last_frame())) : render::Looks{}; }
+
+// Drapes of release 0.1.0 have no file of it.
+Atlas Result::atlas() {
+  if (!is_drape()) return {};
+  return has(kAtlasFile) ? read_atlas(folder_, cloth(last_frame())) : atlas_of(scene_, cloth(last_frame()));
 }
 
 std::vector<Pose> Result::collider_poses(int frame) {

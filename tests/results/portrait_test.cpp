@@ -11,7 +11,7 @@ namespace {
 // The share that is drawn of the box around all that is drawn, and that box's height over its width.
 std::pair<double, double> outline_of(const std::vector<Vec3d>& points, const Strands& strands) {
   constexpr int kSide = 200;
-  const render::Image image = draw_portrait({}, {points, {}, {}, {}}, {}, 0, {kSide, kSide, 0, 0}, strands, 1);
+  const render::Image image = draw_portrait({{}, {points, {}, {}, {}}, {}, 0, strands}, {kSide, kSide, 0, 0}, 1);
   std::vector<int> rows;
   std::vector<int> columns;
   for (int pixel = 0; pixel < kSide * kSide; ++pixel) {

@@ -144,7 +144,7 @@ void Server::show(Playback& playback) {
   impl_->http.Get("/mesh", impl_->guarded([&playback](const auto&) { return playback.mesh(); }));
   impl_->post([](const httplib::Request&, httplib::Response& response) { response.status = kNotFound; });
   impl_->http.Get(R"(/frame/(\d{1,9}))", impl_->guarded([&playback](const httplib::Request& request) {
-    return playback.frame(std::stoi(request.matches[1]), request.has_param("crossings"));
+    return playback.frame(std::stoi(request.matches[1]), request.has_param("crossings"), request.has_param("fit"));
   }));
 }
 

@@ -13,6 +13,8 @@ from sateen._usd_command import SUFFIXES
 
 try:
     from pxr import Gf, Sdf, Tf, Usd, UsdGeom, Vt
+
+    from sateen._usd_looks import Materials
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError("sateen.usd needs usd-core: pip install 'sateen[usd]'") from error
 
@@ -32,6 +34,9 @@ class _Actor:
     triangles: NDArray[np.int32]
     uvs: NDArray[np.float64]
     uv_triangles: NDArray[np.int32]
+    atlas: NDArray[np.float64]  # per corner
+    looks: list[dict[str, Any]]
+    triangle_looks: NDArray[np.int32]
     segments: NDArray[np.int32]
     radii: NDArray[np.float32]
 
@@ -39,7 +44,8 @@ class _Actor:
 def export(result: str | os.PathLike[str], file: str | os.PathLike[str], *, frame: int | None = None) -> None:
     """Writes all frames of the result folder, or one, to a .usd, .usdc or .usda file.
 
-    A file of that name is replaced once the new one is whole. Raises sateen.Error if either path will not do.
+    A file of that name is replaced once the new one is whole. Textures go into the folder NAME_textures beside it.
+    Raises sateen.Error if either path will not do.
     """
     target = Path(file)
     suffix = target.suffix.lower()
@@ -51,7 +57,7 @@ def export(result: str | os.PathLike[str], file: str | os.PathLike[str], *, fram
     partial = target.with_name(f"{target.stem}.partial-{os.getpid()}{suffix}")
     try:
         partial.touch()  # for the system's own words on a bad path
-        _write(footage, partial)
+        _write(footage, partial, target.with_name(f"{target.stem}_textures"))
         partial.replace(target)
     except (OSError, Tf.ErrorException) as error:
         cause = error.strerror if isinstance(error, OSError) else error.args[0].commentary.strip()
@@ -61,9 +67,12 @@ def export(result: str | os.PathLike[str], file: str | os.PathLike[str], *, fram
             partial.unlink()
 
 
-def _write(footage: _native.Footage, file: Path) -> None:
+def _write(footage: _native.Footage, file: Path, textures: Path) -> None:
     stage = _new_stage(footage, file)
     prims = [_Prim(stage, footage, index, _Actor(**facts)) for index, facts in enumerate(footage.actors())]
+    materials = Materials(stage, textures)
+    for prim in prims:
+        prim.dress(materials)
     unsaved = 0
     for frame in range(footage.first_frame(), footage.last_frame() + 1):
         unsaved += sum(prim.add_sample(frame) for prim in prims)
@@ -110,6 +119,10 @@ class _Prim:
             self._place, self._turn = self._shape.AddTranslateOp(), self._shape.AddOrientOp()
             self._set_pose(footage.first_frame(), Usd.TimeCode.Default())
 
+    def dress(self, materials: Materials) -> None:
+        if (self._actor.triangle_looks >= 0).any():
+            materials.bind(self._shape, self._actor.looks, self._actor.triangle_looks, self._actor.colour)
+
     def add_sample(self, frame: int) -> int:
         """Returns the bytes of points that it added."""
         if self._actor.moves:
@@ -149,10 +162,16 @@ def _mesh(stage: Any, path: str, actor: _Actor) -> Any:
     mesh.CreateSubdivisionSchemeAttr(UsdGeom.Tokens.none)
     mesh.CreateDoubleSidedAttr(True)
     if len(actor.uv_triangles):
-        uvs = UsdGeom.PrimvarsAPI(mesh).CreatePrimvar("st", Sdf.ValueTypeNames.TexCoord2fArray, "faceVarying")
-        uvs.Set(Vt.Vec2fArray.FromNumpy(actor.uvs.astype(np.float32)))
-        uvs.SetIndices(Vt.IntArray.FromNumpy(actor.uv_triangles.ravel()))
+        _add_uvs(mesh, "st", actor.uvs, actor.uv_triangles)
+    if len(actor.atlas):
+        _add_uvs(mesh, "atlas", *np.unique(actor.atlas, axis=0, return_inverse=True))
     return mesh
+
+
+def _add_uvs(mesh: Any, name: str, uvs: NDArray[np.float64], corners: NDArray[np.integer[Any]]) -> None:
+    primvar = UsdGeom.PrimvarsAPI(mesh).CreatePrimvar(name, Sdf.ValueTypeNames.TexCoord2fArray, "faceVarying")
+    primvar.Set(Vt.Vec2fArray.FromNumpy(uvs.astype(np.float32)))
+    primvar.SetIndices(Vt.IntArray.FromNumpy(corners.ravel().astype(np.int32)))
 
 
 def _chains(segments: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

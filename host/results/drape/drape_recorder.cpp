@@ -10,6 +10,8 @@
 #include "host/geometry/mesh_repair.h"
 #include "host/results/drape/inspection.h"
 #include "host/results/drape/stored_drape.h"
+#include "host/results/drape/stored_looks.h"
+#include "host/results/fit/fit_files.h"
 #include "host/results/frame_files.h"
 #include "host/results/portrait.h"
 #include "host/results/render/png.h"
@@ -48,14 +50,16 @@ std::vector<float> strains_of(const Inspection& inspection) {
   return strains;
 }
 
-void write_pictures(const fs::path& folder, const SceneDescription& scene, const Mesh& cloth) {
+void write_pictures(const fs::path& folder, const SceneDescription& scene, const Mesh& cloth,
+                    const render::Looks& looks) {
   const double time = scene.time.frames / scene.time.fps;
   std::vector<Pose> poses;
   poses.reserve(scene.colliders.size());
   for (const Collider& collider : scene.colliders) poses.push_back(pose_at(collider, time));
   render::View view = kPictureView;
   for (const char* name : {kFrontFile, kBackFile}) {
-    write_file(folder / name, render::encode_png(draw_portrait(scene, cloth, poses, time, view, {}, kPicturePasses)));
+    write_file(folder / name,
+               render::encode_png(draw_portrait({scene, cloth, poses, time, {}, looks}, view, kPicturePasses)));
     view.azimuth += 180;
   }
 }
@@ -65,8 +69,9 @@ void write_pictures(const fs::path& folder, const SceneDescription& scene, const
 DrapeRecorder::DrapeRecorder(const fs::path& folder, bool overwrite, bool with_frames)
     : folder_(folder, overwrite), with_frames_(with_frames) {
   folder_.require_free({kFinalFile, kTrianglesFile, kCollidersFile, kObjFile, kReportFile, kSceneFile, kGarmentsFile,
-                        kBoxFile, kPanelFile, kStrainFile, kBodyDistanceFile, kFrontFile, kBackFile,
+                        kBoxFile, kPanelFile, kStrainFile, kBodyDistanceFile, kFrontFile, kBackFile, kAtlasFile,
                         "meshes/collider_0.obj"});
+  folder_.require_free(fit_files());
   if (with_frames) folder_.require_free({kFramesFile});
 }
 
@@ -83,6 +88,11 @@ void DrapeRecorder::add_garment(const Wearable& wearable, const fs::path& file) 
 }
 
 void DrapeRecorder::add_measurements(const fs::path& file) { copy_input(file, kMeasurementsFile); }
+
+void DrapeRecorder::add_looks(OutfitLooks looks) {
+  folder_.require_free(look_files(looks.list));
+  looks_ = std::move(looks);
+}
 
 void DrapeRecorder::copy_input(const fs::path& file, const std::string& name) {
   folder_.require_free({name});
@@ -105,7 +115,14 @@ Recording DrapeRecorder::finish(const Drape& drape, double resolution, int threa
   write_garments(staging, drape, inspection.cloth);
   write_array(staging / kStrainFile, strains_of(inspection));
   write_array(staging / kBodyDistanceFile, drape.body_distances);
-  tbb::task_arena(thread_count(threads)).execute([&] { write_pictures(staging, drape.scene, inspection.cloth); });
+  write_fit(staging, drape.scene,
+            gauge_of(staging, drape.scene).measure(inspection.cloth.points, drape.scene.time.frames));
+  write_atlas(staging, atlas_of(drape.scene, inspection.cloth));
+  const render::Looks looks = looks_on(drape.scene, looks_);
+  write_looks(staging, looks);
+  tbb::task_arena(thread_count(threads)).execute([&] {
+    write_pictures(staging, drape.scene, inspection.cloth, looks);
+  });
 
   Report& report = inspection.report;
   report.files = folder_.staged_files();

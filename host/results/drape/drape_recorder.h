@@ -15,7 +15,7 @@ class DrapeRecorder {
   // Each copies the file that an input was read from. Garments come in the outfit's order.
   void add_garment(const Wearable& wearable, const std::filesystem::path& file);
   void add_measurements(const std::filesystem::path& file);
-  void add_looks(OutfitLooks looks) { looks_ = looks; }
+  void add_looks(OutfitLooks looks);
   // Of the last stage, from its frame 0.
   void add_frame(std::span<const float> positions);
   // Judges the drape, draws it and publishes the result. `threads` is as in EngineOptions.

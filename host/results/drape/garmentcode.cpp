@@ -3,75 +3,59 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "host/base/file.h"
 #include "host/base/text_file.h"
-#include "host/geometry/box_tree.h"
+#include "host/results/drape/atlas.h"
 #include "host/results/drape/ply.h"
+#include "host/results/parts.h"
+#include "host/results/render/png.h"
 #include "host/results/safekeeping.h"
 
 namespace sateen {
 namespace {
 
-constexpr double kCentimetres = 100;    // in a metre
-constexpr double kIslandMargin = 0.01;  // m
+constexpr double kCentimetres = 100;  // in a metre
+constexpr int kPrintedSide = 2048;    // texels: about one a millimetre
+constexpr int kPlainSide = 512;
+constexpr const char* kTextureSuffix = "_texture.png";
 constexpr const char* kPatternSuffix = "_specification.json";
 constexpr const char* kMeasurementsSuffix = "_body_measurements.yaml";
 
-// A panel in the plane of the UVs.
-struct Island {
-  std::set<int> uvs;
-  Boxd box = empty_box<double>();
-  Vec3d place{};  // of the box's low corner
-
-  [[nodiscard]] Vec3d room() const { return box.high - box.low + Vec3d{kIslandMargin, kIslandMargin, 0}; }
-};
-
-std::vector<Island> islands_of(const Mesh& mesh) {
-  std::vector<Island> islands(mesh.group_names.size());
-  for (std::size_t triangle = 0; triangle < mesh.uv_triangles.size(); ++triangle) {
-    Island& island = islands[mesh.triangle_groups[triangle]];
-    for (const int uv : mesh.uv_triangles[triangle]) {
-      island.uvs.insert(uv);
-      island.box = merged(island.box, box_around(Vec3d{mesh.uvs[uv][0], mesh.uvs[uv][1], 0}));
-    }
-  }
-  std::erase_if(islands, [](const Island& island) { return island.uvs.empty(); });
-  return islands;
+// A sewn mesh keeps its own UVs, which its own texture needs, unless it was given a look.
+bool takes_atlas(const StoredGarment& garment) {
+  const bool has_look = std::ranges::any_of(garment.looks.of_triangle, [](int look) { return look >= 0; });
+  return !garment.mesh.uv_triangles.empty() && (garment.pattern || has_look);
 }
 
-// In rows, the tallest first. Returns the side of a square that holds them all.
-double lay_out(std::vector<Island>& islands) {
-  std::ranges::stable_sort(islands, std::greater{}, [](const Island& island) { return island.room().y; });
-  double area = 0;
-  for (const Island& island : islands) area += island.room().x * island.room().y;
-  Vec3d next{};
-  Vec3d reach{};
-  for (Island& island : islands) {
-    if (next.x >= std::sqrt(area)) next = {0, reach.y, 0};
-    island.place = next;
-    reach = max(reach, next + island.room());
-    next.x += island.room().x;
+Mesh with_atlas(Mesh mesh, const Atlas& atlas) {
+  std::map<Uv, int> known;
+  mesh.uvs.clear();
+  for (std::size_t corner = 0; corner < 3 * atlas.size(); ++corner) {
+    const auto [entry, is_new] = known.try_emplace(atlas[corner / 3][corner % 3], static_cast<int>(known.size()));
+    if (is_new) mesh.uvs.push_back(entry->first);
+    mesh.uv_triangles[corner / 3][corner % 3] = entry->second;
   }
-  return std::max(reach.x, reach.y);
+  return mesh;
 }
 
-// GarmentCode's UVs are a texture's: panels lie apart in the unit square, all at one scale.
-void pack_panels(Mesh& mesh) {
-  std::vector<Island> islands = islands_of(mesh);
-  const double side = lay_out(islands);
-  for (const Island& island : islands) {
-    const Vec3d move = island.place - island.box.low;
-    for (const int uv : island.uvs)
-      mesh.uvs[uv] = {(mesh.uvs[uv][0] + move.x) / side, (mesh.uvs[uv][1] + move.y) / side};
-  }
+std::string texture_png(const StoredGarment& garment, const Atlas& atlas, const render::Colour& dye) {
+  const bool is_printed = std::ranges::any_of(garment.looks.of_triangle,
+                                              [&](int look) { return look >= 0 && garment.looks.list[look].texture; });
+  return render::encode_png(bake(garment.mesh, atlas, garment.looks, dye, is_printed ? kPrintedSide : kPlainSide));
 }
 
-std::string ply_at(Mesh mesh, const std::vector<Vec3d>& points) {
+std::string ply_at(Mesh mesh, const std::vector<Vec3d>& points, std::string_view texture) {
   std::ranges::transform(points, mesh.points.begin(), [](const Vec3d& point) { return kCentimetres * point; });
-  return encode_ply(mesh);
+  return encode_ply(mesh, texture);
+}
+
+// Empty for a sewing file, which GarmentCode cannot read.
+std::optional<std::string> specification_of(const StoredGarment& garment) {
+  if (!garment.pattern || nlohmann::json::parse(*garment.pattern, nullptr, false, true).contains("dxf")) return {};
+  return garment.pattern;
 }
 
 std::string segmentation_of(const StoredGarment& garment) {
@@ -120,24 +104,27 @@ void write_garmentcode(const StoredDrape& drape, std::string_view front, std::st
   std::filesystem::create_directories(folder, error);
   if (error) throw_write_error(folder, error);
   for (const StoredGarment& garment : drape.garments) {
-    require_source_spared(folder / (garment.name + kPatternSuffix), garment.pattern);
+    require_source_spared(folder / (garment.name + kPatternSuffix), specification_of(garment));
     require_source_spared(folder / (garment.name + kMeasurementsSuffix), drape.measurements);
   }
-  for (const StoredGarment& garment : drape.garments) {
+  for (std::size_t index = 0; index < drape.garments.size(); ++index) {
+    const StoredGarment& garment = drape.garments[index];
     const auto write = [&](const char* suffix, std::string_view bytes) {
       require_spared(folder / (garment.name + suffix));
       replace_file(folder / (garment.name + suffix), bytes);
     };
-    Mesh mesh = garment.mesh;
-    if (garment.pattern) pack_panels(mesh);
-    write("_sim.ply", ply_at(mesh, garment.mesh.points));
-    write("_boxmesh.ply", ply_at(mesh, garment.box_points));
+    const Atlas atlas = takes_atlas(garment) ? atlas_of(garment.mesh) : Atlas{};
+    const Mesh mesh = atlas.empty() ? garment.mesh : with_atlas(garment.mesh, atlas);
+    const std::string texture = atlas.empty() ? "" : garment.name + kTextureSuffix;
+    if (!atlas.empty()) write(kTextureSuffix, texture_png(garment, atlas, dye_of(index)));
+    write("_sim.ply", ply_at(mesh, garment.mesh.points, texture));
+    write("_boxmesh.ply", ply_at(mesh, garment.box_points, texture));
     write("_sim_segmentation.txt", segmentation_of(garment));
     write("_vertex_labels.yaml", labels_of(garment));
     write("_render_front.png", front);
     write("_render_back.png", back);
     const auto lacks = [&](const char* suffix) { return !std::filesystem::exists(folder / (garment.name + suffix)); };
-    if (garment.pattern && lacks(kPatternSuffix)) write(kPatternSuffix, *garment.pattern);
+    if (specification_of(garment) && lacks(kPatternSuffix)) write(kPatternSuffix, *garment.pattern);
     if (drape.measurements && lacks(kMeasurementsSuffix)) write(kMeasurementsSuffix, *drape.measurements);
   }
 }

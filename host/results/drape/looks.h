@@ -2,15 +2,32 @@
 #pragma once
 
 #include "host/garment/drape/drape.h"
+#include "host/results/render/texture.h"
 
 namespace sateen {
 
-struct OutfitLooks {};
+struct OutfitLooks {
+  // Indices into `list`, or -1 for the garment's dye.
+  struct Choices {
+    int whole = -1;
+    std::map<std::string, int> panels{};
+  };
+
+  std::vector<render::Look> list;  // with repeats in metres
+  std::vector<Choices> garments;
+};
 
 // Each choice is as for --look. Files are relative to `folder`.
-inline OutfitLooks choose_looks(const std::vector<Wearable>& /*outfit*/, const std::vector<std::string>& /*choices*/,
-                                const std::filesystem::path& /*folder*/) {
-  return {};
-}
+OutfitLooks choose_looks(const std::vector<Wearable>& outfit, const std::vector<std::string>& choices,
+                         const std::filesystem::path& folder);
+
+// For all triangles of a drape's scene. It lists only the looks that are used.
+render::Looks looks_on(const SceneDescription& scene, const OutfitLooks& chosen);
+
+// Of a cloth with UVs: 1 if they are its rest shape, and else the mean by area.
+double metres_per_uv(const Cloth& cloth);
+
+// From "#a0c4e8" or "#ace".
+std::optional<render::Colour> parse_colour(std::string_view text);
 
 }  // namespace sateen

@@ -6,6 +6,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "host/base/words.h"
+
 namespace sateen {
 namespace {
 
@@ -43,14 +45,15 @@ void put_floats(std::string& bytes, std::initializer_list<double> values) {
 
 }  // namespace
 
-std::string encode_ply(const Mesh& mesh) {
+std::string encode_ply(const Mesh& mesh, std::string_view texture) {
   const bool has_uvs = !mesh.uv_triangles.empty();
   const std::vector<Copy> copies = copies_of(mesh);
   std::string bytes = fmt::format(
-      "ply\nformat binary_little_endian 1.0\n"
+      "ply\nformat binary_little_endian 1.0\n{}"
       "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n{}"
       "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
-      copies.size(), has_uvs ? "property float s\nproperty float t\n" : "", mesh.triangles.size());
+      texture.empty() ? "" : "comment TextureFile " + printable(texture) + "\n", copies.size(),
+      has_uvs ? "property float s\nproperty float t\n" : "", mesh.triangles.size());
   for (const auto& [vertex, uv] : copies) {
     const Vec3d& point = mesh.points[vertex];
     put_floats(bytes, {point.x, point.y, point.z});

@@ -11,6 +11,7 @@
 #include "host/formats/json_text.h"
 #include "host/formats/obj.h"
 #include "host/results/drape/inspection.h"
+#include "host/results/drape/stored_looks.h"
 #include "host/results/frame_files.h"
 #include "host/results/report.h"
 #include "sateen/error.h"
@@ -57,21 +58,11 @@ std::vector<std::int32_t> vertex_panels(const Mesh& cloth) {
 struct Outfit {
   fs::path folder;
   Mesh cloth;
+  render::Looks looks;
   std::vector<float> box;
   std::vector<std::int32_t> panels;
   std::vector<std::string> panel_names;
 };
-
-[[noreturn]] void reject(const fs::path& file) {
-  throw Error(fmt::format("{} does not match the rest of its result; drape again", file.string()));
-}
-
-template <class T>
-std::vector<T> read_array(const fs::path& file, const NpyShape& shape) {
-  NpyReader<T> reader(file);
-  if (reader.shape() != shape) reject(file);
-  return reader.read_all();
-}
 
 Outfit read_outfit(const fs::path& folder, const std::vector<Field>& entries) {
   Outfit outfit;
@@ -84,13 +75,15 @@ Outfit read_outfit(const fs::path& folder, const std::vector<Field>& entries) {
   for (const Field& entry : entries) {
     for (const Field& name : entry["panels"].elements()) outfit.panel_names.push_back(name.text());
   }
-  if (std::ranges::max(outfit.panels) >= std::ssize(outfit.panel_names)) reject(folder / kPanelFile);
-  if (outfit.cloth.triangle_groups.empty()) reject(folder / kObjFile);
+  if (std::ranges::max(outfit.panels) >= std::ssize(outfit.panel_names)) reject_mismatch(folder / kPanelFile);
+  if (outfit.cloth.triangle_groups.empty()) reject_mismatch(folder / kObjFile);
   return outfit;
 }
 
-Mesh part_of(const Mesh& cloth, int first, int count) {
-  Mesh part;
+void take_part(StoredGarment& garment, const Outfit& outfit, int first, int count) {
+  const Mesh& cloth = outfit.cloth;
+  Mesh& part = garment.mesh;
+  garment.looks.list = outfit.looks.list;
   part.points.assign(cloth.points.begin() + first, cloth.points.begin() + first + count);
   part.uvs = cloth.uvs;
   part.group_names = cloth.group_names;
@@ -100,8 +93,8 @@ Mesh part_of(const Mesh& cloth, int first, int count) {
     part.triangles.push_back({a - first, b - first, c - first});
     part.triangle_groups.push_back(cloth.triangle_groups[index]);
     if (!cloth.uv_triangles.empty()) part.uv_triangles.push_back(cloth.uv_triangles[index]);
+    if (!outfit.looks.of_triangle.empty()) garment.looks.of_triangle.push_back(outfit.looks.of_triangle[index]);
   }
-  return part;
 }
 
 std::vector<int> read_vertices(const Field& list, int first, int count) {
@@ -118,7 +111,7 @@ StoredGarment read_garment(const Field& entry, const Outfit& outfit) {
   garment.name = entry["name"].text();
   if (garment.name.find('/') != std::string::npos) entry["name"].fail("it names files, so leave out the slash");
   if (entry["from_pattern"].boolean()) garment.pattern = read_text(outfit.folder / input_file(garment.name, true));
-  garment.mesh = part_of(outfit.cloth, first, count);
+  take_part(garment, outfit, first, count);
   for (int vertex = first; vertex < first + count; ++vertex) {
     garment.box_points.push_back({outfit.box[3 * vertex], outfit.box[3 * vertex + 1], outfit.box[3 * vertex + 2]});
     garment.panels.push_back(outfit.panels[vertex] < 0 ? "None" : outfit.panel_names[outfit.panels[vertex]]);
@@ -131,6 +124,10 @@ StoredGarment read_garment(const Field& entry, const Outfit& outfit) {
 }
 
 }  // namespace
+
+void reject_mismatch(const fs::path& file) {
+  throw Error(fmt::format("{} does not match the rest of its result; drape again", file.string()));
+}
 
 std::string input_file(const std::string& garment, bool is_pattern) {
   return "inputs/" + garment + (is_pattern ? ".json" : ".obj");
@@ -157,7 +154,8 @@ StoredDrape read_drape(const fs::path& folder) {
   const std::string name = (folder / kGarmentsFile).string();
   const nlohmann::json document = parse_json(read_text(name), name);
   const std::vector<Field> entries = Field(document, name)["garments"].elements();
-  const Outfit outfit = read_outfit(folder, entries);
+  Outfit outfit = read_outfit(folder, entries);
+  if (std::ranges::count(files, kLooksFile) > 0) outfit.looks = read_looks(folder, outfit.cloth);
   StoredDrape drape;
   for (const Field& entry : entries) drape.garments.push_back(read_garment(entry, outfit));
   if (std::ranges::count(files, kMeasurementsFile) > 0) drape.measurements = read_text(folder / kMeasurementsFile);

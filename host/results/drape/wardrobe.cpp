@@ -76,12 +76,6 @@ Mesh load_sewn_mesh(const fs::path& file, std::vector<std::string>& warnings) {
   return mesh;
 }
 
-struct Choice {
-  std::optional<std::string_view> garment;
-  std::optional<std::string_view> panel;
-  NamedFabric fabric;
-};
-
 NamedFabric fabric_called(std::string_view name, const Fabrics& defined, const fs::path& folder,
                           std::string_view place) {
   if (is_fabric_file(name) && !defined.contains(name)) {
@@ -97,13 +91,11 @@ NamedFabric fabric_called(std::string_view name, const Fabrics& defined, const f
   return {std::string(name), own == defined.end() ? *preset_fabric(name) : own->second};
 }
 
-// The result points into `text`.
-Choice parse_choice(std::string_view text, const std::vector<Wearable>& outfit, const Fabrics& defined,
-                    const fs::path& folder) {
-  const std::string place = "--fabric " + excerpt(text);
+Assignment parse_assignment(std::string_view text, const std::vector<Wearable>& outfit, std::string_view option) {
+  const std::string place = fmt::format("{} {}", option, excerpt(text));
   const std::size_t equals = text.rfind('=');
   const std::size_t colon = text.substr(0, equals).find(':');
-  Choice choice;
+  Assignment choice;
   std::size_t next = 0;
   // A mesh's group may have a colon in its name.
   if (colon != std::string_view::npos && !has(panel_names(outfit, {}), text.substr(0, equals))) {
@@ -116,17 +108,9 @@ Choice parse_choice(std::string_view text, const std::vector<Wearable>& outfit, 
     require_among(panel_names(outfit, choice.garment), *choice.panel, "panel", place);
     next = equals + 1;
   }
-  choice.fabric = fabric_called(text.substr(next), defined, folder, place);
+  choice.value = text.substr(next);
+  choice.place = place;
   return choice;
-}
-
-void apply_choice(const Choice& choice, Wearable& wearable) {
-  if (choice.garment && choice.garment != wearable.name) return;
-  if (!choice.panel) {
-    wearable.fabric = choice.fabric;
-  } else if (has(panel_names(wearable), *choice.panel)) {
-    wearable.panels[std::string(*choice.panel)] = choice.fabric;
-  }
 }
 
 bool is_made_of(const Wearable& wearable, const std::string& fabric) {
@@ -165,13 +149,28 @@ std::vector<Wearable> load_outfit(const std::vector<fs::path>& files, std::vecto
   return outfit;
 }
 
+bool Assignment::applies_to(const Wearable& wearable) const {
+  return (!garment || garment == wearable.name) && (!panel || has(panel_names(wearable), *panel));
+}
+
+std::vector<Assignment> parse_assignments(const std::vector<std::string>& texts, const std::vector<Wearable>& outfit,
+                                          std::string_view option) {
+  std::vector<Assignment> parsed(texts.size());
+  std::ranges::transform(texts, parsed.begin(),
+                         [&](const std::string& text) { return parse_assignment(text, outfit, option); });
+  std::ranges::stable_partition(parsed, [](const Assignment& choice) { return !choice.garment; });
+  return parsed;
+}
+
 void choose_fabrics(std::vector<Wearable>& outfit, const std::vector<std::string>& choices, const Fabrics& defined,
                     std::vector<std::string>& warnings, const fs::path& folder) {
-  std::vector<Choice> parsed{parse_choice(kGarmentFabric, outfit, defined, folder)};
-  for (const std::string& text : choices) parsed.push_back(parse_choice(text, outfit, defined, folder));
-  std::ranges::stable_partition(parsed, [](const Choice& choice) { return !choice.garment; });
-  for (const Choice& choice : parsed) {
-    for (Wearable& wearable : outfit) apply_choice(choice, wearable);
+  for (Wearable& wearable : outfit) wearable.fabric = fabric_called(kGarmentFabric, defined, folder, "--fabric");
+  for (const Assignment& choice : parse_assignments(choices, outfit, "--fabric")) {
+    const NamedFabric fabric = fabric_called(choice.value, defined, folder, choice.place);
+    for (Wearable& wearable : outfit) {
+      if (choice.applies_to(wearable))
+        (choice.panel ? wearable.panels[std::string(*choice.panel)] : wearable.fabric) = fabric;
+    }
   }
   for (const auto& entry : defined) {
     if (std::ranges::any_of(outfit, [&](const Wearable& one) { return is_made_of(one, entry.first); })) continue;

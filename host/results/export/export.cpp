@@ -7,6 +7,7 @@
 
 #include "host/base/file.h"
 #include "host/results/export/formats.h"
+#include "host/results/fit/fit_maps.h"
 #include "host/results/safekeeping.h"
 #include "sateen/error.h"
 
@@ -15,23 +16,38 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int kMostViews = 10000;  // their names have four digits
+
 struct Format {
   std::string_view name;  // a file's extension, or a folder's --format
   Exported (*write)(const formats::Request&);
   bool takes_frame = false;
   bool takes_size = false;
   bool takes_angles = false;
+  bool takes_map = false;
+  bool takes_views = false;
 
   [[nodiscard]] bool is_file() const { return name.starts_with('.'); }
 };
 
 constexpr std::array kFormats{
-    Format{.name = ".png", .write = formats::to_png, .takes_frame = true, .takes_size = true, .takes_angles = true},
+    Format{.name = ".png",
+           .write = formats::to_png,
+           .takes_frame = true,
+           .takes_size = true,
+           .takes_angles = true,
+           .takes_map = true},
     Format{.name = ".html", .write = formats::to_html},
     Format{.name = ".glb", .write = formats::to_glb, .takes_frame = true},
     Format{.name = ".obj", .write = formats::to_obj_file, .takes_frame = true},
     Format{.name = "obj", .write = formats::to_obj_frames, .takes_frame = true},
     Format{.name = "garmentcode", .write = formats::to_garmentcode, .takes_size = true},
+    Format{.name = "views",
+           .write = formats::to_views,
+           .takes_frame = true,
+           .takes_size = true,
+           .takes_angles = true,
+           .takes_views = true},
 };
 
 std::string names_of_formats(bool files) {
@@ -87,6 +103,12 @@ const Format& checked_format(const fs::path& target, const ExportOptions& option
   refuse(options.size && !format.takes_size, "--size");
   refuse(options.azimuth && !format.takes_angles, "--azimuth");
   refuse(options.elevation && !format.takes_angles, "--elevation");
+  refuse(options.map && !format.takes_map, "--map");
+  refuse(options.views && !format.takes_views, "--views");
+  if (options.views && (*options.views < 1 || *options.views > kMostViews)) {
+    throw Error(fmt::format("--views {}: give a number from 1 to {}", *options.views, kMostViews));
+  }
+  if (options.map) fit_map_called(*options.map);
   formats::view_of(options);
   return format;
 }

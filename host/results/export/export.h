@@ -10,7 +10,7 @@ namespace sateen {
 
 // Each is named for the option of `sateen export` that sets it, and messages use that name.
 struct ExportOptions {
-  std::optional<std::string> format{};  // of a folder: "obj", the default, or "garmentcode"
+  std::optional<std::string> format{};  // of a folder: "obj", the default, "garmentcode" or "views"
   std::optional<int> frame{};           // by default the last for a picture, and all for the rest
   std::optional<std::string> size{};    // of a picture: WIDTHxHEIGHT
   std::optional<double> azimuth{};      // degrees

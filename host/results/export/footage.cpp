@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "host/formats/mesh_file.h"
-#include "host/formats/result_layout.h"
-#include "host/results/drape/stored_drape.h"
 #include "host/results/render/framing.h"
 #include "host/scene/deformation.h"
 #include "host/scene/shapes.h"
@@ -19,21 +16,11 @@ bool differ(const Pose& a, const Pose& b) {
          a.rotation.w != b.rotation.w;
 }
 
-// The UVs in a drape's scene are its eased rest shape. A texture belongs on the flat pattern.
-std::optional<Mesh> pattern_of(const std::filesystem::path& result) {
-  if (!std::filesystem::exists(result / kGarmentsFile)) return std::nullopt;
-  std::vector<std::string> ignored;
-  return read_mesh(result / kObjFile, ignored);
-}
-
 }  // namespace
 
 Footage::Footage(const std::filesystem::path& result, std::optional<int> frame)
-    : result_(result),
-      first_(frame.value_or(result_.first_frame())),
-      last_(frame.value_or(result_.last_frame())),
-      pattern_(pattern_of(result)) {
-  for (Part& part : parts_of(scene(), cloth(first_), result_.strands())) {
+    : result_(result), first_(frame.value_or(result_.first_frame())), last_(frame.value_or(result_.last_frame())) {
+  for (Part& part : parts_of(scene(), cloth(first_), result_.strands(), result_.looks(), result_.atlas())) {
     actors_.push_back({.part = std::move(part), .deforms = true});
   }
   for (int index = 0; index < std::ssize(scene().colliders); ++index) actors_.push_back(collider_actor(index));
@@ -91,14 +78,6 @@ std::vector<Vec3d> Footage::points(const Actor& actor, int frame) {
 
 Pose Footage::pose(const Actor& actor, int frame) {
   return actor.deforms ? Pose{} : result_.collider_poses(frame)[actor.collider];
-}
-
-Mesh Footage::cloth(int frame) {
-  Mesh mesh = result_.cloth(frame);
-  if (!pattern_ || pattern_->triangles != mesh.triangles || pattern_->uv_triangles.empty()) return mesh;
-  Mesh patterned = *pattern_;
-  patterned.points = std::move(mesh.points);
-  return patterned;
 }
 
 std::string Footage::frames_in_words() const {

@@ -32,7 +32,7 @@ class Footage {
   [[nodiscard]] Pose pose(const Actor& actor, int frame);
 
   // All that was simulated as one mesh, like final.obj.
-  [[nodiscard]] Mesh cloth(int frame);
+  [[nodiscard]] Mesh cloth(int frame) { return result_.cloth(frame); }
 
   // Such as "frames 0 to 120".
   [[nodiscard]] std::string frames_in_words() const;
@@ -45,7 +45,6 @@ class Footage {
   Result result_;
   int first_;
   int last_;
-  std::optional<Mesh> pattern_;  // a drape's final.obj
   std::vector<Actor> actors_;
   int held_frame_ = -1;
   std::vector<float> held_positions_;

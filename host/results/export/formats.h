@@ -18,6 +18,7 @@ Exported to_glb(const Request& request);
 Exported to_obj_file(const Request& request);
 Exported to_obj_frames(const Request& request);
 Exported to_garmentcode(const Request& request);
+Exported to_views(const Request& request);
 
 // `view` with what the options change. Throws for a value that is out of range.
 render::View view_of(const ExportOptions& options, render::View view = {});

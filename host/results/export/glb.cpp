@@ -7,6 +7,7 @@
 #include "host/results/export/formats.h"
 #include "host/results/export/glb_file.h"
 #include "host/results/export/glb_layout.h"
+#include "host/results/export/glb_materials.h"
 #include "host/results/frame_files.h"
 #include "sateen/error.h"
 
@@ -36,17 +37,11 @@ Floats difference(Floats values, const Floats& base) {
   return values;
 }
 
-Json material_of(const Part& part) {
-  const Json surface{{"baseColorFactor", {part.colour.x, part.colour.y, part.colour.z, 1}},
-                     {"metallicFactor", 0},
-                     {"roughnessFactor", 0.8}};
-  return {{"name", part.name}, {"doubleSided", true}, {"pbrMetallicRoughness", surface}};
-}
-
-// Each actor's node, mesh and material have its index.
+// Each actor's node and mesh have its index. A mesh has a primitive for each look, and they share its vertices.
 class GlbExport {
  public:
-  GlbExport(Footage& footage, const std::filesystem::path& target) : footage_(footage), file_(target) {}
+  GlbExport(Footage& footage, const std::filesystem::path& target)
+      : footage_(footage), file_(target), materials_(file_, document_) {}
 
   void write() {
     for (const Actor& actor : footage_.actors()) add_actor(actor);
@@ -81,17 +76,32 @@ class GlbExport {
       attributes["_RADIUS"] = add_held(part.strands.radii, 1, Use::kAttribute);
     }
     if (!shown.layout.uvs().empty()) attributes["TEXCOORD_0"] = add_held(shown.layout.uvs(), 2, Use::kAttribute);
-    Json primitive{
-        {"attributes", attributes}, {"material", index}, {"mode", kModeOfKind.at(static_cast<int>(part.kind))}};
-    if (!shown.layout.indices().empty()) primitive["indices"] = file_.add_indices(shown.layout.indices());
-    document_["meshes"].push_back({{"name", part.name}, {"primitives", Json::array({primitive})}});
-    document_["materials"].push_back(material_of(part));
+    if (!shown.layout.atlas().empty()) attributes["TEXCOORD_1"] = add_held(shown.layout.atlas(), 2, Use::kAttribute);
+    document_["meshes"].push_back({{"name", part.name}, {"primitives", primitives_of(shown, attributes)}});
 
     Json& node = document_["nodes"].emplace_back(Json{{"name", part.name}, {"mesh", index}});
     if (actor.deforms) return;
     const Pose pose = footage_.pose(actor, footage_.first_frame());
     node["translation"] = coordinates_of({&pose.position, 1});
     node["rotation"] = rotation_of(pose.rotation);
+  }
+
+  Json primitives_of(const Shown& shown, const Json& attributes) {
+    const Part& part = shown.actor->part;
+    std::map<int, std::vector<std::uint32_t>> by_look;
+    const std::vector<std::uint32_t>& all = shown.layout.indices();
+    for (std::size_t corner = 0; corner < all.size(); ++corner)
+      by_look[part.looks.index(corner / 3)].push_back(all[corner]);
+    if (all.empty()) by_look[-1] = {};
+    Json primitives = Json::array();
+    for (const auto& [look, indices] : by_look) {
+      const int material = look < 0 ? materials_.add(part.name, {part.colour})
+                                    : materials_.add(fmt::format("{}.look_{}", part.name, look), part.looks.list[look]);
+      Json& primitive = primitives.emplace_back(Json{
+          {"attributes", attributes}, {"material", material}, {"mode", kModeOfKind.at(static_cast<int>(part.kind))}});
+      if (!indices.empty()) primitive["indices"] = file_.add_indices(indices);
+    }
+    return primitives;
   }
 
   // glTF has y up. A turn of the root says so, and leaves the numbers as they are.
@@ -134,7 +144,7 @@ class GlbExport {
       });
     }
     Json& mesh = document_["meshes"][index];
-    mesh["primitives"][0]["targets"].push_back(target);
+    for (Json& primitive : mesh["primitives"]) primitive["targets"].push_back(target);
     mesh["extras"]["targetNames"].push_back(fmt::format("frame_{}", frame));
   }
 
@@ -176,6 +186,7 @@ class GlbExport {
   Footage& footage_;
   GlbFile file_;
   Json document_;
+  GlbMaterials materials_;
   std::vector<Shown> shown_;
   int times_ = -1;
 };

@@ -26,6 +26,9 @@ std::string bytes_of(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
+// Rounded up.
+std::size_t in_words(std::size_t bytes) { return (bytes + kWord - 1) / kWord * kWord; }
+
 std::string word(std::size_t value) { return bytes_of<std::uint32_t>({static_cast<std::uint32_t>(value)}); }
 
 }  // namespace
@@ -55,12 +58,17 @@ int GlbFile::add_sparse_ones(std::size_t count, std::vector<std::uint32_t> place
   return add_accessor({{"componentType", kFloat}, {"count", count}, {"type", "SCALAR"}, {"sparse", sparse}});
 }
 
+int GlbFile::add_bytes(std::string_view bytes) {
+  return add_view(bytes.size(), kNoTarget, [bytes] { return std::string(bytes); });
+}
+
+// The next view starts on a whole word.
 int GlbFile::add_view(std::size_t size, int target, std::function<std::string()> bytes) {
   require_room(size_ + size);
   Json& view = views_.emplace_back(Json{{"buffer", 0}, {"byteOffset", size_}, {"byteLength", size}});
   if (target != kNoTarget) view["target"] = target;
   blocks_.push_back(std::move(bytes));
-  size_ += size;
+  size_ += in_words(size);
   return static_cast<int>(views_.size()) - 1;
 }
 
@@ -98,13 +106,17 @@ void GlbFile::write(Json document) {
   document["bufferViews"] = std::move(views_);
   document["buffers"] = {{{"byteLength", size_}}};
   std::string text = document.dump(-1, ' ', false, Json::error_handler_t::replace);
-  text.resize((text.size() + kWord - 1) / kWord * kWord, ' ');
+  text.resize(in_words(text.size()), ' ');
   require_room(text.size() + size_);
   replace_file(path_, [&](OutputFile& file) {
     file.write("glTF" + word(2) + word(kFraming + text.size() + size_) + word(text.size()) + "JSON");
     file.write(text);
     file.write(word(size_) + "BIN" + '\0');
-    for (const auto& block : blocks_) file.write(block());
+    for (const auto& block : blocks_) {
+      std::string bytes = block();
+      bytes.resize(in_words(bytes.size()));
+      file.write(bytes);
+    }
   });
 }
 

@@ -26,6 +26,8 @@ class GlbFile {
   int add_indices(std::vector<std::uint32_t> indices);
   // `count` floats that are 1 at the rising `places`, and else 0.
   int add_sparse_ones(std::size_t count, std::vector<std::uint32_t> places);
+  // Returns a buffer view. The bytes must last until write().
+  int add_bytes(std::string_view bytes);
 
   // `document` is all but the accessors, views and buffer.
   void write(Json document);

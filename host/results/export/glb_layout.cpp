@@ -34,6 +34,11 @@ std::vector<std::ptrdiff_t> split(std::vector<std::uint32_t>& indices, std::vect
   return corner_of;
 }
 
+// glTF's v runs down.
+void add_uv(std::vector<float>& values, const Uv& uv) {
+  values.insert(values.end(), {static_cast<float>(uv[0]), static_cast<float>(1 - uv[1])});
+}
+
 }  // namespace
 
 GlbLayout::GlbLayout(const Actor& actor) : sources_(actor.part.mesh.points.size()) {
@@ -45,7 +50,7 @@ GlbLayout::GlbLayout(const Actor& actor) : sources_(actor.part.mesh.points.size(
   if (!actor.deforms) split_creases(mesh);
   smooth_.resize(size());
   std::iota(smooth_.begin(), smooth_.end(), 0);
-  if (!mesh.uv_triangles.empty()) split_seams(mesh);
+  if (!mesh.uv_triangles.empty()) split_seams(actor.part);
 }
 
 void GlbLayout::split_creases(const Mesh& mesh) {
@@ -59,15 +64,20 @@ void GlbLayout::split_creases(const Mesh& mesh) {
   });
 }
 
-void GlbLayout::split_seams(const Mesh& mesh) {
+void GlbLayout::split_seams(const Part& part) {
+  const Mesh& mesh = part.mesh;
   const auto uv_at = [&](std::ptrdiff_t corner) { return mesh.uvs[mesh.uv_triangles[corner / 3][corner % 3]]; };
+  const auto atlas_at = [&](std::ptrdiff_t corner) {
+    return part.atlas.empty() ? Uv{} : part.atlas[corner / 3][corner % 3];
+  };
   const std::vector<std::uint32_t> before = indices_;
-  const std::vector<std::ptrdiff_t> corners =
-      split(indices_, sources_, [&](std::ptrdiff_t a, std::ptrdiff_t b) { return uv_at(a) == uv_at(b); });
+  const std::vector<std::ptrdiff_t> corners = split(indices_, sources_, [&](std::ptrdiff_t a, std::ptrdiff_t b) {
+    return uv_at(a) == uv_at(b) && atlas_at(a) == atlas_at(b);
+  });
   for (std::size_t copy = smooth_.size(); copy < size(); ++copy) smooth_.push_back(before[corners[copy]]);
   for (const std::ptrdiff_t corner : corners) {
-    const Uv uv = corner < 0 ? Uv{} : uv_at(corner);
-    uvs_.insert(uvs_.end(), {static_cast<float>(uv[0]), static_cast<float>(1 - uv[1])});  // glTF's v runs down
+    add_uv(uvs_, corner < 0 ? Uv{} : uv_at(corner));
+    if (!part.atlas.empty()) add_uv(atlas_, corner < 0 ? Uv{} : atlas_at(corner));
   }
 }
 

@@ -17,6 +17,8 @@ class GlbLayout {
   [[nodiscard]] const std::vector<std::uint32_t>& indices() const { return indices_; }
   // Empty without UVs.
   [[nodiscard]] const std::vector<float>& uvs() const { return uvs_; }
+  // Empty without an atlas.
+  [[nodiscard]] const std::vector<float>& atlas() const { return atlas_; }
 
   // Each takes the actor's own points, and gives x, y, z for all vertices.
   [[nodiscard]] std::vector<float> positions(const std::vector<Vec3d>& points) const;
@@ -24,12 +26,13 @@ class GlbLayout {
 
  private:
   void split_creases(const Mesh& mesh);
-  void split_seams(const Mesh& mesh);
+  void split_seams(const Part& part);
 
   std::vector<std::uint32_t> indices_;
   std::vector<std::uint32_t> sources_;  // per vertex: the actor's own
   std::vector<std::uint32_t> smooth_;   // per vertex: the one whose normal it shares
   std::vector<float> uvs_;
+  std::vector<float> atlas_;
 };
 
 }  // namespace sateen

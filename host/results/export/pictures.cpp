@@ -6,6 +6,8 @@
 
 #include "host/results/drape/garmentcode.h"
 #include "host/results/export/formats.h"
+#include "host/results/fit/chart.h"
+#include "host/results/fit/fit_files.h"
 #include "host/results/portrait.h"
 #include "host/results/render/png.h"
 #include "host/results/report.h"
@@ -24,10 +26,20 @@ int parse_side(std::string_view text) {
   return end == text.data() + text.size() && side >= 1 && side <= kLargestSide ? side : 0;
 }
 
-std::string png_of(Result& result, int frame, const render::View& view) {
+std::string png_of(Result& result, int frame, const render::View& view, const FitMapKind* map = nullptr) {
+  const SceneDescription& scene = result.scene();
   const Mesh cloth = result.cloth(frame);
-  const render::Image image = draw_portrait(result.scene(), cloth, result.collider_poses(frame),
-                                            frame / result.scene().time.fps, view, result.strands());
+  const std::vector<Pose> poses = result.collider_poses(frame);
+  Sitting sitting{scene, cloth, poses, frame / scene.time.fps, result.strands()};
+  if (map == nullptr) {
+    sitting.looks = result.looks();
+    return render::encode_png(draw_portrait(sitting, view));
+  }
+  const FitMaps maps = gauge_of(result.folder(), scene).measure(cloth.points, frame);
+  const render::ColourScale scale = scale_for(*map, maps);
+  sitting.chart = colours_of(*map, maps, scale);
+  render::Image image = draw_portrait(sitting, view);
+  render::draw_legend(image, scale, fmt::format("{} ({})", map->title, map->unit), remarks_on(*map, maps, scene));
   return render::encode_png(image);
 }
 
@@ -54,7 +66,12 @@ render::View view_of(const ExportOptions& options, render::View view) {
 Exported to_png(const Request& request) {
   Result result(request.result);
   const int frame = request.options.frame.value_or(result.last_frame());
-  replace_file(request.target, png_of(result, frame, view_of(request.options)));
+  const FitMapKind* map = request.options.map ? &fit_map_called(*request.options.map) : nullptr;
+  if (map != nullptr && !result.is_drape()) {
+    throw Error(
+        fmt::format("--map: {} holds no drape; name a folder that `sateen drape` wrote", request.result.string()));
+  }
+  replace_file(request.target, png_of(result, frame, view_of(request.options), map));
   return {fmt::format("drew frame {} in {}", frame, request.target.string())};
 }
 

@@ -1,6 +1,7 @@
 #include "host/results/page/frame_packet.h"
 
 #include "host/geometry/crossings.h"
+#include "host/results/fit/chart.h"
 #include "host/results/frame_files.h"
 #include "host/scene/deformation.h"
 #include "host/scene/shapes.h"
@@ -35,6 +36,23 @@ std::vector<Vec3d> crossing_ends(const SceneDescription& scene, const Topology& 
   return ends;
 }
 
+Json legends_of(const FitMaps& maps, const SceneDescription& scene) {
+  Json legends;
+  for (const FitMapKind& kind : kFitMapKinds) {
+    const render::ColourScale scale = scale_for(kind, maps);
+    Json ramp;
+    for (const auto& [red, green, blue] : scale.ramp) ramp.push_back({red, green, blue});
+    legends[kind.name] = {{"title", kind.title},
+                          {"unit", kind.unit},
+                          {"perUnit", kind.per_unit},
+                          {"low", scale.low},
+                          {"high", scale.high},
+                          {"ramp", ramp},
+                          {"remarks", remarks_on(kind, maps, scene)}};
+  }
+  return legends;
+}
+
 }  // namespace
 
 std::string frame_packet(const SceneDescription& scene, const Topology& topology, const Frame& frame,
@@ -46,7 +64,11 @@ std::string frame_packet(const SceneDescription& scene, const Topology& topology
   for (const auto& [turn, at] : frame.poses) {
     header["poses"].push_back({at.x, at.y, at.z, turn.w, turn.axis.x, turn.axis.y, turn.axis.z});
   }
+  if (frame.fit != nullptr) header["fit"] = legends_of(*frame.fit, scene);
   Packet packet(std::move(header));
+  for (const FitMapKind& kind : kFitMapKinds) {
+    if (frame.fit != nullptr) packet.add(kind.name, frame.fit->*kind.values);
+  }
   packet.add("positions", frame.positions);
   for (std::size_t index = 0; index < scene.colliders.size(); ++index) {
     if (!scene.colliders[index].deformation) continue;

@@ -1,6 +1,7 @@
 #include "host/results/page/mesh_packet.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "host/geometry/colouring.h"
@@ -47,7 +48,8 @@ void add_panel_names(Faces& faces, const Cloth& cloth, bool is_alone) {
   for (const std::string& group : groups) faces.panel_names.push_back(is_alone ? group : cloth.name + "." + group);
 }
 
-Faces faces_of(const SceneDescription& scene, const std::vector<Triangle>& triangles, std::span<const float> at) {
+Faces faces_of(const SceneDescription& scene, const std::vector<Triangle>& triangles, std::span<const float> at,
+               const Mesh& pattern) {
   Mesh whole;
   whole.triangles = triangles;
   const std::vector<bool> backward = backward_triangles(whole);
@@ -61,7 +63,7 @@ Faces faces_of(const SceneDescription& scene, const std::vector<Triangle>& trian
     for (std::size_t own = 0; own < mesh.triangles.size() && next < triangles.size(); ++own, ++next) {
       faces.add(triangles[next], backward[next],
                 {rest_corner(cloth, own, 0), rest_corner(cloth, own, 1), rest_corner(cloth, own, 2)},
-                uvs_of(mesh, own));
+                pattern.uv_triangles.empty() ? uvs_of(mesh, own) : uvs_of(pattern, next));
       faces.panels.push_back(first_panel + (mesh.triangle_groups.empty() ? 0 : mesh.triangle_groups[own]));
       faces.cloths.push_back(index);
     }
@@ -116,12 +118,40 @@ Json colliders_of(const SceneDescription& scene) {
   return colliders;
 }
 
+// Returns the pictures that the entries name by index. They go decoded, so that the page turns and tints none of them
+// otherwise than the exports do.
+std::vector<const render::Texture::Level*> describe_looks(const std::vector<render::Look>& looks, Json& entries) {
+  constexpr int kLargestSide = 2048;  // texels, which any WebGL2 takes
+  std::vector<const render::Texture::Level*> pictures;
+  for (const render::Look& look : looks) {
+    Json& entry = entries.emplace_back(Json{{"colour", {look.colour.x, look.colour.y, look.colour.z}}});
+    if (!look.texture) continue;
+    const render::Texture::Level* level = look.texture->levels().data();
+    while (std::max(level->width, level->height) > kLargestSide) ++level;
+    if (std::ranges::count(pictures, level) == 0) pictures.push_back(level);
+    entry.update({{"picture", std::ranges::find(pictures, level) - pictures.begin()},
+                  {"width", level->width},
+                  {"repeat", look.repeat}});
+  }
+  return pictures;
+}
+
+// Red, green, blue and alpha, from the lowest byte up.
+std::vector<int> texels_of(const render::Texture::Level& level) {
+  std::vector<int> texels(level.colour.size() / 3);
+  for (std::size_t at = 0; at < texels.size(); ++at) {
+    const std::uint8_t* bytes = &level.colour[3 * at];
+    texels[at] = std::bit_cast<int>(std::array<std::uint8_t, 4>{bytes[0], bytes[1], bytes[2], 255});
+  }
+  return texels;
+}
+
 }  // namespace
 
 std::string mesh_packet(const SceneDescription& scene, const Topology& topology, std::span<const float> positions,
-                        Json header) {
+                        Json header, const Dressing& dressing) {
   const int vertex_count = static_cast<int>(positions.size() / 3);
-  const Faces faces = faces_of(scene, topology.triangles, positions);
+  const Faces faces = faces_of(scene, topology.triangles, positions, dressing.pattern);
   std::vector<Edge> segments = topology.strands.segments;
   std::vector<float> radii = topology.strands.radii;
   radii.resize(vertex_count);
@@ -132,7 +162,12 @@ std::string mesh_packet(const SceneDescription& scene, const Topology& topology,
   header["cloths"] = cloths_of(scene);
   header["colliders"] = colliders_of(scene);
   header["panelNames"] = faces.panel_names;
+  header["looks"] = Json::array();
+  const std::vector<const render::Texture::Level*> pictures = describe_looks(dressing.looks.list, header["looks"]);
   Packet packet(std::move(header));
+  packet.add("triangleLooks", dressing.looks.of_triangle);
+  for (std::size_t index = 0; index < pictures.size(); ++index)
+    packet.add("picture" + std::to_string(index), texels_of(*pictures[index]));
   packet.add("triangles", faces.triangles);
   packet.add("rest", faces.rest);
   packet.add("uvs", faces.uvs);

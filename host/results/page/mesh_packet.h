@@ -12,8 +12,14 @@ struct Topology {
   Strands strands{};  // a vertex with a radius, and in nothing else, is a sphere
 };
 
+// A drape's.
+struct Dressing {
+  Mesh pattern;  // all cloths as one mesh, whose UVs take the place of the scene's
+  render::Looks looks;
+};
+
 // Triangles that are no cloth's count as unstrained at `positions`. `header` says what is being shown.
 std::string mesh_packet(const SceneDescription& scene, const Topology& topology, std::span<const float> positions,
-                        Json header);
+                        Json header, const Dressing& dressing = {});
 
 }  // namespace sateen::viewer

@@ -52,7 +52,7 @@ std::string served_page() {
 void write_standalone_page(const std::filesystem::path& folder, const std::function<void(std::string_view)>& write) {
   Playback playback(folder);
   const int frames = playback.last_frame() - playback.first_frame() + 1;
-  const double size = 4.0 / 3 * frames * static_cast<double>(playback.frame(playback.last_frame(), false).size());
+  const double size = 4.0 / 3 * frames * static_cast<double>(playback.frame(playback.last_frame(), false, true).size());
   if (size > kLargestPage) {
     throw Error(
         fmt::format("{}: its {} frames would make a page of {:.1f} GB, and a browser opens about {:.0f} GB; "
@@ -64,7 +64,7 @@ void write_standalone_page(const std::filesystem::path& folder, const std::funct
   write(page.substr(0, end));
   write(inert_block("mesh", playback.mesh()));
   for (int index = playback.first_frame(); index <= playback.last_frame(); ++index) {
-    write(inert_block(std::to_string(index), playback.frame(index, true)));
+    write(inert_block(std::to_string(index), playback.frame(index, true, true)));
   }
   write(page.substr(end));
 }

@@ -29,10 +29,11 @@ void add_facets(std::vector<Facet>& facets, const Surface& surface, int index) {
     for (const int vertex : triangle) normals_at[vertex].push_back(area_normal(mesh, triangle));
   }
   const double least_cosine = std::cos(surface.crease * std::numbers::pi / 180);
-  for (const Triangle& triangle : mesh.triangles) {
+  for (int own = 0; own < std::ssize(mesh.triangles); ++own) {
+    const Triangle& triangle = mesh.triangles[own];
     const Vec3d normal = area_normal(mesh, triangle);
     if (norm(normal) == 0) continue;
-    Facet& facet = facets.emplace_back(Facet{.normal = normalized(normal), .surface = index});
+    Facet& facet = facets.emplace_back(Facet{.normal = normalized(normal), .surface = index, .triangle = own});
     for (int corner = 0; corner < 3; ++corner) {
       facet.corners[corner] = mesh.points[triangle[corner]];
       facet.smooth_normals[corner] = smooth_normal(facet.normal, normals_at[triangle[corner]], least_cosine);

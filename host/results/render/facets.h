@@ -12,6 +12,7 @@ struct Facet {
   std::array<Vec3d, 3> smooth_normals{};  // on the side of `normal`
   Vec3d normal{};
   int surface = 0;
+  int triangle = 0;  // of its mesh
 };
 
 // The triangles of all surfaces that have an area.

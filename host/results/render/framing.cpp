@@ -7,8 +7,9 @@
 namespace sateen::render {
 namespace {
 
-constexpr double kFocal = 2;           // the image's shorter sides: a portrait lens, 28 degrees wide
-constexpr double kFill = 0.78;         // of the image, that the subject takes
+constexpr double kFocal = 2;    // the image's shorter sides: a portrait lens, 28 degrees wide
+constexpr double kFill = 0.78;  // of the image, that the subject takes
+constexpr double kTurntableFill = 0.9;
 constexpr double kLeastRadius = 1e-3;  // m
 
 struct Extent {
@@ -51,15 +52,42 @@ Sphere sphere_around(std::span<const Vec3d> points) {
   return sphere;
 }
 
-Camera frame(std::span<const Vec3d> points, const Vec3d& up, const View& view) {
-  const auto [centre, radius] = sphere_around(points);
+namespace {
+
+Camera aimed_at(const Sphere& sphere, const Vec3d& up, const View& view) {
+  const auto [centre, radius] = sphere;
   const Vec3d position = centre + (2 * kFocal * radius / kFill) * direction_to(view.azimuth, view.elevation, up);
   // Unlike `up`, this stays at right angles to the line of sight when looking straight down.
   const Vec3d overhead = direction_to(view.azimuth, view.elevation + 90, up);
   Camera camera =
       look_at(position, centre, overhead, view.width, view.height, kFocal * std::min(view.width, view.height));
   camera.near = radius / 100;
+  return camera;
+}
+
+}  // namespace
+
+Camera frame(std::span<const Vec3d> points, const Vec3d& up, const View& view) {
+  Camera camera = aimed_at(sphere_around(points), up, view);
   fit(camera, points);
+  return camera;
+}
+
+Camera turntable(std::span<const Vec3d> points, const Vec3d& up, const View& view) {
+  const Sphere sphere = sphere_around(points);
+  Camera camera = aimed_at(sphere, up, view);
+  const double distance = 2 * kFocal * sphere.radius / kFill;
+  const double rise = std::abs(std::sin(view.elevation * std::numbers::pi / 180));
+  const double level = std::cos(view.elevation * std::numbers::pi / 180);
+  double span = 0;  // a bound on each point's circle in the image, as a share of that at a focal length of 1
+  for (const Vec3d& point : points) {
+    const double height = std::abs(dot(point - sphere.centre, up));
+    const double radius = norm(cross(point - sphere.centre, up));
+    const double nearest = distance - radius * level - height * rise;
+    span = std::max(
+        {span, 2 * radius / (nearest * view.width), 2 * (height * level + radius * rise) / (nearest * view.height)});
+  }
+  if (span > 0) camera.focal_x = camera.focal_y = kTurntableFill / span;
   return camera;
 }
 

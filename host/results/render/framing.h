@@ -25,4 +25,7 @@ Sphere sphere_around(std::span<const Vec3d> points);
 // A camera that has all the points in the middle of its image, with a margin.
 Camera frame(std::span<const Vec3d> points, const Vec3d& up, const View& view);
 
+// A camera that has all the points in sight from any azimuth. Only its place on a circle about them depends on that.
+Camera turntable(std::span<const Vec3d> points, const Vec3d& up, const View& view);
+
 }  // namespace sateen::render

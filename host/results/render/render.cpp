@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -21,6 +22,7 @@ constexpr double kGloss = 0.07;
 constexpr double kSheen = 0.45;
 constexpr double kLampRadius = 0.13;  // radians
 constexpr int kSkyLights = 3;         // per pass
+constexpr double kChartShade = 0.55;  // where it turns away from the eye
 constexpr double kFadeStart = 1;      // radii of the focus
 constexpr double kFadeEnd = 4;
 
@@ -41,6 +43,7 @@ struct Sample {
   Vec3d normal{};
   Vec3d smooth_normal{};
   Colour colour{};
+  int triangle = -1;
 };
 
 // Points of a sunflower: even cover of the unit disc for any count.
@@ -80,13 +83,34 @@ Pass make_pass(const Scenery& scenery, std::span<const Facet> facets, const Came
   return pass;
 }
 
-Sample sample_facet(const Facet& facet, const Surface& surface, const Vec3d& origin, const Vec3d& ray, double depth) {
-  const Vec3d point = origin + depth * ray;
+// `pixel` is its width there, in metres.
+Colour colour_at(const Facet& facet, const Surface& surface, const Vec3d& shares, bool is_front, double pixel) {
+  const Mesh& mesh = surface.mesh;
+  if (!surface.chart.empty()) {
+    const auto [a, b, c] = mesh.triangles[facet.triangle];
+    return Mat3<double>{surface.chart[a], surface.chart[b], surface.chart[c]} * shares;
+  }
+  const int index = surface.looks.index(facet.triangle);
+  if (index < 0) return is_front ? surface.front : surface.back;
+  const Look& look = surface.looks.list[index];
+  if (mesh.uv_triangles.empty()) return look.colour;
+  const auto corner = [&](int k) {
+    const auto [u, v] = mesh.uvs[mesh.uv_triangles[facet.triangle][k]];
+    return Vec3d{u, v, 0};
+  };
+  const Vec3d uv = Mat3<double>{corner(0), corner(1), corner(2)} * shares;
+  // The passes average over the pixel, so each needs only a part of it.
+  return look.at({uv.x, uv.y}, pixel / 2 * norm(corner(1) - corner(0)) / norm(facet.corners[1] - facet.corners[0]));
+}
+
+Sample sample_facet(const Facet& facet, const Surface& surface, const Camera& camera, const Vec3d& ray, double depth) {
+  const Vec3d point = camera.position + depth * ray;
   const Vec3d shares = barycentric(point, facet.corners[0], facet.corners[1], facet.corners[2]);
   const Mat3<double> normals{facet.smooth_normals[0], facet.smooth_normals[1], facet.smooth_normals[2]};
-  const Vec3d smooth = normalized(normals * shares);
-  if (dot(ray, facet.normal) < 0) return {facet.surface, depth, point, facet.normal, smooth, surface.front};
-  return {facet.surface, depth, point, -facet.normal, -smooth, surface.back};
+  const double side = dot(ray, facet.normal) < 0 ? 1 : -1;
+  const Colour colour = colour_at(facet, surface, shares, side > 0, depth / camera.focal_x);
+  return {facet.surface, depth,         point, side * facet.normal, side * normalized(normals * shares),
+          colour,        facet.triangle};
 }
 
 Sample sample_ray(const Scenery& scenery, std::span<const Facet> facets, const Camera& camera, const Vec3d& ray,
@@ -94,7 +118,7 @@ Sample sample_ray(const Scenery& scenery, std::span<const Facet> facets, const C
   Sample sample;
   if (hit.facet >= 0) {
     const Facet& facet = facets[hit.facet];
-    sample = sample_facet(facet, scenery.surfaces[facet.surface], camera.position, ray, hit.depth);
+    sample = sample_facet(facet, scenery.surfaces[facet.surface], camera, ray, hit.depth);
   }
   int id = static_cast<int>(scenery.surfaces.size());
   for (const Ground& ground : scenery.grounds) {
@@ -117,6 +141,9 @@ Colour shade(const Sample& sample, const Scenery& scenery, const Lights& lights,
   if (sample.id < 0) return scenery.backdrop;
   const Vec3d to_eye = -normalized(ray);
   const Vec3d& normal = sample.smooth_normal;
+  if (sample.id < std::ssize(scenery.surfaces) && !scenery.surfaces[sample.id].chart.empty()) {
+    return (1 - kChartShade * (1 - lambert(normal, to_eye))) * sample.colour;
+  }
   const double lamp = direct_light(sample, lights.front());
   double sky = 0;  // 1 on a level surface in the open
   for (int light = 1; light <= kSkyLights; ++light) sky += 1.5 / kSkyLights * direct_light(sample, lights[light]);
@@ -162,6 +189,10 @@ Image draw(const Scenery& scenery, const Camera& camera, const Settings& setting
   const std::vector<Facet> facets = facets_of(scenery.surfaces);
   const std::size_t pixels = static_cast<std::size_t>(camera.width) * camera.height;
   Image image{camera.width, camera.height, {}, std::vector<float>(pixels), std::vector<int>(pixels)};
+  if (settings.with_geometry) {
+    image.triangle.resize(pixels);
+    image.normal.resize(3 * pixels);
+  }
   std::vector<Vec3f> sums(pixels);
   for (int index = 0; index < settings.passes; ++index) {
     const Pass pass = make_pass(scenery, facets, camera, settings, index);
@@ -170,6 +201,10 @@ Image draw(const Scenery& scenery, const Camera& camera, const Settings& setting
       if (index > 0) return;
       image.depth[pixel] = static_cast<float>(sample.depth);
       image.id[pixel] = sample.id;
+      if (!settings.with_geometry) return;
+      image.triangle[pixel] = sample.triangle;
+      const auto [x, y, z] = vec_cast<float>(sample.smooth_normal);
+      std::ranges::copy(std::array{x, y, z}, &image.normal[3 * pixel]);
     });
   }
   image.colour = encode(sums, settings.passes);

@@ -3,18 +3,18 @@
 
 #include <vector>
 
-#include "host/geometry/mesh.h"
+#include "host/results/render/texture.h"
 
 namespace sateen::render {
-
-// Linear red, green and blue in x, y and z.
-using Colour = Vec3d;
 
 struct Surface {
   Mesh mesh;
   Colour front{0.5, 0.5, 0.5};
   Colour back{0.5, 0.5, 0.5};
   double crease = 40;  // degrees; triangles that meet more sharply show an edge
+  Looks looks{};       // in place of both sides' colours
+  // Per point, in place of all other colours. It takes no shadows, so that it can be read against a legend.
+  std::vector<Colour> chart{};
 };
 
 // An endless plane. It is seen from its front only, and casts no shadow.

@@ -1,6 +1,7 @@
 // The arithmetic of one pixel, as pure functions.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "host/results/render/scenery.h"
@@ -49,6 +50,10 @@ SATEEN_FN std::uint8_t to_srgb(double linear) {
   const double value = clamped(linear, 0.0, 1.0);
   const double encoded = value < 0.0031308 ? 12.92 * value : 1.055 * ::pow(value, 1 / 2.4) - 0.055;
   return static_cast<std::uint8_t>(::lround(255 * encoded));
+}
+
+inline std::array<std::uint8_t, 3> srgb_bytes(const Colour& colour) {
+  return {to_srgb(colour.x), to_srgb(colour.y), to_srgb(colour.z)};
 }
 
 }  // namespace sateen::render

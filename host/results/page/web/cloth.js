@@ -1,6 +1,8 @@
 // The triangles of all cloths on the GPU. A vertex is there once for each of its panels and UVs.
+import { findChartColours } from "chart.js";
 import { findNormals, findStrains, gather, groupCorners, restArea } from "geometry.js";
 import { Arrays } from "gl.js";
+import { Looks } from "looks.js";
 import { distinct, dye } from "palette.js";
 import { ATTRIBUTE } from "shaders.js";
 
@@ -32,6 +34,7 @@ export class Cloth {
     this.scratch = new Float32Array(3 * corners.length);
     this.arrays = new Arrays(gl);
     this.draw = this.arrays.setIndices(gl.TRIANGLES, indices);
+    this.looks = new Looks(this.arrays, mesh, indices);
     this.paint(corners);
   }
 
@@ -57,6 +60,12 @@ export class Cloth {
     if (!withStrains) return;
     findStrains(this.strains, this.areas, positions, this.mesh);
     send(ATTRIBUTE.strain, 1, this.strains);
+  }
+
+  showChart(values, chart) {
+    this.chartColours = this.chartColours || new Float32Array(3 * values.length);
+    const colours = findChartColours(this.chartColours, values, chart);
+    this.arrays.setAttribute(ATTRIBUTE.chart, 3, gather(this.scratch, colours, this.sources, 3));
   }
 
   drawEdges() {

@@ -9,9 +9,10 @@ export class Frames {
     this.bytes = 0;
   }
 
-  async get(index, withCrossings) {
+  // `extras` names what is sent only when it is asked for: "crossings" and "fit".
+  async get(index, extras = []) {
     let frame = this.take(index);
-    if (!frame || (withCrossings && !frame.crossings)) frame = await source.frame(index, withCrossings);
+    if (!frame || extras.some((name) => !frame[name])) frame = await source.frame(index, extras);
     this.take(index);
     this.kept.set(index, frame);
     this.bytes += frame.byteLength;

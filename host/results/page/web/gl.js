@@ -2,6 +2,7 @@
 
 const SETTERS = {
   FLOAT: (gl, place, value) => gl.uniform1f(place, value),
+  FLOAT_VEC2: (gl, place, value) => gl.uniform2fv(place, value),
   FLOAT_VEC3: (gl, place, value) => gl.uniform3fv(place, value),
   FLOAT_MAT4: (gl, place, value) => gl.uniformMatrix4fv(place, false, value),
 };
@@ -60,12 +61,12 @@ export class Arrays {
   }
 
   // Gives a function that draws them.
-  setIndices(mode, indices) {
+  setIndices(mode, indices, key = `indices ${mode}`) {
     const { gl } = this;
-    this.bind(gl.ELEMENT_ARRAY_BUFFER, `indices ${mode}`);
+    this.bind(gl.ELEMENT_ARRAY_BUFFER, key);
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
     return () => {
-      this.bind(gl.ELEMENT_ARRAY_BUFFER, `indices ${mode}`);
+      this.bind(gl.ELEMENT_ARRAY_BUFFER, key);
       if (indices.length > 0) gl.drawElements(mode, indices.length, gl.UNSIGNED_INT, 0);
     };
   }
@@ -91,16 +92,17 @@ export function makeShadowMap(gl, unit, size) {
   return framebuffer;
 }
 
-// Gives a function that replaces the picture on the unit.
-export function makePicture(gl, unit) {
+export function bindTexture(gl, unit, texture) {
   gl.activeTexture(gl.TEXTURE0 + unit);
-  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
-  const replace = (picture) => {
-    if (Math.max(picture.width, picture.height) > gl.getParameter(gl.MAX_TEXTURE_SIZE)) throw new Error("too large");
-    gl.activeTexture(gl.TEXTURE0 + unit);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, picture);
-    gl.generateMipmap(gl.TEXTURE_2D);
-  };
-  replace(new ImageData(1, 1));
-  return replace;
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+}
+
+// It stays bound to the unit.
+export function makeTexture(gl, unit, picture = new ImageData(1, 1), texture = gl.createTexture()) {
+  if (Math.max(picture.width, picture.height) > gl.getParameter(gl.MAX_TEXTURE_SIZE)) throw new Error("too large");
+  bindTexture(gl, unit, texture);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, picture);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+  gl.generateMipmap(gl.TEXTURE_2D);
+  return texture;
 }

@@ -21,18 +21,25 @@ function painted(className, background) {
 
 const entry = (colour, text) => element("div", {}, painted("swatch", css(colour)), text);
 
+const scale = (title, ramp, ticks) => [
+  element("div", {}, title),
+  painted("ramp", `linear-gradient(to right, ${ramp.map(css)})`),
+  element("div", { className: "ticks" }, ...ticks.map((text) => element("span", {}, text))),
+];
+
 function strainScale(range, strains) {
   const most = strains.reduce((a, b) => Math.max(a, b), 0);
-  const ticks = [0, range / 2, range].map((strain) => element("span", {}, percent(strain)));
-  return [
-    element("div", {}, `Strain, up to ${(100 * most).toFixed(1)}%`),
-    painted("ramp", `linear-gradient(to right, ${STRAIN_RAMP.map(css)})`),
-    element("div", { className: "ticks" }, ...ticks),
-  ];
+  return scale(`Strain, up to ${(100 * most).toFixed(1)}%`, STRAIN_RAMP, [0, range / 2, range].map(percent));
+}
+
+function chartScale({ title, unit, low, high, ramp, remarks }) {
+  const ticks = [low, (low + high) / 2, high].map((value) => String(Number(value.toPrecision(3))));
+  return [...scale(`${title} (${unit})`, ramp, ticks), ...remarks.map((text) => element("div", {}, text))];
 }
 
 export function showLegend({ mesh, cloth }, frame, look) {
   const parts = look.colouring === "strain" ? strainScale(look.strainRange, cloth.strains) : [];
+  if (look.chart) parts.push(...chartScale(look.chart));
   if (look.colouring === "panels") {
     parts.push(...mesh.panelNames.slice(0, MOST_NAMES).map((name, index) => entry(distinct(index), name)));
   }

@@ -8,6 +8,7 @@ export const FREE_BODY = [0.04, 0.13, 0.36];
 export const BACKDROP = [0.8, 0.785, 0.76];
 export const PIN = [0.9, 0.6, 0.08];
 export const CROSSING = [0, 0.9, 0.1];
+export const NO_VALUE = [0.3, 0.3, 0.3];
 export const STRAIN_RAMP = [[0.02, 0.09, 0.42], [0.03, 0.45, 0.5], [0.85, 0.75, 0.15], [0.7, 0.03, 0.02]];
 
 export const dye = (index) => DYES[index % DYES.length];

@@ -16,7 +16,7 @@ class Player {
     on("back", "click", () => this.seek(this.wanted - 1));
     on("forward", "click", () => this.seek(this.wanted + 1));
     on("scrub", "input", (event) => this.seek(event.target.valueAsNumber));
-    on("crossings", "change", () => this.run());
+    for (const id of ["crossings", "colouring"]) on(id, "change", () => this.run());
     bindKeys({ " ": "play", ArrowLeft: "back", ArrowRight: "forward", f: "fit" });
   }
 
@@ -39,9 +39,14 @@ class Player {
     this.wanted = Math.min(first + Math.round(time * fps), last);
   }
 
+  get extras() {
+    const { look } = this.view;
+    return [...(look.crossings ? ["crossings"] : []), ...(look.map ? ["fit"] : [])];
+  }
+
   get isBehind() {
-    const { frame, look } = this.view;
-    return frame.index !== this.wanted || (look.crossings && !frame.crossings);
+    const { frame } = this.view;
+    return frame.index !== this.wanted || this.extras.some((name) => !frame[name]);
   }
 
   // One frame is on its way at a time, so scrubbing builds no queue.
@@ -62,7 +67,7 @@ class Player {
   }
 
   async fetch() {
-    this.view.setFrame(await this.frames.get(this.wanted, this.view.look.crossings));
+    this.view.setFrame(await this.frames.get(this.wanted, this.extras));
     say("");
   }
 }
@@ -76,6 +81,7 @@ export async function play(view, mesh) {
   const others = [0.25, 0.5, 1].map((share) =>
     frames.get(mesh.first + Math.round(share * (mesh.last - mesh.first))).catch(() => first));
   const later = (await Promise.all(others)).map((frame) => frame.positions);
+  view.offerColourings(mesh);
   view.setMesh(mesh, first, true);
   view.fit(later);
   followPointers(view.canvas, view, null);

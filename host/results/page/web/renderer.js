@@ -1,13 +1,12 @@
 // Draws a stage: first from the lamp into the shadow map, and then from the camera.
 import { Camera } from "camera.js";
-import { makePicture, makeProgram, makeShadowMap } from "gl.js";
+import { makeProgram, makeShadowMap, makeTexture } from "gl.js";
 import { BACKDROP, STRAIN_RAMP, onScreen } from "palette.js";
-import { PAINT, SHADERS } from "shaders.js";
+import { PAINT, SHADERS, UNITS } from "shaders.js";
 import { NO_POSE, add, dot, norm, poseMatrix, reachOf, scale, subtract } from "vectors.js";
 
 const SHADOW_SIZE = 2048; // texels
 const BLUR = 7; // texels
-const UNITS = { shadowMap: 0, picture: 1 };
 const LEAST_RADIUS = { strands: 0.8, dots: 2.5, pins: 4.5, crossings: 1.8 }; // CSS pixels
 const STILL = poseMatrix(NO_POSE);
 
@@ -27,7 +26,9 @@ export class Renderer {
     this.gl = gl;
     this.use = Object.fromEntries(Object.entries(SHADERS).map(([name, texts]) => [name, makeProgram(gl, texts)]));
     this.shadowMap = makeShadowMap(gl, UNITS.shadowMap, SHADOW_SIZE);
-    this.setPicture = makePicture(gl, UNITS.picture);
+    const chosen = makeTexture(gl, UNITS.picture);
+    this.setPicture = (picture) => makeTexture(gl, UNITS.picture, picture, chosen);
+    makeTexture(gl, UNITS.print);
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.POLYGON_OFFSET_FILL);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
@@ -71,9 +72,12 @@ export class Renderer {
   // What lies closer than the depth buffer can tell goes in the order cloth, colliders, ground.
   drawSurfaces(use, stage, look, shared) {
     this.gl.polygonOffset(0, 0);
-    const { colouring, strainRange } = look;
-    use({ ...shared, pose: STILL, paint: PAINT[colouring], ramp: STRAIN_RAMP.flat(), strainRange });
-    stage.cloth.draw();
+    const { colouring, strainRange, chart } = look;
+    // Cloth is plain until its map has come.
+    const paint = chart ? PAINT.chart : PAINT[colouring] || PAINT.plain;
+    use({ ...shared, pose: STILL, paint, ramp: STRAIN_RAMP.flat(), strainRange });
+    if (colouring === "looks") stage.cloth.looks.draw(use);
+    else stage.cloth.draw();
     this.gl.polygonOffset(1, 2);
     for (const collider of look.colliders ? stage.colliders : []) {
       use({ ...collider.look, pose: poseMatrix(collider.pose) });

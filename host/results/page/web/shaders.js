@@ -1,7 +1,10 @@
 // The text of each program: its vertex shader, and its fragment shader.
 
-export const PAINT = { plain: 0, check: 1, image: 2, strain: 3, panels: 4, solid: 5, ball: 6 };
-export const ATTRIBUTE = { position: 0, normal: 1, strain: 2, uv: 3, dye: 4, panel: 5 };
+export const PAINT = {
+  plain: 0, check: 1, image: 2, strain: 3, panels: 4, chart: 5, dyed: 6, printed: 7, solid: 8, ball: 9,
+};
+export const ATTRIBUTE = { position: 0, normal: 1, strain: 2, uv: 3, dye: 4, panel: 5, chart: 6 };
+export const UNITS = { shadowMap: 0, picture: 1, print: 2 };
 
 const LIGHTING = `
 uniform highp sampler2DShadow shadowMap;
@@ -48,6 +51,7 @@ layout(location = ${ATTRIBUTE.strain}) in float strain;
 layout(location = ${ATTRIBUTE.uv}) in vec3 uv;  // and the metres in one unit of them
 layout(location = ${ATTRIBUTE.dye}) in vec3 dye;
 layout(location = ${ATTRIBUTE.panel}) in vec3 panel;
+layout(location = ${ATTRIBUTE.chart}) in vec3 chart;
 uniform mat4 viewMatrix, pose;
 uniform int paint;
 uniform vec3 eye;
@@ -59,7 +63,7 @@ void main() {
   vOwn = position;
   vNormal = mat3(pose) * normal / max(length(normal), 1e-30);
   vUv = uv;
-  vColour = paint == ${PAINT.panels} ? panel : dye;
+  vColour = paint == ${PAINT.panels} ? panel : paint == ${PAINT.chart} ? chart : dye;
   vStrain = strain;
   gl_Position = viewMatrix * vec4(mix(vPoint, eye, lift), 1);
 }`;
@@ -68,7 +72,8 @@ const SURFACE_FRAGMENT = `${LIGHTING}
 uniform int paint;
 uniform vec3 colour, ramp[4];
 uniform float strainRange;
-uniform sampler2D picture;
+uniform sampler2D picture, print;
+uniform vec2 repeat;  // of the print, in the units of the UVs
 in vec3 vPoint, vOwn, vNormal, vUv, vColour;
 in float vStrain;
 const vec3 UNDYED = vec3(0.85, 0.74, 0.58);
@@ -103,6 +108,8 @@ vec3 albedo(bool isBack) {
     float place = 3.0 * clamp(vStrain / strainRange, 0.0, 0.9999);
     return mix(ramp[int(place)], ramp[int(place) + 1], fract(place));
   }
+  if (paint == ${PAINT.dyed}) return weave(metres) * colour;
+  if (paint == ${PAINT.printed}) return texture(print, vec2(vUv.x, -vUv.y) / repeat).rgb;
   vec3 front = vColour;
   vec3 printed = paint == ${PAINT.image} ? texture(picture, vec2(vUv.x, -vUv.y)).rgb : checked(front, metres);
   if (vUv.z > 0.0 && (paint == ${PAINT.image} || paint == ${PAINT.check})) front = printed;
@@ -115,6 +122,8 @@ void main() {
   if (dot(normal, facet) < -0.5) normal = -normal;
   bool isCloth = paint < ${PAINT.solid};
   pixel = onScreen(shaded(albedo(!gl_FrontFacing), vPoint, normal, isCloth ? 0.3 : 0.0, isCloth ? 0.025 : 0.12));
+  // No shadows, so that it can be read against the legend.
+  if (paint == ${PAINT.chart}) pixel = onScreen(vColour * (0.45 + 0.55 * abs(dot(normal, normalize(eye - vPoint)))));
 }`;
 
 // A square around the point of the plane that is nearest to what is looked at.

@@ -37,7 +37,7 @@ async function readBlock(name) {
 
 const server = {
   mesh: () => download("mesh"),
-  frame: (index, withCrossings) => download(`frame/${index}${withCrossings ? "?crossings=1" : ""}`),
+  frame: (index, extras) => download(`frame/${index}?${extras.map((name) => `${name}=1`).join("&")}`),
   live: (request) => download("live", { method: "POST", body: JSON.stringify(request) }),
 };
 

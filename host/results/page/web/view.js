@@ -1,6 +1,7 @@
 // The picture: a mesh and a frame, seen through the camera with the chosen look. It is drawn only when it changes.
 import { Camera } from "camera.js";
-import { byId, on, say } from "dom.js";
+import { chartOf } from "chart.js";
+import { byId, element, on, say } from "dom.js";
 import { pointsToSee } from "framing.js";
 import { showLegend, strainRangeOf } from "legend.js";
 import { Renderer } from "renderer.js";
@@ -17,8 +18,9 @@ export class View {
     this.canvas = canvas;
     this.renderer = new Renderer(canvas);
     this.look = {};
+    this.maps = {};
     for (const id of ["colouring", ...Object.values(SWITCHES)]) on(id, "change", () => this.readLook());
-    on("colouring", "change", () => (this.look.strainRange = 0));
+    on("colouring", "change", () => Object.assign(this.look, { strainRange: 0, chart: null }));
     on("choose-image", "click", () => byId("image").click());
     on("image", "change", (event) => this.loadPicture(event.target.files[0]));
     on("fit", "click", () => this.fit());
@@ -29,9 +31,21 @@ export class View {
 
   readLook() {
     this.look.colouring = byId("colouring").value;
+    this.look.map = this.look.colouring in this.maps ? this.look.colouring : null;
     for (const [key, id] of Object.entries(SWITCHES)) this.look[key] = byId(id).checked;
     this.isStale = true;
     this.redraw();
+  }
+
+  // A drape has fit maps, and may have looks of its own.
+  offerColourings({ maps, looks }) {
+    const option = ([value, text]) => element("option", { value }, text);
+    this.maps = maps;
+    byId("colouring").append(...Object.entries(maps).map(option));
+    if (looks.length === 0) return;
+    byId("colouring").prepend(option(["looks", "As chosen"]));
+    byId("colouring").value = "looks";
+    this.readLook();
   }
 
   async loadPicture(file) {
@@ -83,6 +97,10 @@ export class View {
     if (!this.isStale) return;
     this.isStale = false;
     stage.move(frame, look);
+    if (look.map && frame.fit) {
+      look.chart = chartOf(frame.fit[look.map], look.chart);
+      stage.cloth.showChart(frame[look.map], look.chart);
+    }
     // The scale only grows, so that a colour keeps its meaning from frame to frame.
     if (look.colouring === "strain") look.strainRange = Math.max(look.strainRange, strainRangeOf(stage.cloth.strains));
     showLegend(stage, frame, look);
