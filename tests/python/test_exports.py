@@ -1,5 +1,6 @@
 """Outside readers must find frames.npy in each export."""
 
+import io
 import json
 import shutil
 import struct
@@ -11,12 +12,14 @@ import numpy as np
 import pygltflib
 import pytest
 import trimesh
-from pxr import Usd, UsdGeom
+from PIL import Image
+from pxr import Usd, UsdGeom, UsdShade
 
 import sateen
 from sateen import usd
 
 FRAMES = 6
+DRAPES = Path(__file__).parents[1] / "results/drape"
 # Two triangles that share an edge, with a UV seam along it and an unused vertex before them.
 SEAMED = """v 0 0 .1\nv 0 0 0\nv .1 0 0\nv 0 .1 0\nv .1 .1 0
 vt 0 0\nvt .1 0\nvt 0 .1\nvt .6 0\nvt .6 .1\nvt .5 .1\nf 2/1 3/2 4/3\nf 3/4 5/5 4/6\n"""
@@ -219,7 +222,7 @@ def test_obj_frames_have_the_very_floats(result, tmp_path):
 
 
 def test_a_drape_has_the_uvs_of_its_pattern_and_not_of_its_rest_shape(tmp_path):
-    drape = shutil.copytree(Path(__file__).parents[1] / "results/drape/version_1", tmp_path / "drape")
+    drape = shutil.copytree(DRAPES / "version_1", tmp_path / "drape")
     (drape / "final.obj").write_text((drape / "final.obj").read_text().replace("vt 0", "vt 1"))
     command("export", drape, tmp_path / "a.obj")
     uvs = np.float64(records(tmp_path / "a.obj", "vt"))
@@ -302,3 +305,189 @@ def test_bad_input_is_named_and_leaves_no_file(result, tmp_path):
     with pytest.raises(sateen.Error, match="end the name in"):
         usd.export(result, tmp_path / "a.abc")
     assert [file.name for file in tmp_path.iterdir()] == ["broken"]
+
+
+# A print of four fields, 12 cm wide and 6 cm high, is on the front of a skirt. Its back is cyan.
+FIELDS = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)
+REPEAT = np.array([0.12, 0.06])
+CYAN = [0, 255, 255]
+
+
+def drape(out, *words):
+    command("drape", DRAPES / "skirt.json", "--body", "mannequin", "-o", out, "--device", "cpu", "--threads", 1, *words)
+    return out
+
+
+@pytest.fixture(scope="module")
+def skirt(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("skirt")
+    Image.fromarray(FIELDS.repeat(32, axis=0).repeat(64, axis=1)).save(folder / "print.png")
+    looks = ["--look", f"{folder / 'print.png'}@{REPEAT[0]}", "--look", "back=#0ff"]
+    drape(folder / "out", "--resolution", 0.025, "--frames", *looks)
+    (folder / "print.png").unlink()  # the result must do without it
+    return folder / "out"
+
+
+def flat_triangles(result):
+    corners = [[int(corner.split("/")[1]) - 1 for corner in face] for face in records(result / "final.obj", "f")]
+    return np.float64(records(result / "final.obj", "vt"))[corners]
+
+
+def expected_colours(uvs, on_front):
+    """Of points of the flat pattern, and whether each is well inside a field of the print."""
+    halves = 2 * (uvs / REPEAT % 1)
+    colours = np.where(on_front[:, None], FIELDS[1 - halves[:, 1].astype(int), halves[:, 0].astype(int)], CYAN)
+    return colours, (np.abs(halves % 1 - 0.5) < 0.3).all(axis=1)
+
+
+def assert_dressed(result, colours):
+    """Takes the colour at the middle of each triangle."""
+    expected, is_clear = expected_colours(flat_triangles(result).mean(axis=1), np.load(result / "look.npy") == 0)
+    assert len(np.unique(expected[is_clear], axis=0)) == 5
+    np.testing.assert_allclose(colours[is_clear], expected[is_clear], atol=1)
+
+
+def sampled(file, places):
+    """Places count from the top left, and repeat."""
+    image = np.asarray(Image.open(file).convert("RGB"))
+    x, y = (places % 1 * image.shape[1::-1]).astype(int).T
+    return image[y, x]
+
+
+def assert_atlas(atlas, flat):
+    """It is the flat pattern, unturned and at one scale, and no point of the unit square is in two triangles."""
+    assert atlas.min() > 0 and atlas.max() < 1
+    sides, flat_sides = atlas - atlas[:, :1], flat - flat[:, :1]
+    np.testing.assert_allclose(sides, flat_sides * np.linalg.norm(sides) / np.linalg.norm(flat_sides), atol=1e-6)
+    points = np.random.default_rng(1).uniform(size=(2000, 1, 2))
+    shares = np.einsum("ptk,tkj->ptj", points - atlas[:, 0], np.linalg.inv(sides[:, 1:]))
+    cover = ((shares > 0).all(axis=2) & (shares.sum(axis=2) < 1)).sum(axis=1)
+    assert cover.max() == 1 and cover.mean() > 0.1
+
+
+def test_a_glb_has_the_looks_and_the_atlas(skirt, tmp_path):
+    command("export", skirt, tmp_path / "a.glb")
+    glb = Glb(tmp_path / "a.glb")
+    printed, dyed = glb.gltf.meshes[0].primitives
+    assert printed.targets == dyed.targets and all(view.byteOffset % 4 == 0 for view in glb.gltf.bufferViews)
+    front, back = (glb.array(primitive.indices).reshape(-1, 3) for primitive in (printed, dyed))
+    texture = glb.gltf.materials[printed.material].pbrMetallicRoughness.baseColorTexture
+    transform = texture.extensions["KHR_texture_transform"]
+    places = glb.array(printed.attributes.TEXCOORD_0)[front].mean(axis=1) * transform["scale"] + transform["offset"]
+    view = glb.gltf.bufferViews[glb.gltf.images[glb.gltf.textures[texture.index].source].bufferView]
+    file = io.BytesIO(glb.gltf.binary_blob()[view.byteOffset :][: view.byteLength])
+    dye = glb.gltf.materials[dyed.material].pbrMetallicRoughness.baseColorFactor[:3]
+    assert_dressed(skirt, np.vstack([sampled(file, places), np.tile(dye, (len(back), 1)) * 255]))
+    atlas = glb.array(printed.attributes.TEXCOORD_1)[np.vstack([front, back])] * [1, -1] + [0, 1]
+    assert_atlas(atlas, flat_triangles(skirt))
+    np.testing.assert_allclose(atlas, np.load(skirt / "atlas.npy"), atol=1e-6)
+
+
+def test_usd_has_the_looks_and_the_atlas(skirt, tmp_path):
+    usd.export(skirt, tmp_path / "a.usdc", frame=0)
+    stage = Usd.Stage.Open(str(tmp_path / "a.usdc"))
+    mesh = stage.GetPrimAtPath("/sateen/simulated/skirt")
+
+    def corners(name):
+        return np.array(UsdGeom.PrimvarsAPI(mesh).GetPrimvar(name).ComputeFlattened()).reshape(-1, 3, 2)
+
+    def source(shader, name):
+        return UsdShade.Shader(shader.GetInput(name).GetConnectedSource()[0])
+
+    printed, dyed = UsdShade.MaterialBindingAPI(mesh).GetMaterialBindSubsets()
+    front, back = (
+        UsdShade.MaterialBindingAPI(subset).ComputeBoundMaterial()[0].ComputeSurfaceSource()[0]
+        for subset in (printed, dyed)
+    )
+    texture = source(front, "diffuseColor")
+    transform = source(texture, "st")
+    uvs = corners(source(transform, "in").GetInput("varname").Get()).mean(axis=1)
+    colours = sampled(texture.GetInput("file").Get().resolvedPath, uvs * transform.GetInput("scale").Get() * [1, -1])
+    colours[dyed.GetIndicesAttr().Get()] = np.array(back.GetInput("diffuseColor").Get()) * 255
+    assert_dressed(skirt, colours)
+    assert_atlas(corners("atlas"), corners("st"))
+
+
+def test_garmentcode_has_the_looks_baked_on_its_atlas(skirt, tmp_path):
+    command("export", skirt, tmp_path, "--format", "garmentcode", "--size", "8x8")
+    mesh = trimesh.load(tmp_path / "skirt_sim.ply", process=False)
+    atlas = mesh.visual.uv[mesh.faces]
+    assert mesh.visual.material.image.size == (2048, 2048)
+    assert_dressed(skirt, sampled(tmp_path / "skirt_texture.png", atlas.mean(axis=1) * [1, -1]))
+    assert_atlas(atlas, flat_triangles(skirt))
+
+
+def test_views_project_back_onto_the_mesh_and_its_print(skirt, tmp_path):
+    command("export", skirt, tmp_path, "--format", "views", "--views", 3, "--size", "240x320", "--elevation", 15)
+    cameras = json.loads((tmp_path / "cameras.json").read_text())
+    assert cameras["labels"] == ["nothing", "body", "front", "back"]
+    assert [view["azimuth"] for view in cameras["views"]] == [0, 120, 240]
+    mesh = trimesh.Trimesh(np.load(skirt / "final.npy"), np.load(skirt / "triangles.npy"), process=False)
+    for view in cameras["views"]:
+        depth, normals, mask = (np.load(tmp_path / view[layer]) for layer in ("depth", "normals", "mask"))
+        assert ((depth > 0) == (mask > 0)).all() and not (mask[[0, -1]].any() or mask[:, [0, -1]].any())
+        y, x = np.argwhere(mask > 1)[::8].T
+        to_world = np.linalg.inv(view["world_to_camera"])
+        rays = np.column_stack([x, y, np.ones(len(x))]) @ np.linalg.inv(view["intrinsics"]).T
+        points = trimesh.transform_points(rays * depth[y, x, None], to_world)
+        _, distances, faces = trimesh.proximity.closest_point_naive(mesh, points)
+        assert distances.max() < 1e-5
+        on_front = np.load(skirt / "look.npy")[faces] == 0
+        np.testing.assert_array_equal(mask[y, x], np.where(on_front, 2, 3))
+        facing = np.sign(np.sum(mesh.face_normals[faces] * (to_world[:3, 3] - points), axis=1))
+        assert np.median(facing * np.sum(normals[y, x] * mesh.face_normals[faces], axis=1)) > 0.99
+
+        shares = trimesh.triangles.points_to_barycentric(mesh.triangles[faces], points)
+        uvs = np.einsum("pk,pkj->pj", shares, flat_triangles(skirt)[faces])
+        expected, is_clear = expected_colours(uvs, on_front)
+        seen = np.asarray(Image.open(tmp_path / view["colour"]))[y, x]
+        is_alike = ((seen > 0.6 * seen.max(axis=1, keepdims=True)) == (expected > 0)).all(axis=1)
+        assert is_alike[is_clear].mean() > 0.9  # but for outlines
+
+
+def test_views_of_other_garments_on_one_body_line_up(skirt, tmp_path):
+    other = drape(tmp_path / "other", "--resolution", 0.04, "--fabric", "wool_lycra")
+    (tmp_path / "b").mkdir()
+    (tmp_path / "b/view_0007_mine.txt").touch()
+    for result, name, count in ((skirt, "a", 2), (other, "b", 3), (other, "b", 2)):
+        command("export", result, tmp_path / name, "--format", "views", "--views", count, "--size", "48x64")
+    a, b = (json.loads((tmp_path / name / "cameras.json").read_text())["views"] for name in "ab")
+    assert a == b and len(list((tmp_path / "b").iterdir())) == 2 * 4 + 2
+    depths, masks = ([np.load(tmp_path / name / a[1][layer]) for name in "ab"] for layer in ("depth", "mask"))
+    is_bare = (masks[0] == 1) & (masks[1] == 1)
+    assert is_bare.sum() > 200 and (depths[0] == depths[1])[is_bare].all()
+
+    (tmp_path / "b/cameras.json").write_text("[]")
+    assert "would be lost" in command("export", other, tmp_path / "b", "--format", "views", code=2)
+    assert "from 1 to 10000" in command("export", other, tmp_path / "c", "--format", "views", "--views", 0, code=2)
+    assert "--views does not apply" in command("export", other, tmp_path / "a.png", "--views", 2, code=2)
+
+
+def test_a_drape_has_its_fit_as_arrays_figures_and_pictures(skirt, result, tmp_path):
+    maps = {name: np.load(skirt / f"{name}.npy") for name in ("warp_strain", "weft_strain", "tension", "pressure", "ease")}
+    assert {values.shape for values in maps.values()} == {np.load(skirt / "strain.npy").shape}
+    assert not maps["pressure"][np.load(skirt / "body_distance.npy") > 0.015].any() and maps["pressure"].any()
+    (fit,) = json.loads((skirt / "fit.json").read_text())["garments"]
+    # The pattern is 68 cm round at its top, and 104 cm at its hem.
+    assert fit["bust"] is None and 0.68 < fit["waist"]["cut"] < 0.78
+
+    def picture(folder, *words):
+        command("export", folder, tmp_path / "a.png", "--size", "240x160", "--map", *words)
+        return np.asarray(Image.open(tmp_path / "a.png"), int)
+
+    last, first = picture(skirt, "tension"), picture(skirt, "tension", "--frame", 0)
+    assert np.abs(last - first)[:110].max() > 30
+    # The legend's bar runs from blue to red.
+    left, right = last[160 - 30, [27, 212]]
+    assert left[2] > 1.5 * left[0] and right[0] > 1.5 * right[2]
+    assert picture(DRAPES / "version_1", "ease").any()
+    assert '"pressure"' in command("export", skirt, tmp_path / "b.png", "--map", "presure", code=2)
+    assert "holds no drape" in command("export", result, tmp_path / "b.png", "--map", "ease", code=2)
+
+
+def test_a_drape_of_an_older_release_gets_an_atlas(tmp_path):
+    command("export", DRAPES / "version_1", tmp_path / "a.glb")
+    glb = Glb(tmp_path / "a.glb")
+    skirt = glb.primitive("skirt")
+    atlas = glb.array(skirt.attributes.TEXCOORD_1)[glb.array(skirt.indices).reshape(-1, 3)]
+    assert_atlas(atlas * [1, -1] + [0, 1], flat_triangles(DRAPES / "version_1"))

@@ -54,15 +54,13 @@ std::span<const Print> prints() { return kPrints; }
 std::shared_ptr<const render::Texture> texture_of(const Print& print, const render::Colour& figure,
                                                   const render::Colour& ground) {
   // Mixed as the eye judges tones, or a half tone would look far nearer to the paler yarn.
-  const auto mixed = [](double from, double to, double share) {
-    return static_cast<std::uint8_t>(std::lround(std::lerp(render::to_srgb(from), render::to_srgb(to), share)));
-  };
+  const std::array from = render::srgb_bytes(ground);
+  const std::array to = render::srgb_bytes(figure);
   render::Image image{.width = kPrintSide, .height = kPrintSide};
   for (int row = 0; row < kPrintSide; ++row) {
     for (int column = 0; column < kPrintSide; ++column) {
       const double share = print.figure((column + 0.5) / kPrintSide, 1 - (row + 0.5) / kPrintSide);
-      image.colour.insert(image.colour.end(), {mixed(ground.x, figure.x, share), mixed(ground.y, figure.y, share),
-                                               mixed(ground.z, figure.z, share)});
+      for (int k = 0; k < 3; ++k) image.colour.push_back(std::lround(std::lerp(from[k], to[k], share)));
     }
   }
   return std::make_shared<const render::Texture>(render::encode_png(image), print.name);

@@ -1,6 +1,7 @@
 #include "host/results/fit/fit_maps.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "host/base/words.h"
 #include "host/results/fit/pressure.h"
@@ -35,6 +36,12 @@ FitGauge::FitGauge(const SceneDescription& scene, const std::map<std::string, do
     : scene_(scene), cloth_(surface_of(scene)), trunk_(find_trunk(rest_pose_of(scene), measurements)) {}
 
 FitMaps FitGauge::measure(std::span<const Vec3d> points, int frame) const {
+  if (!std::ranges::all_of(points, [](const Vec3d& point) { return std::isfinite(norm(point)); })) {
+    FitMaps unknown;
+    for (const FitMapKind& kind : kFitMapKinds) (unknown.*kind.values).assign(points.size(), NAN);
+    unknown.girths.resize(scene_.cloths.size());
+    return unknown;
+  }
   const Mesh body = scene_.colliders.empty() ? Mesh{} : surface_at(scene_.colliders.front(), frame / scene_.time.fps);
   ClothLoads loads = measure_loads(cloth_, points, scene_.gravity);
   std::vector<float> pressure = measure_pressure(cloth_, points, loads, body);

@@ -10,6 +10,7 @@ namespace sateen::viewer {
 namespace {
 
 constexpr double kLargestPage = 1e9;  // bytes: a browser holds all of it in one tab's memory
+constexpr double kMostFit = 1e8;      // bytes of fit maps, which take more room and time than the positions
 
 // The scripts stay modules, and import one another by these names.
 std::string import_map() {
@@ -52,19 +53,24 @@ std::string served_page() {
 void write_standalone_page(const std::filesystem::path& folder, const std::function<void(std::string_view)>& write) {
   Playback playback(folder);
   const int frames = playback.last_frame() - playback.first_frame() + 1;
-  const double size = 4.0 / 3 * frames * static_cast<double>(playback.frame(playback.last_frame(), false, true).size());
+  const auto size_of_frames = [&](bool with_fit) {
+    return 4.0 / 3 * frames * static_cast<double>(playback.frame(playback.last_frame(), false, with_fit).size());
+  };
+  const double size = size_of_frames(false);
   if (size > kLargestPage) {
     throw Error(
         fmt::format("{}: its {} frames would make a page of {:.1f} GB, and a browser opens about {:.0f} GB; "
                     "use `sateen view {}`, which streams them",
                     folder.string(), frames, size / 1e9, kLargestPage / 1e9, folder.string()));
   }
+  const bool all_have_fit = size_of_frames(true) - size <= kMostFit;
   const std::string page = served_page();
   const std::size_t end = page.rfind("</body>");
   write(page.substr(0, end));
   write(inert_block("mesh", playback.mesh()));
   for (int index = playback.first_frame(); index <= playback.last_frame(); ++index) {
-    write(inert_block(std::to_string(index), playback.frame(index, true, true)));
+    write(inert_block(std::to_string(index),
+                      playback.frame(index, true, all_have_fit || index == playback.last_frame())));
   }
   write(page.substr(end));
 }

@@ -1,6 +1,7 @@
 """The page in Chromium, judged by its pictures."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -158,6 +159,31 @@ def test_the_exported_page_plays_alone(page, serve, result, command, tmp_path):
     show(page, file.as_uri())
     page.fill("#scrub", "12")
     expect(page.locator("#message")).to_contain_text("cut off")
+
+
+def test_a_drape_shows_its_looks_and_its_fit(page, serve, command, tmp_path):
+    print_ = np.zeros((64, 64, 3), np.uint8)
+    print_[:32, :, GREEN] = print_[32:, :, RED] = 200
+    Image.fromarray(print_).save(tmp_path / "print.png")
+    # The skirt hangs 21 cm from v = 0, so it has one repeat.
+    skirt, out = Path(__file__).parents[2] / "results/drape/skirt.json", tmp_path / "out"
+    options = ["--resolution", "0.04", "--device", "cpu", "--threads", "1", "--look", f"{tmp_path}/print.png@0.21"]
+    assert command("drape", skirt, "--body", "mannequin", "-o", out, *options, "--look", "back=#00f").returncode == 0
+    assert command("export", out, tmp_path / "alone.html").returncode == 0
+    frame = json.loads((out / "report.json").read_text())["frames"]
+    waist = json.loads((out / "fit.json").read_text())["garments"][0]["waist"]
+
+    for url in (serve(out).url, (tmp_path / "alone.html").as_uri()):
+        show(page, url, frame)
+        dressed = picture(page)
+        assert centre(tinted(dressed, GREEN))[1] < centre(tinted(dressed, RED))[1] - 10
+        assert tinted(dressed, BLUE).any()
+        page.select_option("#colouring", "pressure")
+        expect(page.locator("#legend")).to_contain_text("Pressure (Pa)")
+        expect(page.locator("#legend")).to_contain_text(f"up to {np.load(out / 'pressure.npy').max():.1f} Pa")
+        assert (np.abs(picture(page) - dressed).max(axis=2) > 50).sum() > 500
+        page.select_option("#colouring", "ease")
+        expect(page.locator("#legend")).to_contain_text(f"waist {100 * waist['ease']:+.1f}")
 
 
 def test_live_cloth_follows_the_pointer_and_resets(page, serve, scene_file):

@@ -225,11 +225,19 @@ TEST_F(TwoSquares, GarmentCodeGetsCentimetresAndEachGarmentsOwnVertices) {
   EXPECT_EQ(text_of(scratch / "data/b_sim_segmentation.txt"), "front\nstitch_0\nstitch_0,stitch_1\nback\n");
   EXPECT_EQ(text_of(scratch / "data/b_vertex_labels.yaml"), "\"lower_interface\":\n- 2\n- 3\n");
   EXPECT_EQ(text_of(scratch / "data/b_specification.json"), text_of(kHere / "skirt.json"));
-  // The seam's vertices come twice. Each panel takes 2 cm with its margin, so the two fill a square of 4 cm.
-  const std::vector<float> expected{0, 0, 50, 0, 0,     1.25, 0, 50, 0.25, 0,    1.25, 0, 50, 0.75, 0,
-                                    0, 1, 50, 0, 0.25F, 0,    1, 50, 0.5,  0.25, 1.25, 1, 50, 0.75, 0.25};
+  // The seam's vertices come twice. Each panel takes 2 cm with its margin, so the two need a square of 4 cm.
+  const std::vector<float> expected{0, 0, 50, 0.125, 0.125,  1.25, 0, 50, 0.375, 0.125, 1.25, 0, 50, 0.375, 0.625,
+                                    0, 1, 50, 0.125, 0.375F, 0,    1, 50, 0.125, 0.875, 1.25, 1, 50, 0.375, 0.875};
   EXPECT_THAT(ply_vertices(scratch / "data/b_sim.ply", 6), Pointwise(FloatNear(1e-6F), expected));
   EXPECT_NEAR(ply_vertices(scratch / "data/b_boxmesh.ply", 6)[5], 1, 1e-6);
+}
+
+TEST_F(TwoSquares, GarmentCodeGetsNoSewingFileForASpecification) {
+  put_text(scratch / "out/inputs/a.json", R"({"dxf": "a.dxf"})");
+  write_garmentcode(read_drape(scratch / "out"), "front", "back", scratch / "data");
+  EXPECT_TRUE(fs::exists(scratch / "data/a_sim.ply"));
+  EXPECT_FALSE(fs::exists(scratch / "data/a_specification.json"));
+  EXPECT_TRUE(fs::exists(scratch / "data/b_specification.json"));
 }
 
 TEST_F(TwoSquares, ADamagedResultIsNamed) {

@@ -39,7 +39,8 @@ function chartScale({ title, unit, low, high, ramp, remarks }) {
 
 export function showLegend({ mesh, cloth }, frame, look) {
   const parts = look.colouring === "strain" ? strainScale(look.strainRange, cloth.strains) : [];
-  if (look.chart) parts.push(...chartScale(look.chart));
+  if (look.hasChart) parts.push(...chartScale(look.chart));
+  else if (look.map && frame.fit) parts.push("This page has fit maps in its last frame only. `sateen view` has all.");
   if (look.colouring === "panels") {
     parts.push(...mesh.panelNames.slice(0, MOST_NAMES).map((name, index) => entry(distinct(index), name)));
   }

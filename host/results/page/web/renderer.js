@@ -72,9 +72,9 @@ export class Renderer {
   // What lies closer than the depth buffer can tell goes in the order cloth, colliders, ground.
   drawSurfaces(use, stage, look, shared) {
     this.gl.polygonOffset(0, 0);
-    const { colouring, strainRange, chart } = look;
+    const { colouring, strainRange, hasChart } = look;
     // Cloth is plain until its map has come.
-    const paint = chart ? PAINT.chart : PAINT[colouring] || PAINT.plain;
+    const paint = hasChart ? PAINT.chart : PAINT[colouring] || PAINT.plain;
     use({ ...shared, pose: STILL, paint, ramp: STRAIN_RAMP.flat(), strainRange });
     if (colouring === "looks") stage.cloth.looks.draw(use);
     else stage.cloth.draw();

@@ -43,4 +43,7 @@ const server = {
 
 const isExported = byId("packet-mesh") || location.protocol === "file:";
 
-export const source = isExported ? { mesh: () => readBlock("mesh"), frame: readBlock } : server;
+// A long page has fit maps only in its last frame, and there is nobody to ask for more.
+const blocks = { mesh: () => readBlock("mesh"), frame: async (index) => ({ fit: {}, ...(await readBlock(index)) }) };
+
+export const source = isExported ? blocks : server;

@@ -97,7 +97,8 @@ export class View {
     if (!this.isStale) return;
     this.isStale = false;
     stage.move(frame, look);
-    if (look.map && frame.fit) {
+    look.hasChart = Boolean(frame.fit && frame.fit[look.map]);
+    if (look.hasChart) {
       look.chart = chartOf(frame.fit[look.map], look.chart);
       stage.cloth.showChart(frame[look.map], look.chart);
     }
