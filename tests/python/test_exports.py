@@ -464,7 +464,9 @@ def test_views_of_other_garments_on_one_body_line_up(skirt, tmp_path):
 
 
 def test_a_drape_has_its_fit_as_arrays_figures_and_pictures(skirt, result, tmp_path):
-    maps = {name: np.load(skirt / f"{name}.npy") for name in ("warp_strain", "weft_strain", "tension", "pressure", "ease")}
+    maps = {
+        name: np.load(skirt / f"{name}.npy") for name in ("warp_strain", "weft_strain", "tension", "pressure", "ease")
+    }
     assert {values.shape for values in maps.values()} == {np.load(skirt / "strain.npy").shape}
     assert not maps["pressure"][np.load(skirt / "body_distance.npy") > 0.015].any() and maps["pressure"].any()
     (fit,) = json.loads((skirt / "fit.json").read_text())["garments"]

@@ -12,7 +12,7 @@ namespace sateen {
 namespace {
 
 // Edges. Where the body touches the middle of a triangle, its corners stand off by about this much.
-constexpr double kSagitta = 0.1;
+constexpr double kSagitta = 0.15;
 constexpr double kMostLayers = 4;
 constexpr double kBlurReach = 0.02;  // m; single contacts are as uneven as the two meshes
 

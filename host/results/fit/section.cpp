@@ -134,10 +134,12 @@ Section section_of(std::span<const Vec3d> points, std::span<const Triangle> tria
   std::ranges::transform(points, heights.begin(),
                          [&](const Vec3d& point) { return dot(point - plane.centre, plane.normal); });
   Section section;
-  std::map<Edge, int> known;
+  // Edges are told apart by where they are, as a body's file may repeat its vertices.
+  std::map<std::array<double, 6>, int> known;
   const auto point_on = [&](int a, int b) {
-    if (a > b) std::swap(a, b);
-    const auto [entry, is_new] = known.try_emplace({a, b}, static_cast<int>(known.size()));
+    if (heights[a] > heights[b]) std::swap(a, b);
+    const std::array ends{points[a].x, points[a].y, points[a].z, points[b].x, points[b].y, points[b].z};
+    const auto [entry, is_new] = known.try_emplace(ends, static_cast<int>(known.size()));
     if (is_new) section.points.push_back({{a, b}, heights[a] / (heights[a] - heights[b])});
     return entry->second;
   };

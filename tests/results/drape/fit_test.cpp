@@ -206,6 +206,16 @@ TEST(Ease, OfAnOpenJacketIsThatOfItsCloth) {
   EXPECT_NEAR(open.opening, 2 * 0.17 * std::sin(0.05 * kTurn), 1e-6);
 }
 
+TEST(Ease, ABodyOfLooseTrianglesHasTheSameGirth) {
+  Mesh soup;
+  for (const Triangle& triangle : kPillar.triangles) {
+    const int first = static_cast<int>(soup.points.size());
+    soup.triangles.push_back({first, first + 1, first + 2});
+    for (const int corner : triangle) soup.points.push_back(kPillar.points[corner]);
+  }
+  EXPECT_NEAR(fit_of(dressed(soup, {Tube{0.17, 1.1, 0.9, 1.3}.mesh()})).girths[0][1].value().body, kTrunkGirth, 1e-6);
+}
+
 // In a second it lies down, a metre away, and swells by a twentieth.
 class LyingDown : public Animation {
  public:
