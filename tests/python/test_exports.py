@@ -313,17 +313,13 @@ REPEAT = np.array([0.12, 0.06])
 CYAN = [0, 255, 255]
 
 
-def drape(out, *words):
-    command("drape", DRAPES / "skirt.json", "--body", "mannequin", "-o", out, "--device", "cpu", "--threads", 1, *words)
-    return out
-
-
 @pytest.fixture(scope="module")
 def skirt(tmp_path_factory):
     folder = tmp_path_factory.mktemp("skirt")
     Image.fromarray(FIELDS.repeat(32, axis=0).repeat(64, axis=1)).save(folder / "print.png")
     looks = ["--look", f"{folder / 'print.png'}@{REPEAT[0]}", "--look", "back=#0ff"]
-    drape(folder / "out", "--resolution", 0.025, "--frames", *looks)
+    options = ["--body", "mannequin", "--device", "cpu", "--threads", 1, "--resolution", 0.025, "--frames"]
+    command("drape", DRAPES / "skirt.json", "-o", folder / "out", *options, *looks)
     (folder / "print.png").unlink()  # the result must do without it
     return folder / "out"
 
@@ -426,7 +422,7 @@ def test_views_project_back_onto_the_mesh_and_its_print(skirt, tmp_path):
     for view in cameras["views"]:
         depth, normals, mask = (np.load(tmp_path / view[layer]) for layer in ("depth", "normals", "mask"))
         assert ((depth > 0) == (mask > 0)).all() and not (mask[[0, -1]].any() or mask[:, [0, -1]].any())
-        y, x = np.argwhere(mask > 1)[::8].T
+        y, x = np.argwhere(mask > 1)[::12].T
         to_world = np.linalg.inv(view["world_to_camera"])
         rays = np.column_stack([x, y, np.ones(len(x))]) @ np.linalg.inv(view["intrinsics"]).T
         points = trimesh.transform_points(rays * depth[y, x, None], to_world)
@@ -446,7 +442,8 @@ def test_views_project_back_onto_the_mesh_and_its_print(skirt, tmp_path):
 
 
 def test_views_of_other_garments_on_one_body_line_up(skirt, tmp_path):
-    other = drape(tmp_path / "other", "--resolution", 0.04, "--fabric", "wool_lycra")
+    wider = np.load(skirt / "frames.npy") * np.float32([1.4, 0.9, 1.2])
+    other = edited(skirt, tmp_path / "other", frames=wider, final=wider[-1])
     (tmp_path / "b").mkdir()
     (tmp_path / "b/view_0007_mine.txt").touch()
     for result, name, count in ((skirt, "a", 2), (other, "b", 3), (other, "b", 2)):

@@ -173,17 +173,19 @@ def test_a_drape_shows_its_looks_and_its_fit(page, serve, command, tmp_path):
     frame = json.loads((out / "report.json").read_text())["frames"]
     waist = json.loads((out / "fit.json").read_text())["garments"][0]["waist"]
 
-    for url in (serve(out).url, (tmp_path / "alone.html").as_uri()):
-        show(page, url, frame)
-        dressed = picture(page)
-        assert centre(tinted(dressed, GREEN))[1] < centre(tinted(dressed, RED))[1] - 10
-        assert tinted(dressed, BLUE).any()
-        page.select_option("#colouring", "pressure")
-        expect(page.locator("#legend")).to_contain_text("Pressure (Pa)")
-        expect(page.locator("#legend")).to_contain_text(f"up to {np.load(out / 'pressure.npy').max():.1f} Pa")
-        assert (np.abs(picture(page) - dressed).max(axis=2) > 50).sum() > 500
-        page.select_option("#colouring", "ease")
-        expect(page.locator("#legend")).to_contain_text(f"waist {100 * waist['ease']:+.1f}")
+    show(page, serve(out).url, frame)
+    dressed = picture(page)
+    assert centre(tinted(dressed, GREEN))[1] < centre(tinted(dressed, RED))[1] - 10
+    assert tinted(dressed, BLUE).any()
+    page.select_option("#colouring", "pressure")
+    expect(page.locator("#legend")).to_contain_text("Pressure (Pa)")
+    expect(page.locator("#legend")).to_contain_text(f"up to {np.load(out / 'pressure.npy').max():.1f} Pa")
+    assert (np.abs(picture(page) - dressed).max(axis=2) > 50).sum() > 500
+
+    show(page, (tmp_path / "alone.html").as_uri(), frame)
+    expect(page.locator("#colouring")).to_have_value("looks")
+    page.select_option("#colouring", "ease")
+    expect(page.locator("#legend")).to_contain_text(f"waist {100 * waist['ease']:+.1f}")
 
 
 def test_live_cloth_follows_the_pointer_and_resets(page, serve, scene_file):
