@@ -151,7 +151,8 @@ Pattern assemble(Blanks& blanks, const std::vector<Join>& joins, const std::vect
     }
   }
   for (const Button& button : buttons) {
-    if (button.is_closed) stitch(button.points[0], button.points[1]);
+    for (std::size_t k = 1; k < button.points.size() && button.is_closed; ++k)
+      stitch(button.points[0], button.points[k]);
     treat(pattern, blanks, {{button.points[0]}, {.button = button.diameter}});
   }
   for (const Treatment& treatment : treatments) treat(pattern, blanks, treatment);

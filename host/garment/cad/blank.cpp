@@ -42,6 +42,16 @@ Polyline Blank::outline() const {
 
 std::array<Flat, 2> Blank::bounds() const { return bounds_of(std::array{outline()}); }
 
+bool Blank::holds(Flat point) const {
+  const Polyline loop = outline();
+  return encloses(loop, point) && nearest_on(loop, point).distance > kSnap;
+}
+
+int Blank::add_point(Flat point) {
+  tracks.emplace_back(Polyline{point, point});
+  return static_cast<int>(tracks.size()) - 1;
+}
+
 int base_of(const Blanks& blanks, int blank) {
   while (blanks[blank].host >= 0) blank = blanks[blank].host;
   return blank;

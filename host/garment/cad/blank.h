@@ -57,6 +57,10 @@ struct Blank {
 
   [[nodiscard]] Polyline outline() const;
   [[nodiscard]] std::array<Flat, 2> bounds() const;
+  // Whether a point is inside, and not on the outline.
+  [[nodiscard]] bool holds(Flat point) const;
+  // Returns its track.
+  int add_point(Flat point);
 };
 
 using Blanks = std::vector<Blank>;

@@ -102,6 +102,7 @@ void CuttingTable::cut(std::string_view name, const Field& entry, int depth) {
                     "lines", "darts"});
   if (name.empty() || name.find_first_of(".:+[~ ") != std::string_view::npos)
     entry.fail("name it without a space or any of . : + [ ~");
+  if (name == "buttons") entry.fail("the buttons have this name; choose another");
   const int ways = static_cast<int>(std::ranges::count_if(
       std::array{"place", "on", "under"}, [&](const char* key) { return static_cast<bool>(entry[key]); }));
   if (ways != 1)

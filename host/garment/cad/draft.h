@@ -6,8 +6,6 @@
 
 namespace sateen::cad {
 
-inline constexpr double kSnap = 0.003;  // m: what is this near an outline or a corner is on it
-
 struct NamedLine {
   std::string name;  // an edge's is its number, which all its parts share
   Polyline points;

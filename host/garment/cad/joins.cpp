@@ -71,11 +71,9 @@ Run add_point(CuttingTable& table, const Reference& reference, Hand hand, const 
   const Half& half = table.half_of(reference, hand);
   Blank& blank = table.blanks()[half.blank];
   const Flat point = half.placed(table.pieces().at(reference.piece).draft.point(field));
-  const Polyline outline = blank.outline();
-  if (!encloses(outline, point) || nearest_on(outline, point).distance < kSnap)
+  if (!blank.holds(point))
     field.fail(fmt::format("it is not well inside {}; check it against the drawing", blank.name));
-  blank.tracks.emplace_back(Polyline{point, point});
-  return {half.blank, static_cast<int>(blank.tracks.size()) - 1, 0, 0};
+  return {half.blank, blank.add_point(point), 0, 0};
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ struct Join {
 };
 
 struct Button {
-  std::array<Run, 2> points;  // on the upper layer, and on the lower
+  std::vector<Run> points;  // on the upper layer, on the lower, and on any between
   double diameter = 0;
   bool is_closed = true;
 };

@@ -9,6 +9,8 @@
 
 namespace sateen::cad {
 
+inline constexpr double kSnap = 0.003;  // m: what is this near an outline or a corner is on it
+
 using Polyline = std::vector<Flat>;
 
 double length_of(const Polyline& line);

@@ -72,14 +72,11 @@ Path topstitched(Blanks& blanks, const Join& join, const JoinSide& side) {
     Polyline points =
         part_of(blanks[run.blank].tracks[run.track].points, std::min(run.from, run.to), std::max(run.from, run.to));
     for (Flat& point : points) point = point + blanks[run.blank].offset - blank.offset;
-    const auto is_inside = [&](Flat point) {
-      return encloses(outline, point) && nearest_on(outline, point).distance > kSnap;
-    };
     const auto is_over = [&](Flat point) {
       return encloses(outline, point) || nearest_on(outline, point).distance < kSnap;
     };
     const bool is_stacked = run.blank != index && blanks[run.blank].chart.region == blank.chart.region;
-    if (!is_stacked || !std::ranges::all_of(points, is_over) || !is_inside(point_at(points, run.length() / 2))) {
+    if (!is_stacked || !std::ranges::all_of(points, is_over) || !blank.holds(point_at(points, run.length() / 2))) {
       join.entry.fail(fmt::format(
           R"("{}" does not lie inside {}; put it "on" that piece with "at", or name the edge that it is sewn to)",
           join.sides.front().name, blank.name));

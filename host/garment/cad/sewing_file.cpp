@@ -9,6 +9,7 @@
 #include "host/garment/cad/assembly.h"
 #include "host/garment/cad/grade_rules.h"
 #include "host/garment/cad/layout.h"
+#include "host/garment/cad/plies.h"
 #include "host/garment/cad/seams.h"
 #include "host/scene/file/mesh_library.h"
 
@@ -60,10 +61,11 @@ SewingFile read_sewing_file(const Field& top, const std::filesystem::path& file,
   SewingFile result{style_of(top, file, size, warnings), {}};
   cad::CuttingTable table(result.style, top["pieces"]);
   std::vector<cad::Join> joins = cad::read_joins(top["seams"], table);
-  const std::vector<cad::Button> buttons = cad::read_buttons(top["buttons"], table);
+  std::vector<cad::Button> buttons = cad::read_buttons(top["buttons"], table);
   const std::vector<cad::Treatment> treatments = read_treatments(top, table);
   cad::order_sides(table.blanks(), joins);
   cad::lay_out(table.blanks(), joins, buttons, top["pieces"]);
+  cad::pierce_plies(table.blanks(), treatments, buttons);
   cad::align_sides(table.blanks(), joins, table.unit());
   result.pattern = cad::assemble(table.blanks(), joins, buttons, treatments);
   result.pattern.file = file;

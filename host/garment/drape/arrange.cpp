@@ -198,8 +198,11 @@ Mesh stacked_panels(const Garment& garment, std::span<const int> panels, double 
   Mesh stack;
   for (const int panel : panels) {
     Mesh mesh = panel_mesh(garment, panel, vertices[panel]);
+    move(mesh, {0, 0, -std::ranges::min(mesh.points, {}, &Vec3d::z).z});
+    Mesh shadow = mesh;
+    for (Vec3d& point : shadow.points) point.z = 0;
     std::vector<Interval> blocks{{0, 0}};
-    Footprint(mesh, {0, 0, 1}, gap).add_blocks(stack, blocks);
+    Footprint(shadow, {0, 0, 1}, gap).add_blocks(stack, blocks);
     move(mesh, {0, 0, std::ranges::max(blocks, {}, [](const Interval& block) { return block[1]; })[1]});
     const int first = static_cast<int>(stack.points.size());
     for (const auto& [a, b, c] : mesh.triangles) stack.triangles.push_back({first + a, first + b, first + c});

@@ -20,7 +20,7 @@ Vec3d shift_to_suit(const Garment& garment, const Figure& figure);
 // Moves each panel outwards, along its normal, until it is `gap` clear of the obstacles and the other panels.
 void clear_panels(Garment& garment, std::span<const MeshSource> obstacles, const Figure& figure, double gap);
 
-// Of panels that lie in planes of z: one mesh of them in the order given, each `gap` over those before it that it
+// Of panels that face along z: one mesh of them in the order given, each `gap` over those before it that it
 // covers.
 Mesh stacked_panels(const Garment& garment, std::span<const int> panels, double gap);
 

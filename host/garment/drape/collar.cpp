@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "host/garment/drape/arrange.h"
+#include "host/garment/drape/folding.h"
 
 namespace sateen {
 namespace {
@@ -18,20 +19,15 @@ struct Station {
   Vec3d along{};  // unit, with the chart's x
 };
 
-Flat in_chart(const Garment& garment, const Panel& panel, int vertex) {
-  const Vec3d point = panel.placed(flat_of(garment.mesh.uvs[vertex]));
-  return {point.x, point.y};
-}
-
 // From left to right in the chart. Where two panels meet on it, they count as one.
-std::vector<Station> neckline_of(const Garment& garment, const Pattern& pattern, const std::vector<bool>& in_collar) {
-  const std::vector<int> panels = panel_of_vertices(garment);
+std::vector<Station> neckline_of(const Garment& garment, const std::vector<Vec3d>& charts,
+                                 const std::vector<bool>& in_collar) {
   std::vector<Station> stations;
   for (const Seam& seam : garment.seams) {
     for (const auto& [a, b] : seam.pairs) {
       const int own = in_collar[a] ? a : b;
       if (in_collar[a] != in_collar[b])
-        stations.push_back({in_chart(garment, pattern.panels[panels[own]], own), garment.mesh.points[a + b - own]});
+        stations.push_back({{charts[own].x, charts[own].y}, garment.mesh.points[a + b - own]});
     }
   }
   std::ranges::stable_sort(stations, {}, [](const Station& station) { return station.chart.x; });
@@ -59,7 +55,7 @@ Vec3d stood_on(const std::vector<Station>& neckline, Flat chart, double depth, d
   const Flat offset = chart - between(before.chart, after->chart, share);
   const Vec3d along = normalized(before.along + share * (after->along - before.along));
   const Vec3d out = normalized(cross(along, {0, 1, 0}));
-  const double height = depth > 0 ? std::max(offset.y, gap) : offset.y;
+  const double height = depth > gap / 4 ? std::max(offset.y, gap) : offset.y;
   return before.point + share * (after->point - before.point) + offset.x * along + height * cross(out, along) +
          (depth + height - offset.y) * out;
 }
@@ -68,26 +64,27 @@ Vec3d stood_on(const std::vector<Station>& neckline, Flat chart, double depth, d
 
 std::vector<bool> collar_vertices(const Garment& garment, const Pattern& pattern) {
   const std::vector<int> panels = panel_of_vertices(garment);
+  const std::vector<Vec3d> charts = folded_charts(garment, pattern);
   std::vector<bool> in_collar(panels.size());
   double lowest = 0;
-  for (int vertex = 0; vertex < std::ssize(panels); ++vertex) {
+  for (std::size_t vertex = 0; vertex < panels.size(); ++vertex) {
     const Panel& panel = pattern.panels[panels[vertex]];
     in_collar[vertex] = panel.chart && panel.chart->region == Region::kNeck;
-    if (in_collar[vertex]) lowest = std::min(lowest, in_chart(garment, panel, vertex).y);
+    if (in_collar[vertex]) lowest = std::min(lowest, charts[vertex].y);
   }
-  if (lowest < -kTallestCollar || neckline_of(garment, pattern, in_collar).size() < 2)
+  if (lowest < -kTallestCollar || neckline_of(garment, charts, in_collar).size() < 2)
     in_collar.assign(panels.size(), false);
   return in_collar;
 }
 
-void set_collar(Garment& garment, const Pattern& pattern, double gap) {
-  const std::vector<bool> in_collar = collar_vertices(garment, pattern);
+void set_collar(Garment& garment, const Pattern& pattern, const std::vector<bool>& in_collar, double gap) {
   const std::vector<int> panels = panel_of_vertices(garment);
-  const std::vector<Station> neckline = neckline_of(garment, pattern, in_collar);
-  for (int vertex = 0; vertex < std::ssize(panels); ++vertex) {
-    const Panel& panel = pattern.panels[panels[vertex]];
+  const std::vector<Vec3d> charts = folded_charts(garment, pattern);
+  const std::vector<Station> neckline = neckline_of(garment, charts, in_collar);
+  for (std::size_t vertex = 0; vertex < panels.size(); ++vertex) {
+    const auto [x, y, z] = charts[vertex];
     if (in_collar[vertex])
-      garment.mesh.points[vertex] = stood_on(neckline, in_chart(garment, panel, vertex), gap * panel.layer, gap);
+      garment.mesh.points[vertex] = stood_on(neckline, {x, y}, z + gap * pattern.panels[panels[vertex]].layer, gap);
   }
 }
 

@@ -10,6 +10,6 @@ namespace sateen {
 std::vector<bool> collar_vertices(const Garment& garment, const Pattern& pattern);
 
 // Stands the collar on the neckline as that lies now, with its layers `gap` apart.
-void set_collar(Garment& garment, const Pattern& pattern, double gap);
+void set_collar(Garment& garment, const Pattern& pattern, const std::vector<bool>& in_collar, double gap);
 
 }  // namespace sateen

@@ -14,7 +14,8 @@ constexpr int kMostFrames = 360;
 constexpr Calm kRest{20, 0.01};
 // m/s. Split triangles start a little off their rest shape, which would crack stiff, light cloth like a whip.
 constexpr double kSettlingSpeed = 0.15;
-constexpr Stepping kSettling{10, 5};  // only folds sway by now, and they are shorter than the garment
+constexpr int kTailoredIterations = 3;  // with two, a cotton shirt quivers at 2 cm/s for good
+constexpr Stepping kSettling{10, 5};    // only folds sway by now, and they are shorter than the garment
 
 // Patterns were sewn over a stand-in for the body, and a given mesh may lie anywhere.
 // Returns whether they are clear.
@@ -71,6 +72,9 @@ Drape drape(const std::vector<Wearable>& outfit, const MeshSource& body, const D
   if (std::ranges::all_of(outfit, [](const Wearable& wearable) { return wearable.pattern.has_value(); })) {
     result.scene.solver.speed_limit = std::min(result.scene.solver.speed_limit, kSettlingSpeed);
   }
+  const bool has_stiff_seams =
+      std::ranges::any_of(cloths, [](const Cloth& cloth) { return !cloth.stiffeners.empty(); });
+  if (has_stiff_seams && result.scene.solver.iterations == 0) result.scene.solver.iterations = kTailoredIterations;
   dresser.add_floor(result.scene);
   StageEnd end = stager.run(kSettlingStage, result.scene, kRest);
   result.scene.time.frames = end.log.world.frames;

@@ -260,7 +260,7 @@ void Dresser::stitch(DrapedGarment& draped, const Wearable& wearable, const Meth
   cloth.holds = timed(sewing_holds(garment, pattern, figure_), kHoldLead * time);
   cloth.stitches = {.pairs = std::move(pairs), .time = time, .gap = cloth.fabric.thickness};
   stager_.run("sewing", scene, {}).copy_to(garment.mesh);
-  set_collar(garment, pattern, kPanelGap);
+  set_collar(garment, pattern, in_collar, kPanelGap);
 
   for (const Seam& seam : garment.seams) {
     const double gap = widest_gap(garment.mesh, seam);

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "host/garment/drape/arrange.h"
+#include "host/garment/drape/folding.h"
 #include "host/geometry/box_tree.h"
 #include "host/geometry/crossings.h"
 #include "sateen/error.h"
@@ -166,6 +167,7 @@ Mesh stand_clear(Mesh chart, double facing, const Figure& figure, std::span<cons
 void place_charts(Garment& garment, const Pattern& pattern, const Figure& figure, std::span<const MeshSource> obstacles,
                   double gap) {
   const std::vector<std::vector<int>> vertices = panel_vertices(garment);
+  garment.mesh.points = folded_charts(garment, pattern);
   const auto chart_of = [&](int panel) { return pattern.panels[panel].chart.value_or(Chart{}); };
   std::vector<Mesh> placed;
   for (const MeshSource& obstacle : obstacles) placed.push_back(*obstacle.mesh);

@@ -8,7 +8,7 @@
 
 namespace sateen {
 
-// Takes a garment as it is cut, with its points in their charts. The front and the back stand flat, and the rest is
+// Takes a garment as it is cut. The front and the back stand flat, and the rest is
 // rolled round its limb. Panels end `gap` apart, and clear of the obstacles.
 void place_charts(Garment& garment, const Pattern& pattern, const Figure& figure, std::span<const MeshSource> obstacles,
                   double gap);

@@ -7,6 +7,7 @@
 #include "host/base/text_file.h"
 #include "host/base/thread_count.h"
 #include "host/formats/obj.h"
+#include "host/garment/cad/sewing_file.h"
 #include "host/geometry/mesh_repair.h"
 #include "host/results/drape/inspection.h"
 #include "host/results/drape/stored_drape.h"
@@ -78,25 +79,27 @@ DrapeRecorder::DrapeRecorder(const fs::path& folder, bool overwrite, bool with_f
 void DrapeRecorder::add_garment(const Wearable& wearable, const fs::path& file) {
   const std::string mesh = "meshes/cloth_" + std::to_string(garments_++);
   folder_.require_free({mesh + ".obj", mesh + "_rest.obj"});
-  const std::string name = input_file(wearable.name, wearable.pattern.has_value());
   if (wearable.pattern) {
-    copy_input(file, name);
+    for (const auto& [extension, bytes] : pattern_copies(file, wearable.name)) {
+      add_input(fs::path(input_file(wearable.name, true)).replace_extension(extension), bytes);
+    }
     return;
   }
+  const std::string name = input_file(wearable.name, false);
   folder_.require_free({name});
   copy_mesh(file, folder_.staging() / name);
 }
 
-void DrapeRecorder::add_measurements(const fs::path& file) { copy_input(file, kMeasurementsFile); }
+void DrapeRecorder::add_measurements(const fs::path& file) { add_input(kMeasurementsFile, read_text(file)); }
 
 void DrapeRecorder::add_looks(OutfitLooks looks) {
   folder_.require_free(look_files(looks.list));
   looks_ = std::move(looks);
 }
 
-void DrapeRecorder::copy_input(const fs::path& file, const std::string& name) {
+void DrapeRecorder::add_input(const std::string& name, std::string_view bytes) {
   folder_.require_free({name});
-  write_text(folder_.staging() / name, read_text(file));
+  write_text(folder_.staging() / name, bytes);
 }
 
 void DrapeRecorder::add_frame(std::span<const float> positions) {

@@ -22,7 +22,7 @@ class DrapeRecorder {
   Recording finish(const Drape& drape, double resolution, int threads = 0);
 
  private:
-  void copy_input(const std::filesystem::path& file, const std::string& name);
+  void add_input(const std::string& name, std::string_view bytes);
 
   ResultFolder folder_;
   bool with_frames_;

@@ -8,6 +8,7 @@
 
 #include "host/base/text_file.h"
 #include "host/base/words.h"
+#include "host/garment/drape/finishes.h"
 #include "host/results/drape/prints.h"
 #include "host/results/drape/wardrobe.h"
 #include "host/results/measures.h"
@@ -16,6 +17,8 @@
 
 namespace sateen {
 namespace {
+
+constexpr std::string_view kButtonColour = "#f2efe6";
 
 constexpr Limits kRepeatWidth{0.001, 10};  // m
 constexpr double kImageWidth = 0.2;        // m, unless it is given
@@ -127,8 +130,14 @@ OutfitLooks choose_looks(const std::vector<Wearable>& outfit, const std::vector<
       (choice.panel ? own.panels[std::string(*choice.panel)] : own.whole) = entry->second;
     }
   }
-  for (std::size_t index = 0; index < outfit.size(); ++index)
-    require_uvs(outfit[index], looks.garments[index], looks.list);
+  for (std::size_t index = 0; index < outfit.size(); ++index) {
+    OutfitLooks::Choices& own = looks.garments[index];
+    const std::optional<Pattern>& pattern = outfit[index].pattern;
+    if (pattern && has_buttons(*pattern) && own.panels.try_emplace(kButtonsPanel, looks.list.size()).second) {
+      looks.list.push_back(reader.read(kButtonColour, "--look"));
+    }
+    require_uvs(outfit[index], own, looks.list);
+  }
   return looks;
 }
 

@@ -8,6 +8,7 @@
 
 #include "host/base/words.h"
 #include "host/formats/mesh_file.h"
+#include "host/garment/drape/finishes.h"
 #include "host/geometry/box_tree.h"
 #include "host/geometry/mesh_repair.h"
 #include "host/scene/file/fabric_file.h"
@@ -38,6 +39,7 @@ Names panel_names(const Wearable& wearable) {
   Names names(wearable.mesh.group_names.begin(), wearable.mesh.group_names.end());
   if (!wearable.pattern) return names;
   for (const Panel& panel : wearable.pattern->panels) names.emplace_back(panel.name);
+  if (has_buttons(*wearable.pattern)) names.emplace_back(kButtonsPanel);
   return names;
 }
 
@@ -139,6 +141,8 @@ std::vector<Wearable> load_outfit(const std::vector<fs::path>& files, std::vecto
       wearable.pattern = load_pattern(file, warnings, size);
     } else if (is_mesh_file(file)) {
       wearable.mesh = load_sewn_mesh(file, warnings);
+    } else if (extension == ".dxf") {
+      throw Error(file.string() + " holds no seams; start its sewing file with `sateen pattern`, and name that");
     } else {
       throw Error(
           file.string() +
