@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "host/garment/drape/arrange.h"
+#include "host/garment/drape/basting.h"
 #include "host/garment/drape/collar.h"
 #include "host/garment/drape/finishes.h"
 #include "host/garment/drape/holds.h"
@@ -214,9 +215,12 @@ DrapedGarment Dresser::tailor(const Wearable& wearable) {
 
 Dresser::Attempt Dresser::attempt(DrapedGarment draped, const Wearable& wearable, const Method& method) {
   stitch(draped, wearable, method);
-  sew(draped.garment);
+  std::vector<std::array<int, 2>> basting = basting_of(draped.garment, wearable.pattern.value_or(Pattern{}));
+  const std::vector<int> renamed = sew(draped.garment);
+  for (auto& pair : basting) pair = {renamed[pair[0]], renamed[pair[1]]};
+  std::erase_if(basting, [](const auto& pair) { return pair[0] == pair[1]; });
   int crossings = untangle_on_body(draped.garment.mesh);
-  hang(draped.garment, wearable);
+  hang(draped.garment, wearable, basting);
   if (crossings > 0) crossings = untangle_on_body(draped.garment.mesh);
   // Most seams that were held up come free once they are welded.
   std::erase_if(draped.open_seams,
@@ -249,6 +253,7 @@ void Dresser::stitch(DrapedGarment& draped, const Wearable& wearable, const Meth
     });
   }
   for (const auto& pair : pairs) widest = std::max(widest, gap_of(garment.mesh, pair));
+  std::ranges::copy(basting_of(garment, pattern), std::back_inserter(pairs));
   const double time = std::max(widest / method.speed, 2 * kHoldTime);
   SceneDescription scene = coarse_scene(garment, wearable, static_cast<int>(60 * (time + kSewingTail)));
   scene.gravity = {};
@@ -275,10 +280,11 @@ int Dresser::untangle_on_body(Mesh& mesh) const {
   return untangle(mesh, options).crossings_after;
 }
 
-void Dresser::hang(Garment& garment, const Wearable& wearable) {
+void Dresser::hang(Garment& garment, const Wearable& wearable, const std::vector<std::array<int, 2>>& basting) {
   SceneDescription held = coarse_scene(garment, wearable, kMostHangingFrames);
   held.cloths[0].holds = timed(wearing_holds(garment, figure_), kHoldTime);
   for (Hold& hold : held.cloths[0].holds) hold.release = kHoldRelease;
+  held.cloths[0].stitches = {.pairs = basting, .time = kHoldTime, .gap = spacing_ / 2};
   add_floor(held);
   stager_.run("hanging", held, kHanging).copy_to(garment.mesh);
 }

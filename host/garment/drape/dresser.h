@@ -39,7 +39,7 @@ class Dresser {
   void stitch(DrapedGarment& draped, const Wearable& wearable, const Method& method);
   // Returns the crossings that are left.
   int untangle_on_body(Mesh& mesh) const;
-  void hang(Garment& garment, const Wearable& wearable);
+  void hang(Garment& garment, const Wearable& wearable, const std::vector<std::array<int, 2>>& basting);
   [[nodiscard]] SceneDescription coarse_scene(const Garment& garment, const Wearable& wearable, int frames) const;
 
   Figure figure_;

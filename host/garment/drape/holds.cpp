@@ -12,6 +12,8 @@ namespace {
 constexpr double kHalfCollar = 0.075;  // a strap farther out slips off the shoulder
 constexpr double kStraplessTop = 0.76;
 
+constexpr double kRisingBands = 50;
+
 Hold hold_in(const HalfSpace& space, std::vector<int> vertices = {}) {
   return {std::move(vertices), space.normal, space.level};
 }
@@ -104,6 +106,21 @@ void add_seam_holds(const Garment& garment, const Pattern& pattern, const Panels
   }
 }
 
+// What is too long is gathered up evenly from the crotch down. Pushed by its hem alone, a trouser leg rolls inwards.
+void add_rising_holds(const Garment& garment, const Panels& panels, const Figure& figure, std::vector<Hold>& holds) {
+  const double lowest = std::ranges::min(garment.mesh.points, {}, &Vec3d::y).y;
+  if (lowest >= figure.ankle) return;
+  std::map<int, std::vector<int>> bands;
+  for (int vertex = 0; vertex < std::ssize(garment.mesh.points); ++vertex) {
+    const double share = (garment.mesh.points[vertex].y - lowest) / (figure.crotch - lowest);
+    if (share < 1 && !is_sleeve(garment, panels.of_vertex[vertex]))
+      bands[static_cast<int>(kRisingBands * share)].push_back(vertex);
+  }
+  for (auto& [band, vertices] : bands) {
+    holds.push_back(hold_in(above(std::lerp(figure.ankle, figure.crotch, band / kRisingBands)), std::move(vertices)));
+  }
+}
+
 void add_hem_holds(const Garment& garment, const Panels& panels, const Figure& figure, std::vector<Hold>& holds) {
   Hold legs = hold_in(above(figure.ankle));
   std::array<std::vector<int>, 2> sleeves;
@@ -116,6 +133,7 @@ void add_hem_holds(const Garment& garment, const Panels& panels, const Figure& f
     }
   }
   holds.push_back(legs);
+  add_rising_holds(garment, panels, figure, holds);
   for (int side = 0; side < 2; ++side) {
     if (const std::optional<Arm>& arm = figure.arms[side]) holds.push_back(hold_in(arm->above_wrist, sleeves[side]));
   }
