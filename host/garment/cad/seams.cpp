@@ -91,23 +91,21 @@ bool are_stacked(const Blanks& blanks, const Run& a, const Run& b) {
   return a.blank != b.blank && base_of(blanks, a.blank) == base_of(blanks, b.blank);
 }
 
-// Sides that lie side by side run against each other, and so do the layers of a pleat in turn. Where one lies on
-// another, the chart shows which end is which.
-void direct_side(const Blanks& blanks, Join& join, std::size_t k, bool& runs_back) {
-  Path& path = join.sides[k].path;
-  runs_back = !runs_back;
-  for (const JoinSide& earlier : std::span(join.sides).first(k)) {
-    const auto lies_on = [&](const Run& other) {
-      const bool has_line = is_line(blanks, other) || is_line(blanks, path.front());
-      return are_stacked(blanks, other, path.front()) ||
-             (has_line && blanks[other.blank].chart.region == blanks[path.front().blank].chart.region);
-    };
-    if (std::ranges::none_of(earlier.path, lies_on)) continue;
-    const auto way = [&](const Path& own) { return point_at(blanks, own, 0.75) - point_at(blanks, own, 0.25); };
-    runs_back = dot(way(earlier.path), way(path)) < 0;
-    break;
+// Sides that lie side by side run against each other, and so do the layers of a pleat in turn. Edges that lie on each
+// other run alike, and for a line the chart shows which end is which. `earlier` says it of the sides before.
+bool runs_back(const Blanks& blanks, const Join& join, const std::vector<bool>& earlier) {
+  const Path& path = join.sides[earlier.size()].path;
+  const auto way = [&](const Path& own) { return point_at(blanks, own, 0.75) - point_at(blanks, own, 0.25); };
+  for (std::size_t k = 0; k < earlier.size(); ++k) {
+    const Path& other = join.sides[k].path;
+    if (is_line(blanks, other[0]) || is_line(blanks, path[0])) {
+      if (blanks[other[0].blank].chart.region == blanks[path[0].blank].chart.region)
+        return dot(way(other), way(path)) < 0;
+    } else if (std::ranges::any_of(other, [&](const Run& run) { return are_stacked(blanks, run, path[0]); })) {
+      return earlier[k];
+    }
   }
-  if (runs_back != join.sides[k].is_flipped) path = reversed(path);
+  return !earlier.back();
 }
 
 // The first two blanks make the hinge.
@@ -217,14 +215,12 @@ void order_sides(const Blanks& blanks, std::vector<Join>& joins) {
 
 void align_sides(Blanks& blanks, std::vector<Join>& joins, double unit) {
   for (Join& join : joins) {
-    bool runs_back = false;
-    if (join.sides[0].is_flipped) join.sides[1].is_flipped = !join.sides[1].is_flipped;
-    for (std::size_t k = 1; k < join.sides.size(); ++k) {
-      if (join.sides[k].parts.empty()) {
-        join.sides[k].path = topstitched(blanks, join, join.sides[k]);
-      } else {
-        direct_side(blanks, join, k, runs_back);
-      }
+    std::vector<bool> turned{false};
+    for (JoinSide& side : std::span(join.sides).subspan(1)) {
+      if (side.parts.empty()) side.path = topstitched(blanks, join, side);
+      const bool is_flipped = side.is_flipped != join.sides[0].is_flipped;
+      turned.push_back(!side.parts.empty() && runs_back(blanks, join, turned) != is_flipped);
+      if (turned.back()) side.path = reversed(side.path);
     }
     check_lengths(join, unit);
     press_if_stacked(blanks, join);
