@@ -46,11 +46,12 @@ struct Conflict {
 
 struct WorldReport {
   WorldStatus status = WorldStatus::kOk;
-  std::optional<Lapse> lapse;  // it stays if the world later stops
-  Findings findings;           // of the last frame
-  int frames = 0;              // finished
-  bool at_rest = false;        // nothing has moved for a while, and no motion or release is still to come
-  int substeps = 0;            // of the last frame
+  std::optional<Lapse> lapse;                   // it stays if the world later stops
+  Findings findings;                            // of the last frame
+  WorldStatus frame_status = WorldStatus::kOk;  // of the last frame alone, in which nothing is excused
+  int frames = 0;                               // finished
+  bool at_rest = false;  // nothing has moved for a while, and no motion or release is still to come
+  int substeps = 0;      // of the last frame
   int iterations = 0;
   int most_substeps = 0;
   std::int64_t vertex_updates = 0;  // vertices x substeps x iterations, over all frames

@@ -126,8 +126,10 @@ void Pack::step() {
 void Pack::look_at(Rider& rider) {
   const std::size_t first = engine_->offsets()[rider.seat];
   const std::size_t end = engine_->offsets()[rider.seat + 1];
+  const WorldReport& report = engine_->report(rider.seat);
+  if (!has_stopped(report.status)) rider.log.verdicts.push_back({report.frame_status, report.findings});
   try {
-    rider.has_ended = has_stopped(engine_->report(rider.seat).status) ||
+    rider.has_ended = has_stopped(report.status) ||
                       !(*rider.goes_on)(std::span(*engine_->positions()).subspan(3 * first, 3 * (end - first)));
   } catch (const std::exception&) {
     rider.failure = std::current_exception();

@@ -11,7 +11,8 @@ struct RunLog {
   bool interrupted = false;
   std::string device;
   std::vector<StageTime> stages;
-  std::vector<double> frame_seconds;  // wall time of each step
+  std::vector<double> frame_seconds;   // wall time of each step
+  std::vector<FrameVerdict> verdicts;  // from frame 0; only a Pack keeps them
   double setup_seconds = 0;
   std::size_t memory = 0;  // bytes
 

@@ -40,4 +40,9 @@ struct Findings {
   SATEEN_FIELDS(crossings, conflicts, penetration, strain)
 };
 
+struct FrameVerdict {
+  WorldStatus status = WorldStatus::kOk;
+  Findings findings;
+};
+
 }  // namespace sateen

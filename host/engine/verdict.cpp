@@ -50,6 +50,12 @@ Findings findings_of(const Tally& tally, const CrossingCount& count) {
   return findings;
 }
 
+WorldStatus status_of_frame(const Tally& tally, const CrossingCount& count) {
+  if (count.world.cloth.count > 0 || tally.passed != 0) return WorldStatus::kCrossedItself;
+  if (findings_of(tally, count).crossings > count.world.pinches.count) return WorldStatus::kCrossedCollider;
+  return tally.broken < 0 ? WorldStatus::kOk : WorldStatus::kOverstretched;
+}
+
 std::optional<Fault> Watch::judge(const SceneDescription& scene, const Tally& tally, const CrossingCount& count,
                                   int first_vertex) {
   const std::vector<Crossed> parties = by_party(count);

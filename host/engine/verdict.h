@@ -18,6 +18,8 @@ struct CrossingCount {
 
 double strain_of(const Tally& tally);
 Findings findings_of(const Tally& tally, const CrossingCount& count);
+// A pinch is no crossing.
+WorldStatus status_of_frame(const Tally& tally, const CrossingCount& count);
 
 struct Fault {
   WorldStatus status;

@@ -318,6 +318,7 @@ void WorldProgress::note_step(const Tally& tally, std::span<const Mover> movers,
 void WorldProgress::pass_verdict(const CrossingCount& count) {
   WorldReport& report = history_.report;
   report.findings = findings_of(history_.last, count);
+  report.frame_status = status_of_frame(history_.last, count);
   const std::optional<Fault> fault = history_.watch.judge(*scene_, history_.last, count, facts_.first_file_vertex);
   // The frames of a blend are no part of the result.
   if (!fault || report.status != WorldStatus::kOk || report.frames < 0) return;

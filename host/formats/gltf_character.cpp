@@ -8,9 +8,11 @@
 #include <numeric>
 
 #include "host/base/input_limits.h"
+#include "host/base/text_file.h"
 #include "host/base/words.h"
 #include "host/formats/gltf_clip.h"
 #include "host/formats/gltf_file.h"
+#include "host/formats/gltf_skeleton.h"
 #include "host/formats/group_list.h"
 
 namespace sateen {
@@ -33,7 +35,7 @@ struct GltfCharacter::Rig {
     std::size_t triangles;  // its own and those before it
   };
 
-  explicit Rig(const std::filesystem::path& path) : file(path) {}
+  Rig(const std::filesystem::path& path, std::string bytes) : file(path, std::move(bytes)) {}
 
   GltfFile file;
   Mesh bind_pose;
@@ -246,8 +248,10 @@ bool is_gltf(const std::filesystem::path& file) {
   return extension == ".gltf" || extension == ".glb";
 }
 
-GltfCharacter::GltfCharacter(const std::filesystem::path& file) {
-  auto rig = std::make_shared<Rig>(file);
+GltfCharacter::GltfCharacter(const std::filesystem::path& file) : GltfCharacter(file, read_bytes(file)) {}
+
+GltfCharacter::GltfCharacter(const std::filesystem::path& file, std::string bytes) {
+  auto rig = std::make_shared<Rig>(file, std::move(bytes));
   const std::vector<Affine> nodes = GltfClip(rig->file, std::nullopt).nodes_at(0);
   const std::vector<bool> shown = shown_nodes(rig->file);
   std::vector<int> with_meshes;
@@ -282,12 +286,19 @@ Mesh GltfCharacter::surface(std::vector<std::string>& warnings) const {
   return mesh;
 }
 
-std::vector<std::string> GltfCharacter::clip_names() const {
-  const std::vector<tinygltf::Animation>& clips = rig_->file.model().animations;
-  std::vector<std::string> names(clips.size());
-  std::ranges::transform(clips, names.begin(), &tinygltf::Animation::name);
-  return names;
+SkinnedMesh GltfCharacter::skin() const {
+  SkinnedMesh skin{rig_->bind_pose, skeletal_clip(rig_->file, std::nullopt).skeleton, {}};
+  const std::vector<int> order = GltfClip(rig_->file, std::nullopt).order();
+  std::vector<int> joint_of(order.size());
+  for (int joint = 0; joint < std::ssize(order); ++joint) joint_of[order[joint]] = joint;
+  skin.weights.resize(rig_->stored.size());
+  for (const auto& [vertex, joint, weight] : rig_->influences) {
+    skin.weights[vertex].push_back({joint_of[rig_->joints[joint].node], weight});
+  }
+  return skin;
 }
+
+std::vector<std::string> GltfCharacter::clip_names() const { return clip_names_of(rig_->file); }
 
 std::shared_ptr<const Animation> GltfCharacter::clip(int index, std::vector<std::string>& warnings) const {
   GltfClip clip(rig_->file, index);

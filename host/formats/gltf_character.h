@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "host/geometry/animation.h"
-#include "host/geometry/mesh.h"
+#include "host/geometry/skeleton.h"
 
 namespace sateen {
 
@@ -17,11 +17,15 @@ bool is_gltf(const std::filesystem::path& file);
 class GltfCharacter {
  public:
   explicit GltfCharacter(const std::filesystem::path& file);
+  // As if that file held these bytes.
+  GltfCharacter(const std::filesystem::path& file, std::string bytes);
 
   // As the file's nodes have it without any clip. Vertices follow the file: node by node, and primitive by primitive.
   [[nodiscard]] const Mesh& bind_pose() const;
   // The bind pose with its first UVs, if every primitive has them, and a group for each node.
   [[nodiscard]] Mesh surface(std::vector<std::string>& warnings) const;
+  // The bind pose on the joints of skeletal_clip().
+  [[nodiscard]] SkinnedMesh skin() const;
   // A clip without a name has an empty one.
   [[nodiscard]] std::vector<std::string> clip_names() const;
   [[nodiscard]] std::shared_ptr<const Animation> clip(int index, std::vector<std::string>& warnings) const;

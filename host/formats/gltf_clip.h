@@ -32,6 +32,8 @@ class GltfClip {
 
   // From each node's own frame to the file's.
   [[nodiscard]] std::vector<Affine> nodes_at(double time) const;
+  // The nodes, with parents before their children.
+  [[nodiscard]] const std::vector<int>& order() const { return order_; }
   [[nodiscard]] double duration() const { return duration_; }
   [[nodiscard]] bool moves_morph_targets() const { return moves_morph_targets_; }
 
@@ -59,7 +61,7 @@ class GltfClip {
   void add_channels(const GltfFile& file, int clip);
 
   std::vector<Node> nodes_;
-  std::vector<int> order_;  // parents before children
+  std::vector<int> order_;
   std::vector<Channel> channels_;
   double duration_ = 0;
   bool moves_morph_targets_ = false;

@@ -55,18 +55,6 @@ double component_at(const unsigned char* bytes, int type, bool normalized) {
   }
 }
 
-std::string data_uri(const std::vector<unsigned char>& bytes) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string uri = "data:application/octet-stream;base64,";
-  for (std::size_t first = 0; first < bytes.size(); first += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - first);
-    unsigned bits = 0;
-    for (std::size_t k = 0; k < count; ++k) bits |= unsigned{bytes[first + k]} << (16 - 8 * k);
-    for (std::size_t k = 0; k < 4; ++k) uri += k <= count ? kDigits[bits >> (18 - 6 * k) & 63U] : '=';
-  }
-  return uri;
-}
-
 bool skip_image(tinygltf::Image* /*image*/, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
                 int /*width*/, int /*height*/, const unsigned char* /*bytes*/, int /*size*/, void* /*user*/) {
   return true;
@@ -116,8 +104,21 @@ std::string with_json(std::string glb, std::string json) {
 
 }  // namespace
 
-GltfFile::GltfFile(std::filesystem::path path) : path_(std::move(path)) {
-  std::string bytes = read_bytes(path_);
+std::string data_uri(const std::vector<unsigned char>& bytes) {
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string uri = "data:application/octet-stream;base64,";
+  for (std::size_t first = 0; first < bytes.size(); first += 3) {
+    const std::size_t count = std::min<std::size_t>(3, bytes.size() - first);
+    unsigned bits = 0;
+    for (std::size_t k = 0; k < count; ++k) bits |= unsigned{bytes[first + k]} << (16 - 8 * k);
+    for (std::size_t k = 0; k < 4; ++k) uri += k <= count ? kDigits[bits >> (18 - 6 * k) & 63U] : '=';
+  }
+  return uri;
+}
+
+GltfFile::GltfFile(const std::filesystem::path& path) : GltfFile(path, read_bytes(path)) {}
+
+GltfFile::GltfFile(std::filesystem::path path, std::string bytes) : path_(std::move(path)) {
   const bool binary = bytes.starts_with("glTF");
   if (binary && (bytes.size() < kGlbHeader || load<std::uint32_t>(&bytes[8]) > bytes.size())) {
     fail("cut off: it is shorter than its header says; export or copy it again");

@@ -10,10 +10,15 @@
 
 namespace sateen {
 
+// A buffer, as the text of its "uri".
+std::string data_uri(const std::vector<unsigned char>& bytes);
+
 class GltfFile {
  public:
   // Images are not decoded, and need not exist.
-  explicit GltfFile(std::filesystem::path path);
+  explicit GltfFile(const std::filesystem::path& path);
+  // As if that file held these bytes.
+  GltfFile(std::filesystem::path path, std::string bytes);
 
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
   // "file: remark", for a warning.

@@ -147,6 +147,29 @@ std::shared_ptr<const Animation> read_sequence(const std::filesystem::path& file
   return sequence;
 }
 
+std::shared_ptr<const Animation> make_sequence(std::size_t frames, std::size_t vertices, double fps,
+                                               const std::function<std::vector<Vec3d>(std::size_t frame)>& points_in) {
+  constexpr std::size_t kHeaderBytes = 128;
+  const std::size_t size = kHeaderBytes + frames * vertices * sizeof(Vec3f);
+  if (size > kMaxFileBytes) {
+    throw Error(fmt::format("{} frames of {} vertices are over the limit of {} GiB for a sequence; take a shorter part",
+                            frames, vertices, kMaxFileBytes >> 30U));
+  }
+  std::string bytes = fmt::format("\x93NUMPY\x01{0:c}{1:c}{0:c}", 0, static_cast<int>(kHeaderBytes) - 10);
+  bytes += fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}, 3), }}", frames, vertices);
+  bytes.resize(kHeaderBytes - 1, ' ');
+  bytes += '\n';
+  bytes.reserve(size);
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    for (const Vec3d& point : points_in(frame)) {
+      const auto raw = std::bit_cast<std::array<char, sizeof(Vec3f)>>(vec_cast<float>(point));
+      bytes.append(raw.data(), raw.size());
+    }
+  }
+  return std::make_shared<const Sequence>(std::move(bytes), Storage{{frames, vertices, 3}, kHeaderBytes, sizeof(float)},
+                                          fps, false);
+}
+
 std::vector<std::vector<Vec3d>> read_point_clouds(const std::filesystem::path& file) {
   std::string bytes = read_bytes(file);
   Storage storage = storage_of(bytes, file);

@@ -17,8 +17,8 @@ endif()
 
 set(package ${PROJECT_BINARY_DIR}/python/sateen)
 nanobind_add_module(sateen_python NB_SUPPRESS_WARNINGS
-  coupling.cpp engine.cpp fabrics.cpp footage.cpp foreign_arrays.cpp materials.cpp module.cpp particles.cpp scenes.cpp
-  sensors.cpp)
+  coupling.cpp drapes.cpp engine.cpp fabrics.cpp footage.cpp foreign_arrays.cpp materials.cpp module.cpp particles.cpp
+  scenes.cpp sensors.cpp)
 target_link_libraries(sateen_python PRIVATE sateen_lab sateen_engine)
 set_target_properties(sateen_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)

@@ -47,5 +47,6 @@ void bind_foreign_arrays(nb::module_& module);
 void bind_sensors(nb::module_& module);
 void bind_coupling(nb::module_& module);
 void bind_footage(nb::module_& module);
+void bind_drapes(nb::module_& module);
 
 }  // namespace sateen::python

@@ -18,4 +18,5 @@ NB_MODULE(_native, module) {
   bind_sensors(module);
   bind_coupling(module);
   bind_footage(module);
+  bind_drapes(module);
 }

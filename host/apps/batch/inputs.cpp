@@ -75,6 +75,37 @@ std::set<std::string> fabric_files(const Job& job, const DrapeRequest& request) 
   return names;
 }
 
+// An image comes between a choice's panel and its width.
+std::set<std::string> look_files(const DrapeRequest& request) {
+  std::set<std::string> names;
+  for (const std::string& choice : request.looks) {
+    const std::string look = choice.substr(choice.find_last_of(":=") + 1);
+    names.insert({look, look.substr(0, look.rfind('@'))});
+  }
+  return names;
+}
+
+// Of a key that may be written as a number.
+std::optional<std::string> name_at(const json& settings, const char* key) {
+  if (!settings.contains(key)) return std::nullopt;
+  const json& value = settings.at(key);
+  return value.is_string() ? value.get<std::string>() : std::to_string(value.get<int>());
+}
+
+MotionRequest motion_request(const json& settings, const fs::path& folder) {
+  const auto number = [&](const char* key) {
+    return settings.contains(key) ? std::optional(settings.at(key).get<double>()) : std::nullopt;
+  };
+  std::optional<std::string> motion = name_at(settings, "motion");
+  if (motion && *motion != kBuiltInMotion) motion = locate(folder, *motion);
+  return {motion,
+          name_at(settings, "motion_clip"),
+          number("motion_fps"),
+          number("motion_start"),
+          number("motion_length"),
+          number("pose")};
+}
+
 // The job itself tells what is wrong with a file that cannot be read.
 std::set<std::string> mentioned_in(const fs::path& file, bool is_scene) try {
   const std::string extension = lower_case(file.extension().native());
@@ -91,6 +122,7 @@ std::set<std::string> mentioned_in(const fs::path& file, bool is_scene) try {
 DrapeRequest drape_request(const Job& job, const fs::path& folder) {
   const json& settings = job.settings;
   DrapeRequest request;
+  static_cast<MotionRequest&>(request) = motion_request(settings, folder);
   for (const json& garment : settings.at("garments")) request.garments.push_back(locate(folder, garment));
   request.body = settings.at("body");
   if (request.body != "mannequin") request.body = locate(folder, request.body);
@@ -99,6 +131,8 @@ DrapeRequest drape_request(const Job& job, const fs::path& folder) {
   request.body_scale = settings.value("body_scale", request.body_scale);
   request.body_rotate = settings.value("body_rotate", request.body_rotate);
   request.fabrics = settings.value("fabric", request.fabrics);
+  request.looks = settings.value("look", request.looks);
+  request.size = name_at(settings, "size");
   request.resolution = settings.value("resolution", request.resolution);
   request.frames = settings.value("frames", request.frames);
   request.folder = folder;
@@ -143,6 +177,8 @@ std::string InputHasher::hash_of(const Job& job) {
     if (request.body != "mannequin") hash = with_file(hash, request.body, false, 0);
     if (request.measurements) hash = with_file(hash, *request.measurements, false, 0);
     hash = with_mentioned(hash, folder_, fabric_files(job, request), 1);
+    hash = with_mentioned(hash, folder_, look_files(request), 1);
+    if (request.motion && *request.motion != kBuiltInMotion) hash = with_file(hash, *request.motion, false, 0);
   } else {
     const fs::path scene = locate(folder_, job.settings.at("scene"));
     Names names;

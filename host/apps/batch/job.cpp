@@ -18,6 +18,7 @@ using nlohmann::json;
 
 constexpr std::size_t kLongestName = 255;  // bytes, as most file systems have it
 constexpr int kMostShards = 1'000'000;
+constexpr int kLargestSize = 1'000'000;  // of a graded pattern, whose name may be written as a number
 constexpr Limits kTimeout{1e-3, 1e9};
 constexpr Limits kMemory{1e6, 1e15};
 
@@ -43,6 +44,15 @@ void make_list(json& entry, const char* key) {
   if (entry.contains(key) && !entry[key].is_array()) entry[key] = json::array({entry[key]});
 }
 
+void check_motion(const Field& root) {
+  if (root["motion"]) check_path(root["motion"]);
+  if (const Field clip = root["motion_clip"]; clip && !clip.is_text()) static_cast<void>(clip.integer(0, kMaxFrames));
+  static_cast<void>(root["motion_fps"].number_or(1, kFrameRate));
+  for (const char* key : {"motion_start", "motion_length", "pose"}) {
+    static_cast<void>(root[key].number_or(0, kZeroOrMore));
+  }
+}
+
 void check_drape(const Field& root) {
   const std::vector<Field> garments = root["garments"].elements();
   if (garments.empty()) root["garments"].fail("list the patterns or sewn meshes, innermost first");
@@ -51,21 +61,27 @@ void check_drape(const Field& root) {
   check_path(root["body"]);
   if (root["measurements"]) check_path(root["measurements"]);
   if (root["body_group"]) static_cast<void>(root["body_group"].text());
-  for (const Field& fabric : root["fabric"].elements()) static_cast<void>(fabric.text());
+  for (const char* key : {"fabric", "look"}) {
+    for (const Field& choice : root[key].elements()) static_cast<void>(choice.text());
+  }
+  if (const Field size = root["size"]; size && !size.is_text()) static_cast<void>(size.integer(0, kLargestSize));
   for (const char* key : {"body_scale", "resolution"}) static_cast<void>(root[key].number_or(1, kPositive));
   if (root["body_rotate"]) static_cast<void>(root["body_rotate"].vector({-360, 360}));
   if (root["frames"]) static_cast<void>(root["frames"].boolean());
+  check_motion(root);
 }
 
 std::pair<std::string, ExportOptions> read_export(const Field& field) {
   if (field.is_text()) return {read_plain_name(field), {}};
-  field.allow_keys({"file", "format", "frame", "size", "azimuth", "elevation"});
+  field.allow_keys({"file", "format", "frame", "size", "azimuth", "elevation", "map", "views"});
   ExportOptions options;
   if (field["format"]) options.format = field["format"].text();
   if (field["frame"]) options.frame = field["frame"].integer(0, kMaxFrames);
   if (field["size"]) options.size = field["size"].text();
   if (field["azimuth"]) options.azimuth = field["azimuth"].number(kCoordinate);
   if (field["elevation"]) options.elevation = field["elevation"].number({-90, 90});
+  if (field["map"]) options.map = field["map"].text();
+  if (field["views"]) options.views = field["views"].integer(1, kMaxFrames);
   return {read_plain_name(field["file"]), options};
 }
 
@@ -91,14 +107,15 @@ std::vector<std::string_view> keys_of(std::string_view command) {
   if (command != "drape") keys.emplace_back("scene");
   if (command != "run") {
     keys.insert(keys.end(), {"garments", "body", "body_group", "body_scale", "body_rotate", "measurements", "fabric",
-                             "resolution", "frames"});
+                             "look", "size", "resolution", "frames", "motion", "motion_clip", "motion_fps",
+                             "motion_start", "motion_length", "pose"});
   }
   return keys;
 }
 
 Job read_job(std::string name, json entry, std::string_view place) {
   std::erase_if(entry.get_ref<json::object_t&>(), [](const auto& member) { return member.second.is_null(); });
-  for (const char* key : {"garments", "fabric", "export"}) make_list(entry, key);
+  for (const char* key : {"garments", "fabric", "look", "export"}) make_list(entry, key);
   const Field root(entry, place);
   if (root["command"].is("drape")) {
     check_drape(root);

@@ -22,6 +22,13 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostProblemsKept = 65536;
 constexpr std::size_t kMostMeshesKept = 256;
 
+// Text that is the same for jobs that agree in these keys.
+std::string values_of(const Job& job, std::initializer_list<const char*> keys) {
+  nlohmann::json values;
+  for (const char* key : keys) values[key] = job.settings.value(key, nlohmann::json());
+  return values.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 }  // namespace
 
 void check_exports(const Job& job) {
@@ -49,21 +56,22 @@ void Rehearsal::check_drape(const Job& job) {
   const DrapeRequest request = drape_request(job, folder_);
   std::vector<std::string> warnings;
   const Settings settings = read_settings(request.overrides, request.folder);
-  if (!outfits_.contains(request.garments)) {
-    outfits_.emplace(request.garments, load_outfit({request.garments.begin(), request.garments.end()}, warnings));
+  const std::string garments = values_of(job, {"garments", "size"});
+  if (!outfits_.contains(garments)) {
+    outfits_.emplace(garments, load_outfit({request.garments.begin(), request.garments.end()}, warnings, request.size));
   }
-  std::vector<Wearable>& outfit = outfits_.at(request.garments);
+  std::vector<Wearable>& outfit = outfits_.at(garments);
   choose_fabrics(outfit, request.fabrics, settings.fabrics, warnings, request.folder);
-  once(fmt::format("resolution {} {}", request.resolution,
-                   job.settings.at("garments").dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)),
-       [&] { check_resolution(outfit, request.resolution); });
-  once(fmt::format("body {} {} {} {} {}", request.body_scale, fmt::join(request.body_rotate, ","),
-                   request.body_group.value_or(""), request.body, request.measurements.value_or("")),
-       [&] {
-         const auto measurements =
-             request.measurements ? load_measurements(*request.measurements) : std::map<std::string, double>{};
-         measure_figure(load_body(request, warnings), measurements);
-       });
+  once(garments + values_of(job, {"look"}), [&] { choose_looks(outfit, request.looks, request.folder); });
+  once(garments + values_of(job, {"resolution"}), [&] { check_resolution(outfit, request.resolution); });
+  const std::string body = values_of(job, {"body", "body_group", "body_scale", "body_rotate"});
+  once(body + values_of(job, {"measurements"}), [&] {
+    const auto measurements =
+        request.measurements ? load_measurements(*request.measurements) : std::map<std::string, double>{};
+    measure_figure(load_body(request, warnings), measurements);
+  });
+  once(body + values_of(job, {"motion", "motion_clip", "motion_fps", "motion_start", "motion_length", "pose"}),
+       [&] { load_motion(request, load_body(request, warnings), warnings); });
 }
 
 void Rehearsal::check_scene(const Job& job) {

@@ -25,8 +25,8 @@ class Rehearsal {
   void once(const std::string& key, const std::function<void()>& read);
 
   std::filesystem::path folder_;
-  std::map<std::string, std::string> problems_;  // empty for what was read well
-  std::map<std::vector<std::string>, std::vector<Wearable>> outfits_;
+  std::map<std::string, std::string> problems_;                // empty for what was read well
+  std::map<std::string, std::vector<Wearable>> outfits_;       // by their files and size
   std::map<std::filesystem::path, LentMeshes::Table> meshes_;  // of each scene
 };
 

@@ -52,6 +52,19 @@ CLI::App* add_run(CLI::App& app, RunArguments& arguments) {
   return &command;
 }
 
+void add_motion_options(CLI::App& command, MotionRequest& request) {
+  add_optional(command, "--motion", request.motion, "Then move the body: a .bvh, .glb, .gltf or .npy file, or dance")
+      ->type_name("MOTION");
+  add_optional(command, "--motion-clip", request.motion_clip, "Of a glTF file, by name or index; by default the first")
+      ->type_name("NAME");
+  add_optional(command, "--motion-fps", request.motion_fps, "The frames a second of a .npy sequence")->type_name("X");
+  add_optional(command, "--motion-start", request.motion_start, "Where in the clip to start")->type_name("SECONDS");
+  add_optional(command, "--motion-length", request.motion_length, "By default, to the clip's end")
+      ->type_name("SECONDS");
+  add_optional(command, "--pose", request.pose, "Only go to the clip's pose at this time, and settle there")
+      ->type_name("SECONDS");
+}
+
 CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
   CLI::App& command = *app.add_subcommand("drape", "Sew patterns around a body, and let them settle");
   command.add_option("GARMENT", arguments.garments, "Patterns (.json) or sewn meshes, innermost first")
@@ -83,7 +96,8 @@ CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
   command.add_option("--body-rotate", arguments.body_rotate, "Turn the body; -90,0,0 for one with z up that faces -y")
       ->type_name("X,Y,Z")
       ->delimiter(',');
-  command.add_flag("--frames", arguments.frames, "Also write frames.npy, of the last stage");
+  add_motion_options(command, arguments);
+  command.add_flag("--frames", arguments.frames, "Also write frames.npy, of the last stage; a motion always does");
   command.add_flag("--overwrite", arguments.overwrite, "Replace a result in OUT, once the new one is complete");
   add_simulation_options(command, arguments.engine, arguments.overrides);
   command.get_option("--set")->description("Such as solver.quality=fine or fabrics.NAME.density=0.3. May be repeated");

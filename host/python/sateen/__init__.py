@@ -6,6 +6,7 @@ from sateen._native import Error
 from sateen.cameras import Camera, Images, KeyPoints, Sensors
 from sateen.particles import Nominated, Particles
 from sateen.pickers import Pickers
+from sateen.results import Result, drape, export
 from sateen.simulation import Findings, Simulation, State
 
 Error.__module__ = "sateen"
@@ -19,9 +20,12 @@ __all__ = [
     "Nominated",
     "Particles",
     "Pickers",
+    "Result",
     "Sensors",
     "Simulation",
     "State",
+    "drape",
+    "export",
     "fabric",
     "to_numpy",
 ]

@@ -1,6 +1,7 @@
 #include "host/results/drape/drape_job.h"
 
 #include "host/garment/drape/figure.h"
+#include "host/garment/motion/motion_stage.h"
 #include "host/garment/pattern/measurements.h"
 #include "host/results/drape/body_file.h"
 #include "host/results/drape/wardrobe.h"
@@ -24,6 +25,8 @@ DrapeJob::DrapeJob(DrapeRequest request) : request_(std::move(request)) {
     warn_of_estimates(options_.measurements, warnings_);
   }
   body_ = load_body(request_, warnings_);
+  motion_ = load_motion(request_, body_, warnings_);
+  if (motion_) body_ = motion_->rest;
   options_.resolution = request_.resolution;
   options_.solver = settings.solver;
   options_.engine = request_.engine;
@@ -31,7 +34,7 @@ DrapeJob::DrapeJob(DrapeRequest request) : request_(std::move(request)) {
 }
 
 void DrapeJob::open(const std::filesystem::path& folder, bool overwrite) {
-  recorder_.emplace(folder, overwrite, request_.frames);
+  recorder_.emplace(folder, overwrite, request_.frames || motion_);
   for (std::size_t index = 0; index < outfit_.size(); ++index) {
     recorder_->add_garment(outfit_[index], request_.garments[index]);
   }
@@ -43,10 +46,11 @@ Recording DrapeJob::play(const DrapeWatcher& watcher) {
   DrapeOptions options = options_;
   options.watcher = [&](std::string_view stage, const SceneDescription& scene, std::span<const float> positions,
                         int frame) {
-    if (stage == kSettlingStage) recorder_->add_frame(positions);
+    if (stage == (motion_ ? kMotionStage : kSettlingStage)) recorder_->add_frame(positions);
     return !watcher || watcher(stage, scene, positions, frame);
   };
   Drape result = drape(outfit_, body_, options);
+  if (motion_) set_in_motion(result, *motion_, options);
   result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
   device_ = result.log.device;
   Recording recording = recorder_->finish(result, request_.resolution, options.engine.threads);

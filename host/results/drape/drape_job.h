@@ -2,11 +2,12 @@
 #pragma once
 
 #include "host/results/drape/drape_recorder.h"
+#include "host/results/drape/motion_file.h"
 
 namespace sateen {
 
 // Each is named for its option.
-struct DrapeRequest {
+struct DrapeRequest : MotionRequest {
   std::vector<std::string> garments;
   std::string body;
   std::optional<std::string> body_group;
@@ -46,6 +47,7 @@ class DrapeJob {
   std::vector<Wearable> outfit_;
   OutfitLooks looks_;
   MeshSource body_;
+  std::optional<MovingBody> motion_;
   DrapeOptions options_;
   std::vector<std::string> warnings_;
   std::optional<DrapeRecorder> recorder_;

@@ -17,6 +17,7 @@ using Json = nlohmann::ordered_json;
 constexpr double kTornPattern = 5;  // resolutions
 constexpr double kTornMesh = 3;     // times the longest edge that it was given with
 constexpr double kMostOverstretched = 0.1;
+constexpr double kMostSlip = 0.15;  // m
 constexpr std::array kFaults{kStatusCrossedItself, kStatusCrossedCollider, kStatusTorn,       kStatusOverstretched,
                              kStatusSlidOff,       kStatusOpenSeam,        kStatusDoesNotFit, kStatusMisworn};
 
@@ -62,6 +63,28 @@ Mesh first_frame(const SceneDescription& scene) {
   return cloth_mesh(scene, coordinates_of(points));
 }
 
+// A garment of as_worn(), as it was draped before any motion.
+Cloth in_rest_pose(const Drape& drape, Cloth worn) {
+  if (!has_moved(drape)) return worn;
+  Mesh mesh = *worn.source.mesh;
+  mesh.points = placed_points(worn);
+  worn.source.mesh = std::make_shared<const Mesh>(std::move(mesh));
+  return worn;
+}
+
+// The engine's verdicts tell a pinch from a crossing, which the last frame alone cannot.
+void judge_frames(const Drape& drape, Inspection& inspection) {
+  const auto is_bad = [](const FrameVerdict& verdict) { return verdict.status != WorldStatus::kOk; };
+  const std::vector<FrameVerdict>& verdicts = drape.log.verdicts;
+  for (const FrameVerdict& verdict : verdicts) {
+    if (is_bad(verdict)) inspection.faults.emplace_back(name_of(verdict.status));
+  }
+  if (const auto bad = std::ranges::count_if(verdicts, is_bad); bad > 0) {
+    inspection.report.warnings.push_back(fmt::format(
+        "{} of the {} frames cannot be used; the report's drape.motion has their verdicts", bad, verdicts.size()));
+  }
+}
+
 // Gives the warnings of a run, but for those about its start, which the user did not choose.
 void judge_last_stage(const Drape& drape, Report& report) {
   const Crossings first = report.first_crossings;
@@ -101,6 +124,12 @@ void judge_garment(const DrapedGarment& draped, const Mesh& worn, const Inspecte
                                       fmt::join(draped.lost_panels, ", ")));
   } else if (draped.slid_off) {
     fault(kStatusSlidOff, " slid off the body; it may be too wide, or have nothing to hang from");
+  }
+  if (seen.slip.distance > kMostSlip) {
+    const bool has_dropped = seen.slip.drop > kMostSlip / 2;
+    fault(has_dropped ? kStatusSlidOff : kStatusMisworn,
+          fmt::format(" did not stay in place: by the motion's end it has slipped {:.0f} cm {} the body",
+                      100 * seen.slip.distance, has_dropped ? "down" : "up or round"));
   }
   if (!draped.open_seams.empty()) {
     fault(kStatusOpenSeam, fmt::format(" has stitches that did not close, {}, by up to {:.3g} m; check where their "
@@ -146,6 +175,18 @@ Json garment_json(const DrapedGarment& draped, const Cloth& cloth, const Inspect
           {"ring_tension", seen.ring ? seen.ring->tension : 0}};
 }
 
+Json motion_json(const Drape& drape, const Inspection& inspection) {
+  Json motion{{"lead_in", kLeadInFrames}};
+  for (const InspectedGarment& garment : inspection.garments) motion["slip"].push_back(garment.slip.distance);
+  for (const auto& [status, findings] : drape.log.verdicts) {
+    motion["verdicts"].push_back(name_of(status));
+    motion["crossings"].push_back(findings.crossings);
+    motion["penetration"].push_back(findings.penetration);
+    motion["strain"].push_back(findings.strain);
+  }
+  return motion;
+}
+
 }  // namespace
 
 Inspection inspect(const Drape& drape, double resolution) {
@@ -160,11 +201,20 @@ Inspection inspect(const Drape& drape, double resolution) {
     inspection.faults.emplace_back(name_of(status));
   }
   if (report.last_crossings.self > 0) inspection.faults.emplace_back(kStatusCrossedItself);
-  if (report.last_crossings.with_colliders() > 0) inspection.faults.emplace_back(kStatusCrossedCollider);
+  std::vector<Slip> slips(drape.garments.size());
+  if (has_moved(drape)) {
+    judge_frames(drape, inspection);
+    slips = slips_of(drape);
+  } else if (report.last_crossings.with_colliders() > 0) {
+    inspection.faults.emplace_back(kStatusCrossedCollider);
+  }
   for (std::size_t index = 0; index < drape.garments.size(); ++index) {
     const Mesh& mesh = *worn.cloths[index].source.mesh;
-    inspection.garments.push_back({measure_fit(worn.cloths[index]), longest_edge(mesh.points, mesh.triangles),
-                                   tightest_ring(worn.cloths[index])});
+    const Cloth at_rest = in_rest_pose(drape, worn.cloths[index]);
+    Fit fit = measure_fit(worn.cloths[index]);
+    if (has_moved(drape)) fit.overstretched = measure_fit(at_rest).overstretched;
+    inspection.garments.push_back(
+        {std::move(fit), longest_edge(mesh.points, mesh.triangles), tightest_ring(at_rest), slips[index]});
     judge_garment(drape.garments[index], mesh, inspection.garments.back(), resolution, inspection);
   }
   inspection.faults = gravest_first(inspection.faults);
@@ -191,6 +241,7 @@ std::string drape_report_json(const Drape& drape, double resolution, const Inspe
                    {"at_rest", drape.log.world.at_rest},
                    {"time", times},
                    {"garments", garments}};
+  if (has_moved(drape)) json["drape"]["motion"] = motion_json(drape, inspection);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

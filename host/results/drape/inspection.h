@@ -1,7 +1,8 @@
-// Judges a drape from its last frame.
+// Judges a drape: its fit in the rest pose, and after a motion every frame and where the garments have ended.
 #pragma once
 
 #include "host/garment/drape/drape.h"
+#include "host/garment/motion/motion_stage.h"
 #include "host/results/drape/fit.h"
 #include "host/results/drape/rings.h"
 #include "host/results/report.h"
@@ -17,9 +18,10 @@ inline constexpr const char* kStatusMisworn = "misworn";
 inline bool is_from_pattern(const DrapedGarment& draped) { return !draped.garment.panel_names.empty(); }
 
 struct InspectedGarment {
-  Fit fit;
+  Fit fit;                   // of the last frame, but overstretched as in the rest pose
   double longest_edge = 0;   // m
-  std::optional<Ring> ring;  // the tightest
+  std::optional<Ring> ring;  // the tightest, in the rest pose
+  Slip slip{};
 };
 
 struct Inspection {
