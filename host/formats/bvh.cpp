@@ -144,6 +144,9 @@ void read_frames(Scanner& scanner, BvhFile& file) {
   scanner.expect("MOTION");
   file.frames = read_labelled<std::size_t>(scanner, "Frames:");
   if (file.frames == 0) scanner.fail("it has no frames; export it again with at least one");
+  if (file.frames > kMostBvhFrames) {
+    scanner.fail(fmt::format("it claims {} frames, and the limit is {}; cut it shorter", file.frames, kMostBvhFrames));
+  }
   scanner.check_count(file.frames, "frames", kMostBvhFrames, file.channels.size());
   file.frame_time = read_labelled<double>(scanner, "Frame Time:");
   if (file.frames == 1) file.frame_time = 1;

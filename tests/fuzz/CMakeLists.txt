@@ -22,6 +22,7 @@ endfunction()
 
 sateen_library(sateen_fuzz_meshes SOURCES meshes.cpp LINK sateen_fuzz sateen_scene)
 
+sateen_fuzzer(bvh sateen_garment)
 sateen_fuzzer(checkpoint sateen_apps)
 sateen_fuzzer(fabric sateen_scene)
 sateen_fuzzer(gltf sateen_fuzz_meshes)

@@ -12,7 +12,7 @@ namespace sateen {
 namespace {
 
 // Shares of the height, near those of an average adult.
-constexpr double kHipOverCrotch = 0.05;
+constexpr double kHipOverCrotch = 0.065;
 constexpr double kHipAside = 0.05;
 constexpr double kKneeLevel = 0.28;
 constexpr double kAnkleLevel = 0.05;

@@ -101,6 +101,8 @@ std::string too_tight(const Ring& ring, const Mesh& worn) {
                      ring.level, 100 * ring.cut_length, fmt::join(panels, ", "), 100 * ring.length, ring.tension);
 }
 
+bool has_slipped_down(const Slip& slip) { return slip.distance > kMostSlip && slip.drop > kMostSlip / 2; }
+
 void judge_garment(const DrapedGarment& draped, const Mesh& worn, const InspectedGarment& seen, double resolution,
                    Inspection& inspection) {
   const auto warn = [&](const std::string& remark) { inspection.report.warnings.push_back(draped.name + remark); };
@@ -126,7 +128,7 @@ void judge_garment(const DrapedGarment& draped, const Mesh& worn, const Inspecte
     fault(kStatusSlidOff, " slid off the body; it may be too wide, or have nothing to hang from");
   }
   if (seen.slip.distance > kMostSlip) {
-    const bool has_dropped = seen.slip.drop > kMostSlip / 2;
+    const bool has_dropped = has_slipped_down(seen.slip);
     fault(has_dropped ? kStatusSlidOff : kStatusMisworn,
           fmt::format(" did not stay in place: by the motion's end it has slipped {:.0f} cm {} the body",
                       100 * seen.slip.distance, has_dropped ? "down" : "up or round"));
@@ -167,7 +169,7 @@ Json garment_json(const DrapedGarment& draped, const Cloth& cloth, const Inspect
           {"attempts", draped.attempts},
           {"widest_seam", draped.widest_seam},
           {"open_seams", draped.open_seams},
-          {"slid_off", draped.slid_off},
+          {"slid_off", draped.slid_off || has_slipped_down(seen.slip)},
           {"lost_panels", draped.lost_panels},
           {"misworn", draped.misworn},
           {"longest_edge", seen.longest_edge},

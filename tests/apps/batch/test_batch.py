@@ -13,6 +13,7 @@ from batches import (
     BAD,
     ENDLESS,
     PROGRAM,
+    ROOT,
     SCENE,
     SKIRT,
     SQUARE,
@@ -135,6 +136,41 @@ def test_packed_drapes_end_as_they_do_alone_through_failures_and_a_kill(tmp_path
     finish(runner)
     batch(jobs, out, "--pack", "3", "--jobs", "1")
     assert contents(out) == contents(tmp_path / "alone")
+
+
+def test_packed_motions_end_as_they_do_alone(tmp_path, out):
+    job = {"each": {"start": [0, 6]}, **SKIRT, "motion_start": "{start}", "set": {"solver.substeps": 3}}
+    jobs = write_jobs(tmp_path, [job], motion="dance", motion_length=0.1)
+    assert batch(jobs, tmp_path / "alone").returncode == 0
+    batch(jobs, out, "--pack", "2", "--jobs", "1")
+    packed = contents(out)
+    assert packed == contents(tmp_path / "alone")
+    assert packed["0/frames.npy"] != packed["6/frames.npy"]
+
+
+def test_a_dry_run_reads_motions(tmp_path, out):
+    shutil.copy(ROOT / "tests/fuzz/seeds/bvh/wave.bvh", tmp_path)
+    jobs = [
+        {"name": "good", "motion": "wave.bvh"},
+        {"name": "late", "motion": "wave.bvh", "pose": 9},
+        {"name": "lost", "motion": "missing.bvh"},
+    ]
+    outcome = batch(write_jobs(tmp_path, jobs, **SKIRT), out, "--dry-run")
+    assert outcome.returncode == 2
+    assert "--pose 9: give from 0 to 1.00 s" in outcome.stderr
+    assert "missing.bvh" in outcome.stderr
+    assert "good" not in outcome.stderr
+
+
+@pytest.mark.parametrize(("keys", "file"), [({"motion": "a.bvh"}, "a.bvh"), ({"look": "front=a.png@0.1"}, "a.png")])
+def test_motions_and_images_are_inputs(tmp_path, out, keys, file):
+    jobs = write_jobs(tmp_path, [{"name": "a", **SKIRT, "garments": "missing.json", **keys}])
+    hashes = set()
+    for text in "12":
+        (tmp_path / file).write_text(text)
+        batch(jobs, out)
+        hashes.add(records(out)[0]["hash"])
+    assert len(hashes) == 2
 
 
 def test_shards_add_up_to_the_batch(calm, out):

@@ -1,0 +1,1 @@
+sateen_test(moving_body_test SOURCES moving_body_test.cpp LINK sateen_results)
