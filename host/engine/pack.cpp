@@ -22,6 +22,8 @@ struct Pack::Rider {
   Stopwatch stopwatch;
   Built world;
   const Watcher* goes_on;
+  int patience;
+  int bad_frames = 0;  // the latest, in a row
   int seat = -1;
   RunLog log{};
   std::exception_ptr failure{};
@@ -38,8 +40,8 @@ Pack::Pack(EngineOptions options)
 
 Pack::~Pack() = default;
 
-RunLog Pack::run(std::shared_ptr<const SceneDescription> scene, const Watcher& goes_on) {
-  Rider rider{{}, nullptr, &goes_on};
+RunLog Pack::run(std::shared_ptr<const SceneDescription> scene, const Watcher& goes_on, int patience) {
+  Rider rider{{}, nullptr, &goes_on, patience};
   builders_.execute([&] { rider.world = build(std::move(scene), options_.tuning); });
   std::unique_lock lock(mutex_);
   waiting_.push_back(&rider);
@@ -128,9 +130,12 @@ void Pack::look_at(Rider& rider) {
   const std::size_t end = engine_->offsets()[rider.seat + 1];
   const WorldReport& report = engine_->report(rider.seat);
   if (!has_stopped(report.status)) rider.log.verdicts.push_back({report.frame_status, report.findings});
+  rider.bad_frames = report.frame_status == WorldStatus::kOk ? 0 : rider.bad_frames + 1;
+  rider.log.was_given_up = rider.patience > 0 && rider.bad_frames >= rider.patience;
   try {
     rider.has_ended = has_stopped(report.status) ||
-                      !(*rider.goes_on)(std::span(*engine_->positions()).subspan(3 * first, 3 * (end - first)));
+                      !(*rider.goes_on)(std::span(*engine_->positions()).subspan(3 * first, 3 * (end - first))) ||
+                      rider.log.was_given_up;
   } catch (const std::exception&) {
     rider.failure = std::current_exception();
     rider.has_ended = true;

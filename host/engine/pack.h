@@ -26,8 +26,9 @@ class Pack {
   explicit Pack(EngineOptions options);
   ~Pack();
 
-  // Returns once the watcher has ended the world, or the solver has stopped it.
-  RunLog run(std::shared_ptr<const SceneDescription> scene, const Watcher& goes_on);
+  // Returns once the watcher has ended the world, or the solver has stopped it. With any `patience`, also after so many
+  // frames in a row that cannot be used.
+  RunLog run(std::shared_ptr<const SceneDescription> scene, const Watcher& goes_on, int patience = 0);
 
  private:
   struct Rider;

@@ -9,6 +9,7 @@ struct RunLog {
   WorldReport world;
   std::string failure;  // the name of the status that stopped the world, if one did
   bool interrupted = false;
+  bool was_given_up = false;  // by a Pack, after too many frames in a row that cannot be used
   std::string device;
   std::vector<StageTime> stages;
   std::vector<double> frame_seconds;   // wall time of each step

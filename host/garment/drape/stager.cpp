@@ -67,7 +67,7 @@ bool Stager::goes_on(std::string_view name, const SceneDescription& scene, std::
   return !interrupted_;
 }
 
-StageEnd Stager::run(std::string_view name, const SceneDescription& scene, Calm calm) {
+StageEnd Stager::run(std::string_view name, const SceneDescription& scene, Calm calm, int patience) {
   const Stopwatch stopwatch;
   StageEnd end;
   int frame = -1;
@@ -80,8 +80,8 @@ StageEnd Stager::run(std::string_view name, const SceneDescription& scene, Calm 
     return goes_on(name, scene, positions, frame) && frame < scene.time.frames &&
            (!end.calm || options_.engine.fixed_work);
   };
-  end.log =
-      (options_.pack != nullptr ? *options_.pack : own_pack_).run(std::make_shared<SceneDescription>(scene), watch);
+  end.log = (options_.pack != nullptr ? *options_.pack : own_pack_)
+                .run(std::make_shared<SceneDescription>(scene), watch, patience);
   end.log.interrupted = interrupted_;
   if (!end.log.failure.empty())
     warnings_.push_back(std::string(name) + " stopped early, as the solver went " + end.log.failure);

@@ -34,8 +34,8 @@ class Stager {
   // A scene with enough substeps for its fabrics and this edge length, at a drape's slow pace.
   [[nodiscard]] SceneDescription scene_for(std::span<const Cloth> cloths, std::span<const MeshSource> obstacles,
                                            double edge, int frames, Stepping stepping) const;
-  // After an interruption no stage takes a step.
-  StageEnd run(std::string_view name, const SceneDescription& scene, Calm calm);
+  // After an interruption no stage takes a step. `patience` is as in Pack::run.
+  StageEnd run(std::string_view name, const SceneDescription& scene, Calm calm, int patience = 0);
 
   [[nodiscard]] bool is_interrupted() const { return interrupted_; }
   [[nodiscard]] const std::vector<StageTime>& times() const { return times_; }

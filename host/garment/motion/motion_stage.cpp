@@ -1,5 +1,7 @@
 #include "host/garment/motion/motion_stage.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "host/garment/drape/body_distance.h"
@@ -14,6 +16,15 @@ constexpr Stepping kThroughClip{0, 10};  // a hand at 3 m/s then goes half an ed
 constexpr Stepping kIntoPose{10, 6};     // only its end matters, as in a drape
 constexpr int kMostPoseFrames = kLeadInFrames + 360;
 constexpr Calm kPoseAtRest{kLeadInFrames + 20, 0.01};
+// m. A moving body has no thickness of its own. Tight cotton of 0.3 mm chatters on it, and is soon pressed into it.
+constexpr double kLeastMovingThickness = 0.002;
+// Cloth that is caught for so long seldom comes free, and each of its frames can take seconds.
+constexpr int kMostBadFrames = 30;
+
+void thicken(Fabric& fabric, std::map<std::string, NamedFabric>& panels) {
+  fabric.thickness = std::max(fabric.thickness, kLeastMovingThickness);
+  for (auto& [name, named] : panels) named.fabric.thickness = std::max(named.fabric.thickness, kLeastMovingThickness);
+}
 
 bool has_failed(const Drape& drape) {
   return drape.log.world.status != WorldStatus::kOk || drape.log.world.findings.crossings > 0 ||
@@ -30,6 +41,7 @@ SceneDescription motion_scene(const Drape& drape, const MovingBody& body, const 
   for (std::size_t index = 0; index < drape.garments.size(); ++index) {
     Mesh start{drape.garments[index].garment.mesh.points, {}, {}, {}};
     for (Vec3d& point : start.points) point = transformed(body.start, point);
+    thicken(scene.cloths[index].fabric, scene.cloths[index].panels);
     scene.cloths[index].start = {{}, std::make_shared<const Mesh>(std::move(start))};
   }
   return scene;
@@ -52,6 +64,10 @@ double median_of(std::vector<double> values) {
 
 }  // namespace
 
+void thicken_for_motion(std::vector<Wearable>& outfit) {
+  for (Wearable& wearable : outfit) thicken(wearable.fabric.fabric, wearable.panels);
+}
+
 void set_in_motion(Drape& drape, const MovingBody& body, const DrapeOptions& options) {
   if (drape.log.interrupted) return;
   if (has_failed(drape)) {
@@ -61,7 +77,12 @@ void set_in_motion(Drape& drape, const MovingBody& body, const DrapeOptions& opt
   Stager stager(options);
   drape.scene = motion_scene(drape, body, stager, options.resolution);
   const bool is_pose = body.frames == 0;
-  StageEnd end = stager.run(kMotionStage, drape.scene, is_pose ? kPoseAtRest : Calm{drape.scene.time.frames});
+  StageEnd end =
+      stager.run(kMotionStage, drape.scene, is_pose ? kPoseAtRest : Calm{drape.scene.time.frames}, kMostBadFrames);
+  if (end.log.was_given_up) {
+    drape.warnings.push_back(fmt::format("the motion was given up in frame {}, after {} in a row that cannot be used",
+                                         end.log.world.frames, kMostBadFrames));
+  }
   drape.scene.time.frames = end.log.world.frames;
 
   const Mesh last = body_in_frame(drape.scene, drape.scene.time.frames);

@@ -8,6 +8,9 @@ namespace sateen {
 
 inline constexpr std::string_view kMotionStage = "moving";
 
+// Thickens thin fabrics, as a moving body needs them. Draped so, they start the motion at rest.
+void thicken_for_motion(std::vector<Wearable>& outfit);
+
 // `drape` is on the body's rest pose, and becomes that of the motion's last frame. One that has failed already stays as
 // it is, with a warning.
 void set_in_motion(Drape& drape, const MovingBody& body, const DrapeOptions& options);

@@ -26,7 +26,10 @@ DrapeJob::DrapeJob(DrapeRequest request) : request_(std::move(request)) {
   }
   body_ = load_body(request_, warnings_);
   motion_ = load_motion(request_, body_, warnings_);
-  if (motion_) body_ = motion_->rest;
+  if (motion_) {
+    body_ = motion_->rest;
+    thicken_for_motion(outfit_);
+  }
   options_.resolution = request_.resolution;
   options_.solver = settings.solver;
   options_.engine = request_.engine;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "host/engine/pack.h"
 #include "host/formats/bvh.h"
 #include "host/formats/gltf_character.h"
 #include "host/garment/motion/dance.h"
@@ -371,6 +372,20 @@ TEST(MotionStage, MarksTheFramesThatCannotBeUsed) {
   EXPECT_GT(first_bad, kLeadInFrames);
   EXPECT_EQ(first_bad, result.log.world.lapse.value_or(Lapse{}).frame);
   EXPECT_NE(inspection.report.status, kStatusOk);
+}
+
+// The engine excuses a crossing that it was started with, but such a frame cannot be used either.
+TEST(MotionStage, GivesUpOnClothThatStaysCrossed) {
+  auto scene = std::make_shared<SceneDescription>();
+  Cloth& cloth = scene->cloths.emplace_back();
+  cloth.source.mesh =
+      std::make_shared<const Mesh>(Mesh{{{0, -0.1, 0}, {0.1, 0.1, 0}, {0, 0.1, 0}}, {{0, 1, 2}}, {}, {}});
+  cloth.pins.emplace_back().vertices = {0, 1, 2};
+  scene->colliders.emplace_back().shape = Shape::kPlane;
+  const RunLog log = Pack(skirt_request("").engine).run(scene, [](std::span<const float>) { return true; }, 5);
+  EXPECT_TRUE(log.was_given_up);
+  ASSERT_EQ(log.verdicts.size(), 5);
+  EXPECT_EQ(log.verdicts[0].status, WorldStatus::kCrossedCollider);
 }
 
 }  // namespace
