@@ -53,7 +53,9 @@ def test_a_motion_gives_frames_and_verdicts_that_its_scene_and_the_command_repea
 
 
 def test_a_pose_of_a_sequence_is_reached_where_the_sequence_has_it(tmp_path):
-    standing = sateen.drape(SKIRT, "mannequin", tmp_path / "standing", **COARSE)
+    # As thick as a motion would make it.
+    thick = {"fabric": "own", "set": {"fabrics.own.base": "rib_knit", "fabrics.own.thickness": 0.002}, **COARSE}
+    standing = sateen.drape(SKIRT, "mannequin", tmp_path / "standing", **thick)
     assert standing.verdicts == []
     body = standing.folder / "meshes/collider_0.obj"
     rest = points_of(body)
@@ -63,7 +65,9 @@ def test_a_pose_of_a_sequence_is_reached_where_the_sequence_has_it(tmp_path):
     with pytest.raises(sateen.Error, match="give --motion-fps"):
         sateen.drape(SKIRT, body, tmp_path / "posed", motion=tmp_path / "walk.npy", **COARSE)
 
-    posed = sateen.drape(SKIRT, body, tmp_path / "posed", motion=tmp_path / "walk.npy", motion_fps=2, pose=0.25, **COARSE)
+    posed = sateen.drape(
+        SKIRT, body, tmp_path / "posed", motion=tmp_path / "walk.npy", motion_fps=2, pose=0.25, **thick
+    )
     assert (posed.status, posed.report["drape"]["settled"]) == ("ok", True)
     wanted = standing.positions[:, ::-1] * [1, 1, -1] + [2, 0, 0.5]
     assert np.abs(posed.frames[0] - wanted).max() < 1e-5

@@ -106,10 +106,20 @@ MotionRequest motion_request(const json& settings, const fs::path& folder) {
           number("pose")};
 }
 
+// Empty unless it is a sewing file.
+std::set<std::string> dxf_of_sewing_file(const fs::path& file) {
+  const json document = parse_json(read_text(file), file.native());
+  std::set<std::string> names;
+  if (document.contains("dxf")) gather_text(document.at("dxf"), names);
+  return names;
+}
+
 // The job itself tells what is wrong with a file that cannot be read.
 std::set<std::string> mentioned_in(const fs::path& file, bool is_scene) try {
   const std::string extension = lower_case(file.extension().native());
   if (extension == ".gltf" || extension == ".glb") return buffers_of_gltf(file);
+  if (extension == ".json" && !is_scene) return dxf_of_sewing_file(file);
+  if (extension == ".dxf") return {file.stem().native() + ".rul", file.stem().native() + ".RUL"};
   std::set<std::string> names;
   if (is_scene || extension == ".u3m") gather_text(parse_json(read_text(file), file.native()), names);
   return names;

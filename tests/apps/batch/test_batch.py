@@ -162,9 +162,14 @@ def test_a_dry_run_reads_motions(tmp_path, out):
     assert "good" not in outcome.stderr
 
 
-@pytest.mark.parametrize(("keys", "file"), [({"motion": "a.bvh"}, "a.bvh"), ({"look": "front=a.png@0.1"}, "a.png")])
-def test_motions_and_images_are_inputs(tmp_path, out, keys, file):
-    jobs = write_jobs(tmp_path, [{"name": "a", **SKIRT, "garments": "missing.json", **keys}])
+@pytest.mark.parametrize(
+    ("keys", "file"),
+    [({"motion": "a.bvh"}, "a.bvh"), ({"look": "front=a.png@0.1"}, "a.png"), ({}, "a.dxf"), ({}, "a.rul")],
+)
+def test_motions_images_and_cad_files_are_inputs(tmp_path, out, keys, file):
+    (tmp_path / "sewing.json").write_text(json.dumps({"dxf": "a.dxf"}))
+    (tmp_path / "a.dxf").touch()
+    jobs = write_jobs(tmp_path, [{"name": "a", **SKIRT, "garments": "sewing.json", **keys}])
     hashes = set()
     for text in "12":
         (tmp_path / file).write_text(text)
