@@ -222,7 +222,9 @@ Inspection inspect(const Drape& drape, double resolution) {
   inspection.faults = gravest_first(inspection.faults);
   if (!drape.log.failure.empty() || drape.log.interrupted) return inspection;
   report.status = inspection.faults.empty() ? kStatusOk : inspection.faults.front();
-  if (!drape.settled) {
+  if (!drape.settled && has_moved(drape)) {
+    report.warnings.emplace_back("the cloth did not settle while the body stood still");
+  } else if (!drape.settled) {
     report.warnings.push_back(
         fmt::format(R"(the cloth had not settled after {} frames; continue the result with "from")", report.frames));
   }

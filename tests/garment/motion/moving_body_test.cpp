@@ -89,6 +89,11 @@ Posture with_turned(int joint, const Vec3d& degrees) {
   return world_posture(skeleton, local);
 }
 
+template <class Value>
+std::function<Value(double)> always(const Value& value) {
+  return [value](double) -> const Value& { return value; };
+}
+
 int vertex_near(const Vec3d& place) {
   const std::vector<Vec3d>& points = mannequin_source().mesh->points;
   const auto nearest = std::ranges::min_element(points, {}, [&](const Vec3d& point) { return norm(point - place); });
@@ -232,7 +237,7 @@ TEST(Retargeting, KeepsAHandOutOfTheTrunk) {
     return count_crossings(hand, rest);
   };
   ASSERT_GT(crossings(skinned_points(skin, through_the_hip)), 0);
-  const MovingBody body = mannequin_following({skin.skeleton, 1, [&](double) { return through_the_hip; }}, {0, 10});
+  const MovingBody body = mannequin_following({skin.skeleton, 1, always(through_the_hip)}, {0, 10});
   for (int frame = 30; frame <= 70; frame += 10) EXPECT_EQ(crossings(points_in(body, frame)), 0) << frame;
 }
 
@@ -264,8 +269,8 @@ TEST(LeadIn, KeepsTheLengthOfALimbAndEndsInTheFirstPose) {
   const std::vector<Vec3d> first = skinned_points(skin, raised);
   const int elbow = vertex_near({0.4, 1.18, 0});
   const int tip = vertex_near({0.7, 0.85, 0});
-  for (const MovingBody& body : {performing(skin, {skin.skeleton, 0, [&](double) { return raised; }}, {}, "a.glb"),
-                                 replaying(mannequin_source(), [&](double) { return first; }, {}, "a.npy")}) {
+  for (const MovingBody& body : {performing(skin, {skin.skeleton, 0, always(raised)}, {}, "a.glb"),
+                                 replaying(mannequin_source(), always(first), {}, "a.npy")}) {
     const std::vector<Vec3d> half_way = points_in(body, kLeadInFrames / 2);
     EXPECT_NEAR(norm(half_way[tip] - half_way[elbow]), norm(first[tip] - first[elbow]), 1e-3);
     EXPECT_THAT(points_in(body, 0)[tip], IsNear(transformed(body.start, skin.mesh.points[tip]), 1e-6));
