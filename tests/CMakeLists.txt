@@ -2,8 +2,8 @@
 # long ones are too slow when instrumented.
 set(SATEEN_UNIT_TESTS
   check_test formats_test kernel_bench_test garment_test scene_file_test kernels_test results_test render_test scene_test untangle_test
-  bvh_fuzz gltf_fuzz gmsh_fuzz measurements_fuzz npy_fuzz obj_fuzz overrides_fuzz pattern_fuzz ply_fuzz scene_fuzz
-  sequence_fuzz stl_fuzz)
+  bvh_fuzz dxf_fuzz gltf_fuzz gmsh_fuzz measurements_fuzz npy_fuzz obj_fuzz overrides_fuzz pattern_fuzz ply_fuzz scene_fuzz
+  sequence_fuzz sewing_fuzz stl_fuzz)
 add_custom_target(unit_tests)
 add_dependencies(unit_tests ${SATEEN_UNIT_TESTS})
 

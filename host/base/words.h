@@ -10,6 +10,9 @@ namespace sateen {
 // ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
 
+// Without the spaces and tabs at its ends.
+std::string_view trimmed(std::string_view text);
+
 // With each control character as an escape, such as \x1b, so that a terminal or a log takes it all for one line of
 // text.
 std::string printable(std::string_view text);

@@ -61,15 +61,10 @@ struct DxfVertex {
   double bulge = 0;  // the tangent of a quarter of the arc to the next
 };
 
-std::string_view unpadded(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 std::optional<std::string> read_value(dimeInput& input, int code) {
   if (!input.isBinary()) {
     const char* const line = input.readString();
-    return line == nullptr ? std::nullopt : std::optional<std::string>(unpadded(line));
+    return line == nullptr ? std::nullopt : std::optional<std::string>(trimmed(line));
   }
   dimeParam value{};
   if (!dimeRecord::readRecordData(&input, code, value)) return std::nullopt;

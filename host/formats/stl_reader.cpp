@@ -69,18 +69,13 @@ void read_facet(Scanner& in, Mesh& mesh) {
   add_facet(mesh, first);
 }
 
-std::string trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
-}
-
 Mesh read_solids(std::string_view bytes, const std::string& name, std::vector<std::string>& warnings) {
   Scanner in(bytes, name);
   Mesh mesh;
   GroupList solids;
   while (!in.at_end()) {
     in.expect("solid");
-    const std::string solid = trimmed(in.rest_of_line());
+    const std::string solid(trimmed(in.rest_of_line()));
     std::string keyword = lower_case(in.word());
     for (; keyword == "facet"; keyword = lower_case(in.word())) read_facet(in, mesh);
     solids.claim(mesh, mesh.triangles.size(), solid);

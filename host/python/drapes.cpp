@@ -1,4 +1,4 @@
-// `sateen drape` and `sateen export`.
+// `sateen pattern`, `sateen drape` and `sateen export`.
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
@@ -12,6 +12,7 @@
 
 #include "host/python/bindings.h"
 #include "host/results/drape/drape_job.h"
+#include "host/results/drape/pattern_job.h"
 #include "host/results/export/export.h"
 
 namespace sateen::python {
@@ -79,6 +80,15 @@ void bind_drapes(nb::module_& module) {
       .def_rw("elevation", &ExportOptions::elevation)
       .def_rw("map", &ExportOptions::map)
       .def_rw("views", &ExportOptions::views);
+  nb::class_<PatternRequest>(module, "PatternRequest")
+      .def(nb::init())
+      .def_rw("file", &PatternRequest::file)
+      .def_rw("out", &PatternRequest::out)
+      .def_rw("units", &PatternRequest::units)
+      .def_rw("size", &PatternRequest::size)
+      .def_rw("allowance", &PatternRequest::allowance)
+      .def_rw("overwrite", &PatternRequest::overwrite);
+  module.def("pattern", [](const PatternRequest& request) { return write_pattern_files(request).warnings; });
   module.def("drape", &drape_into);
   module.def("export", &export_result, nb::call_guard<nb::gil_scoped_release>());
 }

@@ -98,7 +98,8 @@ bool is_cut_report(const fs::path& folder) {
 // Those in a folder that have the names of a run's or a drape's.
 std::vector<std::string> usual_files(const fs::path& folder) {
   static const std::regex kNames(
-      R"((frames|final|triangles|segments|radii|colliders|box|panel|strain|body_distance)\.npy|final\.obj|)"
+      R"((frames|final|triangles|segments|radii|colliders|box|panel|strain|body_distance|ease|atlas|look)\.npy|)"
+      R"((warp_strain|weft_strain|tension|pressure)\.npy|final\.obj|(fit|looks)\.json|)"
       R"((report|scene|garments)\.json|checkpoint\.bin|(front|back)\.png|meshes/(cloth|collider)_\d+[^/]*|inputs/[^/]+)");
   std::vector<std::string> files;
   const bool is_drape = fs::exists(folder / "garments.json");

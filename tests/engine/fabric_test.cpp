@@ -1,5 +1,6 @@
 // A fabric's numbers give the same answers on any mesh.
 #include <cmath>
+#include <numbers>
 
 #include "tests/engine/executors.h"
 #include "tests/support/laws.h"
@@ -59,6 +60,44 @@ TEST_P(Cantilever, DroopsAsTheElasticaOnACoarseMesh) {
   const auto end = vertices_where(cloth, [](const Vec3d& point) { return point.x > kLength - 1e-9; });
   const Vec3d tip = Run(scene_of({cloth}), setup).step(60).mean_of(end);
   EXPECT_NEAR(-tip.y / tip.x / 1.0668, 1, 0.01);
+}
+
+// A strip of width w with a stiffener of rigidity R bends as one of stiffness B + R / w.
+TEST_P(Cantilever, CountsAStiffenerAsABeam) {
+  constexpr double kLength = 0.4;
+  constexpr double kWidth = 2 * kLength / 20;
+  const double bending = 0.2 * kGravity * std::pow(kLength, 3) / 10;
+  Cloth cloth = cloth_of(grid_mesh({21, 3, kLength / 20, 0, 2}), {.bending = {bending / 2, bending / 2}, .drag = 15});
+  pin_where(cloth, at_root);
+  const auto middle = vertices_where(cloth, [](const Vec3d& point) { return std::abs(point.z - kWidth / 2) < 1e-9; });
+  Stiffener& seam = cloth.stiffeners.emplace_back(Stiffener{{}, bending / 2 * kWidth});
+  for (std::size_t i = 1; i < middle.size(); ++i) seam.edges.push_back({middle[i - 1], middle[i]});
+  const Vec3d tip = Run(scene_of({cloth}), setup).step(60).points()[middle.back()];
+  EXPECT_NEAR(-tip.y / tip.x / 1.0668, 1, 0.03);
+}
+
+SATEEN_SUITE(Construction);
+
+TEST_P(Construction, FoldsToItsAngleTowardsTheFront) {
+  for (const double angle : {60.0, -150.0}) {
+    Cloth cloth = cloth_of(grid_mesh({5, 3, 0.01}), {.drag = 40});
+    pin_where(cloth, [](const Vec3d& point) { return point.x < 0.021; });
+    cloth.folds = {{{{6, 7}, {7, 8}}, angle, 0.005}};
+    SceneDescription scene = scene_of({cloth});
+    scene.gravity = {};
+    const std::vector<Vec3d> points = Run(scene, setup).step(40).points();
+    EXPECT_NEAR(std::atan2(points[13].y, points[13].x - 0.02) * 180 / std::numbers::pi, angle, 0.5);
+  }
+}
+
+TEST_P(Construction, DrawsALinkToTheLengthThatItIsGiven) {
+  Cloth cloth = strands(1, 1, 0.1, 0, {1, 0, 0});
+  cloth.links = {{{{0, 1}}, 10, 0.1, 0.06}};
+  cloth.fabric.drag = 40;
+  SceneDescription scene = scene_of({cloth});
+  scene.gravity = {};
+  const std::vector<Vec3d> points = Run(scene, setup).step(30).points();
+  EXPECT_NEAR(norm(points[1] - points[0]), 0.06, 1e-4);
 }
 
 SATEEN_LARGE_SUITE(FineCantilever);

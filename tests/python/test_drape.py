@@ -1,8 +1,10 @@
+import json
 import os
 import signal
 import subprocess
 import threading
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ import sateen
 ROOT = Path(__file__).parents[2]
 PROGRAM = Path(os.environ.get("SATEEN_PROGRAM", ROOT / "build/sateen"))
 SKIRT = ROOT / "tests/results/drape/skirt.json"
+SHIRT = ROOT / "scenes/garments/cad/shirt.json"
 WAVE = ROOT / "tests/fuzz/seeds/bvh/wave.bvh"
 COARSE = {"resolution": 0.05, "device": "cpu", "threads": 1}
 LEAD_IN = 60
@@ -109,3 +112,34 @@ def test_a_bad_option_is_named_and_nothing_is_written(tmp_path, options, error, 
     with pytest.raises(error, match=message):
         sateen.drape(SKIRT, "mannequin", tmp_path / "out", **COARSE, **options)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_dxf_gets_a_drawing_and_a_skeleton_that_never_replaces_written_seams(tmp_path):
+    sateen.pattern(SHIRT.with_suffix(".dxf"), tmp_path)
+    skeleton = json.loads((tmp_path / "shirt.json").read_text())
+    assert (tmp_path / skeleton["dxf"]).samefile(SHIRT.with_suffix(".dxf"))
+    assert skeleton["pieces"].keys() == json.loads(SHIRT.read_text())["pieces"].keys()
+    words = {text.text for text in ElementTree.parse(tmp_path / "shirt.svg").iter("{http://www.w3.org/2000/svg}text")}
+    assert {"pocket", "3: 100", "P6"} <= words
+
+    written = json.dumps(json.loads(SHIRT.read_text()) | {"dxf": skeleton["dxf"]})
+    (tmp_path / "shirt.json").write_text(written)
+    with pytest.raises(sateen.Error, match="may hold your seams"):
+        sateen.pattern(SHIRT.with_suffix(".dxf"), tmp_path)
+    sateen.pattern(tmp_path / "shirt.json", tmp_path)
+    assert (tmp_path / "shirt.json").read_text() == written
+
+
+def test_a_packed_batch_cuts_each_size_and_its_results_stand_alone(tmp_path):
+    exports = [{"file": "map.png", "map": "ease", "size": "64x64"}, {"file": "v", "format": "views", "views": 2, "size": "32x32"}]
+    job = {"each": {"size": ["M", "L"]}, "garments": str(SHIRT), "size": "{size}", "body": "mannequin"}
+    job |= {"resolution": 0.03, "look": "stripes", "export": exports, "thumbnail": False}
+    (tmp_path / "jobs.json").write_text(json.dumps({"jobs": [job]}))
+    run("batch", tmp_path / "jobs.json", "-o", tmp_path, "--pack", 2, "--jobs", 1)
+    waists = [json.loads((tmp_path / size / "fit.json").read_text())["garments"][0]["waist"]["cut"] for size in "ML"]
+    assert waists[1] - waists[0] == pytest.approx(0.06, abs=0.02)
+
+    large = sateen.Result(tmp_path / "L")
+    run("run", large.folder / "scene.json", "-o", tmp_path / "again")
+    assert np.array_equal(sateen.Result(tmp_path / "again").positions, large.positions)
+    sateen.pattern(large.folder / "inputs/shirt.json", tmp_path / "drawn")

@@ -67,7 +67,8 @@ void add_motion_options(CLI::App& command, MotionRequest& request) {
 
 CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
   CLI::App& command = *app.add_subcommand("drape", "Sew patterns around a body, and let them settle");
-  command.add_option("GARMENT", arguments.garments, "Patterns (.json) or sewn meshes, innermost first")
+  command
+      .add_option("GARMENT", arguments.garments, "Patterns or sewing files (.json), or sewn meshes, innermost first")
       ->type_name("")
       ->required();
   command.add_option("--body", arguments.body, "A mesh file, in metres with y up and facing +z; or the word mannequin")
@@ -84,7 +85,7 @@ CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
                   "A colour such as #a0c4e8, or an image and its width in metres, as in check.png@0.1. May be repeated")
       ->type_name("[GARMENT:][PANEL=]LOOK")
       ->allow_extra_args(false);
-  add_optional(command, "--size", arguments.size, "Of a graded pattern; by default its base size")->type_name("NAME");
+  add_optional(command, "--size", arguments.size, "Of a graded pattern; by default its sample size")->type_name("NAME");
   command.add_option("--resolution", arguments.resolution, "The length of the mesh's edges, from 0.002 to 0.05")
       ->type_name("METRES")
       ->capture_default_str();
@@ -101,6 +102,22 @@ CLI::App* add_drape(CLI::App& app, DrapeArguments& arguments) {
   command.add_flag("--overwrite", arguments.overwrite, "Replace a result in OUT, once the new one is complete");
   add_simulation_options(command, arguments.engine, arguments.overrides);
   command.get_option("--set")->description("Such as solver.quality=fine or fabrics.NAME.density=0.3. May be repeated");
+  return &command;
+}
+
+CLI::App* add_pattern(CLI::App& app, PatternRequest& request) {
+  CLI::App& command = *app.add_subcommand("pattern", "Draw a DXF file's pieces, and start its sewing file");
+  command.add_option("FILE", request.file, "A DXF file, AAMA or ASTM; or a sewing file to check")
+      ->type_name("")
+      ->required();
+  command.add_option("-o,--out", request.out, "The folder for the drawing and the sewing file")
+      ->type_name("FOLDER")
+      ->required();
+  add_optional(command, "--units", request.units, "mm, cm, in or m; by default the file's")->type_name("NAME");
+  add_optional(command, "--size", request.size, "Of a graded pattern; by default its sample size")->type_name("NAME");
+  add_optional(command, "--allowance", request.allowance, "Of pieces that have no sewing line, in those units")
+      ->type_name("X");
+  command.add_flag("--overwrite", request.overwrite, "Replace a sewing file that is there");
   return &command;
 }
 
@@ -274,6 +291,7 @@ Exit parse_and_run(int argc, char** argv) {
   app.require_subcommand(1);
   RunArguments run_arguments;
   DrapeArguments drape_arguments;
+  PatternRequest pattern_request;
   BatchArguments batch_arguments;
   FabricArguments fabric_arguments;
   CheckArguments check_arguments;
@@ -282,6 +300,7 @@ Exit parse_and_run(int argc, char** argv) {
   BenchArguments bench_arguments;
   const CLI::App* run_command = add_run(app, run_arguments);
   const CLI::App* drape_command = add_drape(app, drape_arguments);
+  const CLI::App* pattern_command = add_pattern(app, pattern_request);
   const CLI::App* batch_command = add_batch(app, batch_arguments);
   const CLI::App* fabric_command = add_fabric(app, fabric_arguments);
   const CLI::App* check_command = add_check(app, check_arguments);
@@ -295,6 +314,7 @@ Exit parse_and_run(int argc, char** argv) {
   }
   if (run_command->parsed()) return run(run_arguments);
   if (drape_command->parsed()) return drape_outfit(drape_arguments);
+  if (pattern_command->parsed()) return draw_pattern(pattern_request);
   if (batch_command->parsed()) return run_batch(batch_arguments);
   if (fabric_command->parsed()) return run_fabric(*fabric_command, fabric_arguments);
   if (check_command->parsed()) return check(check_arguments);

@@ -70,6 +70,7 @@ Flat way_near(Flat point, const std::vector<Move>& moves) {
 
 // Between two grade points, the way changes evenly along the loop. Returns the move of each vertex.
 std::vector<Move> moves_of_loop(const Polyline& loop, const std::vector<Move>& given) {
+  if (loop.empty()) return {};
   std::map<double, Flat> ways;
   const double length = length_of(loop);
   for (const Move& move : given) {

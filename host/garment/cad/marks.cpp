@@ -39,11 +39,6 @@ int whole_number(std::string_view text) {
   return value;
 }
 
-std::string without_blanks_at_ends(std::string text) {
-  text.erase(0, text.find_first_not_of(' '));
-  return text.erase(text.find_last_not_of(' ') + 1);
-}
-
 bool is_loop(const Polyline& line) { return line.size() > 3 && norm(line.back() - line.front()) <= kJoinedWithin; }
 
 Polyline as_loop(const Polyline& line) {
@@ -80,7 +75,7 @@ Polyline take_loop(std::vector<Polyline>& chains, const Polyline& mirror, const 
 
 void add_text(Marks& marks, const DxfShape& shape, Flat point) {
   if (!shape.text.starts_with('#')) return;
-  marks.grade_points.push_back({point, whole_number(without_blanks_at_ends(shape.text.substr(1)))});
+  marks.grade_points.push_back({point, whole_number(trimmed(shape.text.substr(1)))});
 }
 
 // A drill hole may be drawn as a circle or a cross.
@@ -107,8 +102,8 @@ Captions captions_of(const std::vector<DxfShape>& shapes) {
   for (const DxfShape& shape : shapes) {
     const std::size_t colon = shape.text.find(':');
     if (colon == std::string::npos) continue;
-    const std::string value = without_blanks_at_ends(shape.text.substr(colon + 1));
-    if (!value.empty()) captions.try_emplace(lower_case(without_blanks_at_ends(shape.text.substr(0, colon))), value);
+    const std::string value(trimmed(shape.text.substr(colon + 1)));
+    if (!value.empty()) captions.try_emplace(lower_case(trimmed(shape.text.substr(0, colon))), value);
   }
   return captions;
 }

@@ -6,7 +6,7 @@ from sateen._native import Error
 from sateen.cameras import Camera, Images, KeyPoints, Sensors
 from sateen.particles import Nominated, Particles
 from sateen.pickers import Pickers
-from sateen.results import Result, drape, export
+from sateen.results import Result, drape, export, pattern
 from sateen.simulation import Findings, Simulation, State
 
 Error.__module__ = "sateen"
@@ -27,5 +27,6 @@ __all__ = [
     "drape",
     "export",
     "fabric",
+    "pattern",
     "to_numpy",
 ]

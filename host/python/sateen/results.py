@@ -1,4 +1,4 @@
-"""Drapes garments, and opens and exports results."""
+"""Starts sewing files, drapes garments, and opens and exports results."""
 
 import json
 import os
@@ -89,6 +89,22 @@ def _fill(options: object, **values: Any) -> None:
                 setattr(options, name, _plain(value))
         except TypeError:
             raise TypeError(f"{name} cannot be {value!r}: see the function's signature for its type") from None
+
+
+def pattern(
+    file: File,
+    out: File,
+    *,
+    units: str | None = None,
+    size: str | None = None,
+    allowance: float | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Does what `sateen pattern` does, with its options."""
+    request = _native.PatternRequest()
+    _fill(request, file=file, out=out, units=units, size=size, allowance=allowance, overwrite=overwrite)
+    for warning in _native.pattern(request):
+        warnings.warn(warning, stacklevel=2)
 
 
 def drape(

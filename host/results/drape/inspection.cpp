@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "host/results/conclusion.h"
 #include "host/results/frame_files.h"
@@ -103,6 +104,22 @@ std::string too_tight(const Ring& ring, const Mesh& worn) {
 
 bool has_slipped_down(const Slip& slip) { return slip.distance > kMostSlip && slip.drop > kMostSlip / 2; }
 
+// A sewing file's stitches have no numbers of their own.
+std::set<std::string> panels_at_open_seams(const DrapedGarment& draped) {
+  const Garment& garment = draped.garment;
+  std::set<int> uvs;
+  for (const int stitch : draped.open_seams) {
+    if (stitch < std::ssize(garment.flat_seams))
+      uvs.insert(garment.flat_seams[stitch].pairs[0].begin(), garment.flat_seams[stitch].pairs[0].end());
+  }
+  std::set<std::string> panels;
+  for (std::size_t t = 0; t < garment.panel.size(); ++t) {
+    if (std::ranges::any_of(garment.mesh.uv_triangles[t], [&](int uv) { return uvs.contains(uv); }))
+      panels.insert(garment.panel_names[garment.panel[t]]);
+  }
+  return panels;
+}
+
 void judge_garment(const DrapedGarment& draped, const Mesh& worn, const InspectedGarment& seen, double resolution,
                    Inspection& inspection) {
   const auto warn = [&](const std::string& remark) { inspection.report.warnings.push_back(draped.name + remark); };
@@ -135,8 +152,9 @@ void judge_garment(const DrapedGarment& draped, const Mesh& worn, const Inspecte
   }
   if (!draped.open_seams.empty()) {
     fault(kStatusOpenSeam, fmt::format(" has stitches that did not close, {}, by up to {:.3g} m; check where their "
-                                       "panels are placed",
-                                       Json(draped.open_seams).dump(), draped.widest_seam));
+                                       "panels are placed: {}",
+                                       Json(draped.open_seams).dump(), draped.widest_seam,
+                                       fmt::join(panels_at_open_seams(draped), ", ")));
   }
   if (seen.fit.overstretched >= kMostOverstretched) {
     fault(kStatusDoesNotFit, fmt::format(" does not fit: {:.0f}% of its fabric is stretched by over {:.0f}%",

@@ -109,7 +109,7 @@ std::vector<double> legs_of(const Pattern& pattern, int stitch) {
   const Garment garment = cut(pattern, 0.05);
   const int vertex = garment.seams[stitch].pairs[1][0];
   std::vector<double> sides;
-  for (const Hold& hold : sewing_holds(garment, figure_of(body_at()))) {
+  for (const Hold& hold : sewing_holds(garment, pattern, figure_of(body_at()))) {
     if (std::abs(hold.normal.x) == 1 && std::ranges::count(hold.vertices, vertex) > 0) sides.push_back(hold.normal.x);
   }
   return sides;

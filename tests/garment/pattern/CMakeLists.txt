@@ -1,1 +1,1 @@
-sateen_test(garment_test SOURCES garment_test.cpp pattern_test.cpp LINK sateen_garment sateen_geometry)
+sateen_test(garment_test SOURCES dxf_test.cpp garment_test.cpp pattern_test.cpp sewing_test.cpp LINK sateen_garment sateen_geometry)
