@@ -95,7 +95,7 @@ CuttingTable::CuttingTable(const Style& style, const Field& pieces)
   for (const std::string_view name : names) cut(name, pieces[name], 0);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a host is cut before what lies on it, to a limited depth
+// A host is cut before what lies on it.
 void CuttingTable::cut(std::string_view name, const Field& entry, int depth) {
   if (pieces_.contains(name)) return;
   entry.allow_keys({"piece", "place", "from", "side", "pair", "fold", "turn", "shift", "on", "under", "at", "fused",

@@ -20,7 +20,7 @@ struct Leeway {
   int above;
   bool seeks_band;
 };
-constexpr std::array<Leeway, 3> kLeeway{{{8, 0, false}, {6, 6, true}, {2, 2, false}}};
+constexpr std::array<Leeway, 3> kLeeway{{{15, 0, false}, {6, 6, true}, {2, 2, false}}};
 
 struct BodyLevel {
   double level;
@@ -104,17 +104,17 @@ std::optional<Tape> tape_round(const Cutting& garment, std::span<const Vec3d> po
 
 using Tapes = std::vector<std::optional<Tape>>;  // by ring
 
-// The nearest that is closed, and failing that the nearest that takes no limb.
+// The nearest that is closed, and failing that the nearest of all. One that takes in a sleeve is no girth.
 std::optional<Girth> girth_near(const Tapes& tapes, int landmark, const Leeway& leeway) {
   std::vector<const Tape*> near;
   for (int away = 0; away <= std::max(leeway.below, leeway.above); ++away) {
     for (const int ring : {landmark - std::min(away, leeway.below), landmark + std::min(away, leeway.above)}) {
-      if (ring >= 0 && ring < std::ssize(tapes) && tapes[ring]) near.push_back(&*tapes[ring]);
+      if (ring >= 0 && ring < std::ssize(tapes) && tapes[ring] && !tapes[ring]->takes_limb)
+        near.push_back(&*tapes[ring]);
     }
   }
   if (near.empty()) return std::nullopt;
-  const Tape* best =
-      std::ranges::max(near, {}, [](const Tape* tape) { return std::pair(tape->is_closed(), !tape->takes_limb); });
+  const Tape* best = std::ranges::max(near, {}, [](const Tape* tape) { return tape->is_closed(); });
   const Tape* band =
       std::ranges::min(near, {}, [](const Tape* tape) { return std::pair(!tape->is_closed(), tape->girth.cut); });
   const bool takes_band = leeway.seeks_band && band->is_closed() && band->girth.cut < kBand * best->girth.cut;

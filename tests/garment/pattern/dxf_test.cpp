@@ -133,7 +133,7 @@ TEST_F(Dxf, KeepsANameAsTextInTheDrawing) {
 }
 
 TEST(RealDxf, HasThePiecesThatItsMakersExported) {
-  const char* const data = std::getenv("SATEEN_DATA");  // NOLINT(concurrency-mt-unsafe)
+  const char* const data = std::getenv("SATEEN_DATA");
   if (data == nullptr) GTEST_SKIP() << "SATEEN_DATA is not set";
   std::vector<std::string> warnings;
   const auto pieces = [&](const char* name) {
