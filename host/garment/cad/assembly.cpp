@@ -114,8 +114,8 @@ void label_waist(Pattern& pattern, const Blanks& blanks) {
     for (PanelEdge& edge : panel.edges) {
       const Vec3d start = panel.placed(edge.curve.at(0));
       const Vec3d end = panel.placed(edge.curve.at(1));
-      const bool is_top =
-          start.x - end.x > 0.7 * edge.curve.length() && std::max(start.y, end.y) > blanks[index].shift.y - kTopOfWaist;
+      const bool is_top = start.x - end.x > 0.7 * edge.curve.length() &&
+                          std::abs(std::max(start.y, end.y) - blanks[index].shift.y) < kTopOfWaist;
       if (is_top && edge.label.empty()) edge.label = "lower_interface";
     }
   }

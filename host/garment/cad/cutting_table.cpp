@@ -111,6 +111,8 @@ void CuttingTable::cut(std::string_view name, const Field& entry, int depth) {
   if (depth > kDeepestStack) entry.fail("it lies on itself, or on too many others; put one of them in a \"place\"");
   std::vector<std::string_view> known(style_.pieces.size());
   std::ranges::transform(style_.pieces, known.begin(), &Piece::name);
+  const std::string drawn = entry["piece"].text();
+  if (style_.faults.contains(drawn)) entry["piece"].fail(style_.faults.at(drawn));
   CutPiece piece{Draft(style_.pieces[entry["piece"].choice(known)], entry, unit_), {}};
   Blank blank;
   blank.name = name;
@@ -222,13 +224,25 @@ std::vector<Reference> CuttingTable::references(const Field& field, std::string_
   return result;
 }
 
-std::vector<Hand> CuttingTable::hands_of(std::span<const Reference> references) const {
+std::vector<Hand> CuttingTable::hands_of(std::span<const Reference> references, const Field& field) const {
+  std::optional<Hand> sided;
+  const Reference* whole = nullptr;
+  const Reference* twofold = nullptr;
   for (const Reference& own : references) {
     const std::vector<Half>& halves = pieces_.at(own.piece).halves;
-    if (own.hand != Hand::kNeither) return {own.hand};
-    if (halves.front().hand == halves.back().hand) return {halves.front().hand};
+    const Hand hand = own.hand == Hand::kNeither && halves.size() == 1 ? halves[0].hand : own.hand;
+    if (hand == Hand::kNeither) {
+      (halves.size() == 1 ? whole : twofold) = &own;
+    } else if (std::ranges::count(halves, hand, &Half::hand) == 0) {
+      field.fail(fmt::format("{} is cut once, and not for that side; leave out what follows its dot", own.piece));
+    } else if (!sided) {
+      sided = hand;
+    }
   }
-  return {Hand::kLeft, Hand::kRight};
+  if (sided || twofold == nullptr) return {sided.value_or(Hand::kNeither)};
+  if (whole == nullptr) return {Hand::kLeft, Hand::kRight};
+  field.fail(fmt::format(R"({0} is cut whole, so write a seam for each of "{1}.left" and "{1}.right")", whole->piece,
+                         twofold->piece));
 }
 
 Half& CuttingTable::half_of(const Reference& reference, Hand hand) {
@@ -251,8 +265,9 @@ Path CuttingTable::path_of(const Reference& reference, Hand hand, const Field& f
   const Draft& draft = pieces_.at(reference.piece).draft;
   Path path;
   for (const std::string& name : names_in(reference.part, draft, field)) {
-    if (!number_in<int>(name) && !half.tracks.contains(name))
-      add_track(blanks_[half.blank], half, {name, draft.line(name, field)});
+    if (!number_in<int>(name) && !half.tracks.contains(name)) {
+      for (const Polyline& line : draft.lines(name, field)) add_track(blanks_[half.blank], half, {name, line});
+    }
     std::ranges::copy(path_of(half, name), std::back_inserter(path));
   }
   const double length = length_of(path);

@@ -42,7 +42,7 @@ class CuttingTable {
   // Those of a text, which has " + " between them.
   [[nodiscard]] std::vector<Reference> references(const Field& field, std::string_view text) const;
   // For which something with these references is made: both, if none of them is of one side only.
-  [[nodiscard]] std::vector<Hand> hands_of(std::span<const Reference> references) const;
+  [[nodiscard]] std::vector<Hand> hands_of(std::span<const Reference> references, const Field& field) const;
   Half& half_of(const Reference& reference, Hand hand);
   // The way that its blank's tracks run.
   Path path_of(const Reference& reference, Hand hand, const Field& field);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <utility>
 
 #include "host/base/words.h"
@@ -102,46 +103,64 @@ void Draft::remove_fold(int edge, const Field& field) {
 }
 
 void Draft::unfold() {
-  if (!std::exchange(has_fold_, false)) return;
+  if (!has_fold_) return;
   const Flat start = edges_.front().points.front();
   const Flat along = edges_.back().points.back() - start;
-  for (NamedLine edge : std::vector(edges_.rbegin(), edges_.rend())) {
-    for (Flat& at : edge.points) at = start + 2 * dot(at - start, along) / dot(along, along) * along - (at - start);
-    edge.name = edge.name.starts_with('#') ? edge.name + '\'' : std::to_string(2 * numbers_ - 1 - std::stoi(edge.name));
-    edges_.push_back({edge.name, reversed(edge.points)});
+  const auto mirrored = [&](Polyline line) {
+    for (Flat& at : line) at = start + 2 * dot(at - start, along) / dot(along, along) * along - (at - start);
+    return reversed(line);
+  };
+  for (NamedLine& line : lines_) line.points = inside_of(line.points);
+  for (const NamedLine& line : std::vector(lines_)) lines_.push_back({line.name, mirrored(line.points)});
+  for (const NamedLine& edge : std::vector(edges_.rbegin(), edges_.rend())) {
+    const bool is_cut_out = edge.name.starts_with('#');
+    edges_.push_back({is_cut_out ? edge.name + '\'' : std::to_string(2 * numbers_ - 1 - std::stoi(edge.name)),
+                      mirrored(edge.points)});
   }
   for (const Dart& dart : std::vector(darts_))
     darts_.push_back({{dart.legs[0] + '\'', dart.legs[1] + '\''}, dart.is_slit});
   numbers_ *= 2;
+  has_fold_ = false;
 }
 
-Polyline Draft::line(const std::string& name, const Field& user) const {
-  const auto found = std::ranges::find(lines_, name, &NamedLine::name);
-  if (found == lines_.end()) {
-    std::string names;
-    for (const NamedLine& known : lines_) names += ", " + known.name;
-    user.fail(fmt::format(R"({} has no edge or line "{}"; it has the edges 0 to {}{})", piece_->name, excerpt(name),
-                          numbers_ - 1, names));
-  }
+// Its longest such part, if any.
+Polyline Draft::inside_of(const Polyline& line) const {
+  if (line.empty()) return {};
   const Polyline outline = loop();
-  std::vector<double> places{0, length_of(found->points)};
-  for (const auto& [place, other] : intersections(found->points, outline)) places.push_back(place);
+  std::vector<double> places{0, length_of(line)};
+  for (const auto& [place, other] : intersections(line, outline)) places.push_back(place);
   std::ranges::sort(places);
   Polyline inside;
   for (std::size_t i = 1; i < places.size(); ++i) {
-    const Flat middle = point_at(found->points, (places[i - 1] + places[i]) / 2);
+    const Flat middle = point_at(line, (places[i - 1] + places[i]) / 2);
     const bool is_inside = encloses(outline, middle) && nearest_on(outline, middle).distance > kOnFold;
     if (is_inside && places[i] - places[i - 1] > std::max(length_of(inside), 2 * kSnap))
-      inside = part_of(found->points, places[i - 1], places[i]);
+      inside = part_of(line, places[i - 1], places[i]);
   }
-  if (inside.empty())
-    user.fail(fmt::format("line {} does not run inside {}; check its points against the drawing", excerpt(name),
-                          piece_->name));
+  if (inside.empty()) return {};
   // On a fold, an end must meet its mirror image.
   for (Flat* end : {&inside.front(), &inside.back()}) {
     if (const Nearest near = nearest_on(outline, *end); near.distance < kSnap) *end = point_at(outline, near.place);
   }
   return inside;
+}
+
+std::vector<Polyline> Draft::lines(std::string_view name, const Field& user) const {
+  std::vector<Polyline> found;
+  for (const NamedLine& line : lines_) {
+    if (line.name == name) found.push_back(inside_of(line.points));
+  }
+  if (found.empty()) {
+    std::string names;
+    for (const NamedLine& known : lines_) names += ", " + known.name;
+    user.fail(fmt::format(R"({} has no edge or line "{}"; it has the edges 0 to {}{})", piece_->name, excerpt(name),
+                          numbers_ - 1, names));
+  }
+  if (std::ranges::any_of(found, &Polyline::empty)) {
+    user.fail(fmt::format("line {} does not run inside {}; check its points against the drawing", excerpt(name),
+                          piece_->name));
+  }
+  return chained(found, kOnFold / 2);
 }
 
 // Returns the edge that starts at the nearest point of the outline; or their number, for the end of the last.
@@ -168,7 +187,13 @@ std::string Draft::add_dart(bool is_slit) {
 }
 
 void Draft::cut_dart(const Field& field) {
-  Polyline legs = line(field.text(), field);
+  const std::string text = field.text();
+  std::vector<Polyline> parts;
+  for (const auto name : std::views::split(text, '+'))
+    parts.push_back(lines(trimmed({name.begin(), name.end()}), field).front());
+  parts = chained(parts, kSnap);
+  if (parts.size() != 1) field.fail(R"(name one line, or lines that meet, as in "L0 + L1")");
+  Polyline legs = parts.front();
   const Polyline outline = loop();
   const auto is_on_outline = [&](Flat end) { return nearest_on(outline, end).distance < kSnap; };
   const bool is_closed = norm(legs.back() - legs.front()) < kOnFold;

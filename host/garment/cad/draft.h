@@ -32,13 +32,14 @@ class Draft {
   [[nodiscard]] const std::vector<NamedLine>& edges() const { return edges_; }
   [[nodiscard]] const std::vector<Dart>& darts() const { return darts_; }
   [[nodiscard]] bool has_fold() const { return has_fold_; }
-  // The part of a line that is inside.
-  [[nodiscard]] Polyline line(const std::string& name, const Field& user) const;
+  // The part of a line that is inside; once unfolded, with its mirror image.
+  [[nodiscard]] std::vector<Polyline> lines(std::string_view name, const Field& user) const;
   // [x, y] in the sample size, or the name of a drill hole.
   [[nodiscard]] Flat point(const Field& field) const;
 
  private:
   [[nodiscard]] Polyline loop() const;
+  [[nodiscard]] Polyline inside_of(const Polyline& line) const;
   void remove_fold(int edge, const Field& field);
   std::size_t split_at(Flat point);
   void cut_dart(const Field& field);

@@ -142,7 +142,8 @@ std::string quoted(const std::string& text) {
 std::string draw_pieces(const Style& style) {
   const int count = static_cast<int>(style.pieces.size());
   const int rows = (count + kColumns - 1) / kColumns;
-  std::string text = fmt::format(
+  std::string text = "<!-- The pieces of a pattern, as Sateen numbers them. -->\n";
+  text += fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" text-anchor="middle">)"
       "\n<rect width=\"{0}\" height=\"{1}\" fill=\"#fff\"/>\n",
       std::min(count, kColumns) * kCell, rows * (kCell + kTable));

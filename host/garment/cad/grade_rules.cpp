@@ -11,6 +11,7 @@
 namespace sateen::cad {
 namespace {
 
+constexpr double kInch = 0.0254;          // m
 constexpr double kAtGradePoint = 0.0005;  // m
 
 struct Move {
@@ -26,6 +27,8 @@ void read_rule_line(const std::string& line, GradeRules& rules, std::vector<doub
   std::string word;
   if (key.ends_with("size list")) {
     while (words >> word) rules.sizes.push_back(word);
+  } else if (key.ends_with("units") && words >> word) {
+    rules.is_english = lower_case(word) == "english" || lower_case(word).starts_with("in");
   } else if (key.ends_with("sample size")) {
     words >> rules.sample;
   } else if (int rule = 0; key.ends_with("rule") && words >> word >> rule) {
@@ -37,7 +40,7 @@ void read_rule_line(const std::string& line, GradeRules& rules, std::vector<doub
 GradeRules read_grade_rules(const std::filesystem::path& file) {
   std::string text = read_text(file);
   std::ranges::replace(text, ',', ' ');
-  GradeRules rules{file, {}, {}, {}};
+  GradeRules rules{file, {}, {}, {}, {}};
   std::map<int, std::vector<double>> all;
   std::vector<double>* numbers = nullptr;
   std::istringstream lines(text);
@@ -102,14 +105,18 @@ std::optional<GradeRules> grade_rules_beside(const std::filesystem::path& dxf) {
   return std::nullopt;
 }
 
-Marks graded(Marks marks, const GradeRules& rules, std::size_t size, double unit) {
+Marks graded(Marks marks, const GradeRules& rules, const std::array<std::string, 2>& sizes, double unit) {
+  const auto row = [&](int k) { return std::ranges::find(rules.sizes, sizes[k]) - rules.sizes.begin(); };
+  // A metric table shares the metric unit of its DXF file.
+  if (const bool is_in_inches = unit == kInch; rules.is_english.value_or(is_in_inches) != is_in_inches)
+    unit = is_in_inches ? 0.001 : kInch;
   std::vector<Move> given;
   for (const auto& [point, rule] : marks.grade_points) {
     const auto found = rules.moves.find(rule);
     if (found == rules.moves.end())
       throw Error(
           fmt::format("{} lacks rule {}, which its DXF file uses; export both together", rules.file.string(), rule));
-    given.push_back({point, unit * found->second[size]});
+    given.push_back({point, unit * (found->second[row(1)] - found->second[row(0)])});
   }
   if (given.empty()) return marks;
   std::vector<Move> moves = given;

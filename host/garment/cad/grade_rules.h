@@ -11,13 +11,15 @@ struct GradeRules {
   std::filesystem::path file;
   std::vector<std::string> sizes;
   std::string sample;
-  std::map<int, std::vector<Flat>> moves;  // by rule: from the sample to each size, in the DXF file's units
+  std::optional<bool> is_english{};        // if it says
+  std::map<int, std::vector<Flat>> moves;  // by rule: from the sample to each size
 };
 
 // None if the DXF file has no .rul file of its name.
 std::optional<GradeRules> grade_rules_beside(const std::filesystem::path& dxf);
 
-// Moves each grade point by its rule, and what lies between in proportion. `unit` is in metres.
-Marks graded(Marks marks, const GradeRules& rules, std::size_t size, double unit);
+// Moves each grade point by its rule, and what lies between in proportion. `sizes` are the one that is drawn and the
+// one that is wanted, and `unit` is the DXF file's, in metres.
+Marks graded(Marks marks, const GradeRules& rules, const std::array<std::string, 2>& sizes, double unit);
 
 }  // namespace sateen::cad

@@ -41,7 +41,7 @@ void add_joins(const Field& entry, CuttingTable& table, std::vector<Join>& joins
     references.push_back(table.references(side, text.substr(text.starts_with('~') ? 1 : 0)));
     std::ranges::copy(references.back(), std::back_inserter(all));
   }
-  for (const Hand hand : table.hands_of(all)) {
+  for (const Hand hand : table.hands_of(all, entry)) {
     Join& join = joins.emplace_back(bare);
     for (std::size_t k = 0; k < sides.size(); ++k) {
       JoinSide& side = join.sides.emplace_back(sides[k].text(), std::vector<Path>(), sides[k].text().starts_with('~'));
@@ -98,7 +98,7 @@ std::vector<Button> read_buttons(const Field& list, CuttingTable& table) {
     const double unit = table.unit();
     const double diameter =
         unit * entry["diameter"].number_or(kUsualButton / unit, {kButtonSize.low / unit, kButtonSize.high / unit});
-    for (const Hand hand : table.hands_of(pieces)) {
+    for (const Hand hand : table.hands_of(pieces, entry)) {
       if (!entry["to_at"] && &table.half_of(pieces[0], hand) == &table.half_of(pieces[1], hand)) {
         entry.fail(R"(it buttons a piece to itself; write ".left" and ".right" after the names, or give "to_at")");
       }
@@ -116,7 +116,7 @@ Path read_runs(const Field& field, CuttingTable& table) {
   const std::vector<Reference> references = table.references(field, field.text());
   Path runs;
   for (const Reference& reference : references) {
-    for (const Hand hand : table.hands_of({&reference, 1}))
+    for (const Hand hand : table.hands_of({&reference, 1}, field))
       std::ranges::copy(table.path_of(reference, hand, field), std::back_inserter(runs));
   }
   return runs;

@@ -14,11 +14,11 @@ constexpr int kSeamSamples = 16;
 // Of the seams between two blanks: points along each one's side, in its own coordinates.
 using Contact = std::array<Polyline, 2>;
 
-Contact contact_of(const Blanks& blanks, const std::vector<Join>& joins, std::array<int, 2> pair) {
+Contact contact_of(const Blanks& blanks, const std::set<const Join*>& joins, std::array<int, 2> pair) {
   Contact contact;
-  for (const Join& join : joins) {
+  for (const Join* join : joins) {
     Contact found;
-    for (const JoinSide& side : join.sides) {
+    for (const JoinSide& side : join->sides) {
       for (int k = 0; k < 2 && !side.parts.empty(); ++k) {
         Path own = side.path;
         std::erase_if(own, [&](const Run& run) { return run.blank != pair[k]; });
@@ -45,7 +45,13 @@ double side_of(const Blank& blank) {
 
 class Layout {
  public:
-  Layout(Blanks& blanks, const std::vector<Join>& joins) : blanks_(blanks), joins_(joins), group_(blanks.size(), -1) {
+  Layout(Blanks& blanks, const std::vector<Join>& joins)
+      : blanks_(blanks), joins_at_(blanks.size()), group_(blanks.size(), -1) {
+    for (const Join& join : joins) {
+      for (const JoinSide& side : join.sides) {
+        for (const Run& run : side.path) joins_at_[run.blank].insert(&join);
+      }
+    }
     std::vector<int> order(blanks.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](int blank) { return signed_area(blanks[blank].outline()); });
@@ -73,7 +79,7 @@ class Layout {
 
   void lay_on_host(int index, const Field& pieces) {
     Blank& blank = blanks_[index];
-    const Contact contact = contact_of(blanks_, joins_, {blank.host, index});
+    const Contact contact = contact_of(blanks_, joins_at_[index], {blank.host, index});
     if (!blank.on_host && contact[0].empty()) {
       pieces.fail(fmt::format(R"({} shares no seam with {}; say where its middle lies on that, with "at")", blank.name,
                               blanks_[blank.host].name));
@@ -119,11 +125,15 @@ class Layout {
     const auto middle = std::ranges::find_if(members, [&](int member) { return side_of(blanks_[member]) == 0; });
     const double x = middle == members.end() ? (side > 0 ? low.x : high.x) - side * kApart / 2
                                              : blanks_[*middle].middle + blanks_[*middle].offset.x;
-    move(root, {-x, -high.y}, 0);
-    const bool from_waist = std::ranges::any_of(members, [&](int member) { return blanks_[member].chart.from_waist; });
+    // A bodice then stands above its skirt.
+    std::optional<double> waist;
+    for (std::size_t k = 0; k < members.size(); ++k) {
+      if (blanks_[members[k]].chart.from_waist) waist = std::max(waist.value_or(low.y), boxes[k][1].y);
+    }
+    move(root, {-x, -waist.value_or(high.y)}, 0);
     for (const int member : members) {
       blanks_[member].offset = blanks_[member].offset + blanks_[member].shift;
-      blanks_[member].chart.from_waist = from_waist;
+      blanks_[member].chart.from_waist = waist.has_value();
     }
   }
 
@@ -131,7 +141,7 @@ class Layout {
     Blank& blank = blanks_[index];
     const Blank& laid = blanks_[neighbour];
     if (blank.host >= 0 || blank.chart.region != laid.chart.region || side_of(blank) * side_of(laid) < 0) return false;
-    const auto [theirs, own] = contact_of(blanks_, joins_, {neighbour, index});
+    const auto [theirs, own] = contact_of(blanks_, joins_at_[index], {neighbour, index});
     if (theirs.empty()) return false;
     // Its side runs counter-clockwise, so the neighbour's outside is to the right. Opposite seams cancel, as round a
     // sleeve of two pieces; the first then decides.
@@ -156,8 +166,8 @@ class Layout {
   }
 
   Blanks& blanks_;
-  const std::vector<Join>& joins_;
-  std::vector<int> group_;  // of each blank: the largest that it is laid with
+  std::vector<std::set<const Join*>> joins_at_;  // of each blank
+  std::vector<int> group_;                       // of each blank: the largest that it is laid with
   std::set<int> lapped_;
 };
 

@@ -29,7 +29,7 @@ enum Layer : std::uint8_t {
 constexpr double kJoinedWithin = 0.0005;    // m
 constexpr double kShortestSide = 0.001;     // m; a shorter one would only make two corners of one
 constexpr double kLeastArea = 1e-5;         // m^2
-constexpr double kWidestAllowance = 0.06;   // m, as of a hem
+constexpr double kWidestAllowance = 0.1;    // m, as of a hem
 constexpr std::size_t kMostPoints = 20000;  // of a piece
 
 // 0 for other text.
@@ -73,9 +73,10 @@ Polyline take_loop(std::vector<Polyline>& chains, const Polyline& mirror, const 
   return loop;
 }
 
-void add_text(Marks& marks, const DxfShape& shape, Flat point) {
-  if (!shape.text.starts_with('#')) return;
-  marks.grade_points.push_back({point, whole_number(trimmed(shape.text.substr(1)))});
+// As in "# 12" or "# 12, 3". A note may start with that sign too.
+void add_text(Marks& marks, std::string_view text, Flat point) {
+  if (!text.starts_with('#') || text.find_first_not_of("0123456789, ", 1) != std::string_view::npos) return;
+  if (const int rule = whole_number(trimmed(text.substr(1))); rule > 0) marks.grade_points.push_back({point, rule});
 }
 
 // A drill hole may be drawn as a circle or a cross.
@@ -93,6 +94,53 @@ void add_shape(Marks& marks, int layer, const Polyline& line) {
   if (norm(line.back() - line.front()) < kJoinedWithin) return;
   if (layer == kGrain) marks.grain = {line.front(), line.back()};
   if (layer == kMirror) marks.mirror = {line.front(), line.back()};
+}
+
+// From sewing lines that do not close: each side of the cutting line goes in to the one that runs beside it, if any.
+// Empty unless they follow most of it.
+Polyline traced_from_parts(const Polyline& cut, const std::vector<Polyline>& parts) {
+  std::vector<double> distances;
+  double followed = 0;
+  for (std::size_t i = 1; i < cut.size(); ++i) {
+    const Flat middle = between(cut[i - 1], cut[i], 0.5);
+    const Flat inwards = left_of(1 / norm(cut[i] - cut[i - 1]) * (cut[i] - cut[i - 1]));
+    double distance = kWidestAllowance;
+    for (const Polyline& part : parts) {
+      const Nearest near = nearest_on(part, middle);
+      const Flat along = point_at(part, near.place + kShortestSide) - point_at(part, near.place - kShortestSide);
+      const double depth = dot(point_at(part, near.place) - middle, inwards);
+      if (std::abs(dot(along, inwards)) < 0.3 * norm(along) && depth > near.distance / 3)
+        distance = std::min(distance, depth);
+    }
+    distances.push_back(distance < kWidestAllowance ? distance : 0);
+    followed += distance < kWidestAllowance ? norm(cut[i] - cut[i - 1]) : 0;
+  }
+  return followed > length_of(cut) / 2 ? inset(cut, distances) : Polyline();
+}
+
+// AAMA's first layers had none for it, so some systems put it among the internal lines.
+void find_sewing_line(Marks& marks, std::vector<Polyline> sewn) {
+  const auto is_large = [&](const Polyline& line) {
+    return std::abs(signed_area(line)) > 0.3 * signed_area(marks.cutting_line);
+  };
+  const auto follows_outline = [&](const Polyline& line) {
+    return is_large(line) && std::ranges::all_of(marks.cutting_line, [&](Flat point) {
+             return nearest_on(line, point).distance < kWidestAllowance;
+           });
+  };
+  marks.sewing_line = take_loop(sewn, marks.mirror, is_large);
+  if (marks.sewing_line.empty()) marks.sewing_line = traced_from_parts(marks.cutting_line, sewn);
+  if (marks.sewing_line.empty()) {
+    std::vector<Polyline> chains = chained(marks.lines, kJoinedWithin);
+    marks.sewing_line = take_loop(chains, {}, follows_outline);
+  }
+  marks.lines.insert(marks.lines.end(), sewn.begin(), sewn.end());
+  std::erase_if(marks.lines, [&](const Polyline& line) {
+    const auto is_on_it = [&](double share) {
+      return nearest_on(marks.sewing_line, point_at(line, share * length_of(line))).distance < kSnap;
+    };
+    return !marks.sewing_line.empty() && std::ranges::all_of(std::array{0.2, 0.4, 0.6, 0.8}, is_on_it);
+  });
 }
 
 }  // namespace
@@ -128,7 +176,7 @@ Marks marks_of(const DxfBlock& block, double unit, const std::string& place) {
       if (layer == kBoundary || layer == kSewing)
         throw Error(place + " is drawn with splines; export them as polylines");
     } else if (!shape.text.empty()) {
-      add_text(marks, shape, line.front());
+      add_text(marks, shape.text, line.front());
     } else {
       add_shape(marks, layer, line);
       if (length_of(line) > kJoinedWithin) drawn[layer].push_back(std::move(line));
@@ -139,17 +187,8 @@ Marks marks_of(const DxfBlock& block, double unit, const std::string& place) {
   if (marks.cutting_line.empty())
     throw Error(place + " has no closed outline on layer 1; close it, and export it again");
 
-  // AAMA's first layers had none for the sewing line, so some systems put it among the internal lines.
-  const auto follows_outline = [&](const Polyline& line) {
-    const auto is_near = [&](Flat point) { return nearest_on(line, point).distance < kWidestAllowance; };
-    return std::abs(signed_area(line)) > 0.3 * signed_area(marks.cutting_line) &&
-           std::ranges::all_of(marks.cutting_line, is_near);
-  };
-  std::vector<Polyline> sewn = chained(drawn[kSewing], kJoinedWithin);
   marks.lines = std::move(drawn[kInternal]);
-  marks.sewing_line = take_loop(sewn, marks.mirror, follows_outline);
-  if (marks.sewing_line.empty()) marks.sewing_line = take_loop(marks.lines, {}, follows_outline);
-  marks.lines.insert(marks.lines.end(), sewn.begin(), sewn.end());
+  find_sewing_line(marks, chained(drawn[kSewing], kJoinedWithin));
   for (const Polyline& line : chained(drawn[kCutouts], kJoinedWithin)) {
     if (is_loop(line) && std::abs(signed_area(line)) > kLeastArea) {
       marks.cutouts.push_back(as_loop(line));

@@ -12,6 +12,7 @@ namespace {
 // Radians. The curves of real files turn by up to 20 degrees at a point.
 constexpr double kCornerTurn = 0.44;
 constexpr double kMarkedTurn = 0.14;        // at a turn point
+constexpr double kSamePlace = 0.05;         // of its box
 constexpr double kOnMark = 0.001;           // m
 constexpr double kNotchFromCorner = 0.003;  // m; one that is nearer is the corner
 
@@ -51,6 +52,24 @@ std::vector<std::size_t> corners_of(const Polyline& loop, const Marks& marks) {
   // A round piece has two edges.
   if (corners.empty()) corners.push_back(0);
   if (corners.size() == 1) corners.push_back((corners[0] + loop.size() / 2) % (loop.size() - 1));
+  return corners;
+}
+
+// Of another size, from the one that lies as the sample's first does. With as many points, they are the same points.
+std::vector<std::size_t> corners_like(const Polyline& loop, const Marks& marks, const Polyline& sample,
+                                      std::vector<std::size_t> corners) {
+  const auto in_box = [](const Polyline& line, std::size_t point) {
+    const auto [low, high] = bounds_of({&line, 1});
+    return Flat{(line[point].x - low.x) / (high.x - low.x), (line[point].y - low.y) / (high.y - low.y)};
+  };
+  const Flat first = in_box(sample, corners[0]);
+  const auto distance = [&](std::size_t point) { return norm(in_box(loop, point) - first); };
+  std::vector<std::size_t> own = corners_of(loop, marks);
+  std::ranges::rotate(own, std::ranges::min_element(own, {}, distance));
+  if (loop.size() != sample.size()) return own;
+  if (distance(corners[0]) < distance(own[0]) + kSamePlace) return corners;
+  const std::size_t shift = own[0] + loop.size() - 1 - corners[0];
+  for (std::size_t& corner : corners) corner = (corner + shift) % (loop.size() - 1);
   return corners;
 }
 
@@ -121,8 +140,7 @@ Piece piece_of(const Marks& marks, const Marks& sample, double allowance, const 
   const std::vector<std::size_t> corners = corners_of(sample_loop, sample);
   const std::vector<Polyline> sample_edges = edges_between(sample_loop, corners);
   const Polyline loop = sewn_loop(marks, allowance, place);
-  const std::vector<Polyline> edges =
-      edges_between(loop, loop.size() == sample_loop.size() ? corners : corners_of(loop, marks));
+  const std::vector<Polyline> edges = edges_between(loop, corners_like(loop, marks, sample_loop, corners));
   if (edges.size() != sample_edges.size()) {
     throw Error(fmt::format("{} has {} corners in this size and {} in the sample size; grade it with the same points",
                             place, edges.size(), sample_edges.size()));

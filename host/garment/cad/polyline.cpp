@@ -1,6 +1,7 @@
 #include "host/garment/cad/polyline.h"
 
 #include <limits>
+#include <set>
 
 namespace sateen::cad {
 namespace {
@@ -123,6 +124,11 @@ std::array<Flat, 2> bounds_of(std::span<const Polyline> lines) {
 }
 
 std::vector<Polyline> chained(std::vector<Polyline> lines, double gap) {
+  std::set<std::array<double, 3>> seen;
+  std::erase_if(lines, [&](const Polyline& line) {
+    const Flat middle = 1 / gap * (line.front() + line.back() + point_at(line, length_of(line) / 2));
+    return !seen.insert({std::round(middle.x), std::round(middle.y), std::round(length_of(line) / gap)}).second;
+  });
   std::vector<Polyline> chains;
   while (!lines.empty()) {
     Polyline chain = std::move(lines.front());

@@ -30,7 +30,7 @@ bool encloses(const Polyline& loop, Flat point);
 // Lower left and upper right.
 std::array<Flat, 2> bounds_of(std::span<const Polyline> lines);
 
-// Joins lines whose ends are within `gap` of each other, as far as they go.
+// Joins lines whose ends are within `gap` of each other, as far as they go. One that is drawn twice counts once.
 std::vector<Polyline> chained(std::vector<Polyline> lines, double gap);
 // Each side of a counter-clockwise loop goes inwards by its own distance.
 Polyline inset(const Polyline& loop, std::vector<double> distances);

@@ -10,6 +10,7 @@
 #include "host/garment/cad/grade_rules.h"
 #include "host/garment/cad/layout.h"
 #include "host/garment/cad/plies.h"
+#include "host/garment/cad/review.h"
 #include "host/garment/cad/seams.h"
 #include "host/scene/file/mesh_library.h"
 
@@ -58,7 +59,7 @@ SewingFile read_sewing_file(const Field& top, const std::filesystem::path& file,
       {"version", "dxf", "units", "size", "allowance", "pieces", "seams", "folds", "elastics", "buttons", "labels"});
   if (top["version"] && top["version"].integer(1, 1000000) > kSewingFileVersion)
     top["version"].fail("it is from a later release; update Sateen");
-  SewingFile result{style_of(top, file, size, warnings), {}};
+  SewingFile result{style_of(top, file, size, warnings), {}, {}};
   cad::CuttingTable table(result.style, top["pieces"]);
   std::vector<cad::Join> joins = cad::read_joins(top["seams"], table);
   std::vector<cad::Button> buttons = cad::read_buttons(top["buttons"], table);
@@ -66,7 +67,10 @@ SewingFile read_sewing_file(const Field& top, const std::filesystem::path& file,
   cad::order_sides(table.blanks(), joins);
   cad::lay_out(table.blanks(), joins, buttons, top["pieces"]);
   cad::pierce_plies(table.blanks(), treatments, buttons);
+  cad::check_sides(table.blanks(), joins);
   cad::align_sides(table.blanks(), joins, table.unit());
+  cad::warn_of_pieces(table, joins, buttons, top["pieces"], warnings);
+  result.open_edges = cad::open_edges(table, joins);
   result.pattern = cad::assemble(table.blanks(), joins, buttons, treatments);
   result.pattern.file = file;
   return result;

@@ -12,6 +12,7 @@ inline constexpr int kSewingFileVersion = 1;
 struct SewingFile {
   cad::Style style;
   Pattern pattern;
+  std::vector<std::string> open_edges;  // that are in no seam, as in "front:0"
 };
 
 // `size` wins over the file's own.

@@ -15,7 +15,7 @@ enum Unit : std::uint8_t { kMillimetres, kCentimetres, kInches, kMetres };
 
 constexpr std::size_t kMostBlocks = 5000;
 constexpr double kLargestPiece = 10;       // m
-constexpr double kLeastMillimetres = 200;  // across the largest piece; in centimetres that would be 2 m
+constexpr double kLeastMillimetres = 160;  // across the widest piece; in centimetres, cloth is seldom so wide
 
 // One piece, in each size that the file draws.
 struct Nest {
@@ -39,8 +39,9 @@ std::string size_of(const DxfBlock& block) {
   return as_utf8(caption(captions_of(block.shapes), {"size", "size name"}));
 }
 
-double widest_of(const DxfFile& dxf) {
-  double widest = 0;
+// The most that a piece measures along its shorter side, and along its longer.
+std::array<double, 2> largest_of(const DxfFile& dxf) {
+  std::array<double, 2> largest{};
   for (const DxfBlock& block : dxf.blocks) {
     if (!is_piece(block)) continue;
     std::vector<Polyline> lines;
@@ -49,16 +50,17 @@ double widest_of(const DxfFile& dxf) {
         std::ranges::transform(shape.points, std::back_inserter(lines.emplace_back()), flat_of);
     }
     const auto [low, high] = bounds_of(lines);
-    widest = std::max({widest, high.x - low.x, high.y - low.y});
+    const auto [shorter, longer] = std::minmax({high.x - low.x, high.y - low.y});
+    if (!lines.empty()) largest = {std::max(largest[0], shorter), std::max(largest[1], longer)};
   }
-  return widest;
+  return largest;
 }
 
 // The standards' METRIC is millimetres, but some systems mean centimetres.
 std::size_t unit_of(const DxfFile& dxf, const std::string& name, std::vector<std::string>& warnings) {
   const std::map<int, Unit> codes{{1, kInches}, {4, kMillimetres}, {5, kCentimetres}, {6, kMetres}};
   const std::string said = lower_case(caption(captions_of(dxf.loose), {"units"}));
-  const double widest = widest_of(dxf);
+  const double widest = largest_of(dxf)[0];
   if (said.starts_with("english") || said.starts_with("in")) return kInches;
   if (said.empty() && codes.contains(dxf.unit_code)) {
     const Unit unit = codes.at(dxf.unit_code);
@@ -67,7 +69,7 @@ std::size_t unit_of(const DxfFile& dxf, const std::string& name, std::vector<std
   }
   if (widest < kLeastMillimetres) {
     throw Error(fmt::format(
-        R"({}: its largest piece is {:.4g} across, which leaves its unit in doubt; give --units, or "units" in the sewing file, as mm, cm or in)",
+        R"({}: its widest piece is {:.4g} across, which leaves its unit in doubt; give --units, or "units" in the sewing file, as mm, cm or in)",
         name, widest));
   }
   if (said.empty()) warnings.push_back(name + " names no unit, and is taken as millimetres");
@@ -114,6 +116,39 @@ std::string chosen_size(const Style& style, const StyleOptions& options, const s
   return *options.size;
 }
 
+bool has_grade_points(const DxfFile& dxf) {
+  return std::ranges::any_of(dxf.blocks, [](const DxfBlock& block) {
+    return std::ranges::any_of(block.shapes, [](const DxfShape& shape) { return shape.text.starts_with('#'); });
+  });
+}
+
+struct Grading {
+  std::string sample;
+  std::string size;
+  std::optional<GradeRules> rules;
+  double unit;       // m
+  double allowance;  // m
+};
+
+Piece piece_in_size(const Nest& nest, const Grading& grading, const std::string& place) {
+  const DxfBlock& base =
+      *(nest.blocks.contains(grading.sample) ? nest.blocks.at(grading.sample) : nest.blocks.begin()->second);
+  const Marks marks = marks_of(base, grading.unit, place);
+  Marks sized = marks;
+  if (grading.size != grading.sample) {
+    if (grading.rules) {
+      sized = graded(marks, *grading.rules, {grading.sample, grading.size}, grading.unit);
+    } else if (nest.blocks.contains(grading.size)) {
+      sized = marks_of(*nest.blocks.at(grading.size), grading.unit, place);
+    } else if (nest.blocks.size() > 1) {
+      throw Error(fmt::format("{} is not drawn in size {}; export all its sizes", place, excerpt(grading.size)));
+    }
+  }
+  Piece piece = piece_of(sized, marks, grading.allowance, place);
+  piece.is_pair = asks_for_two(base);
+  return piece;
+}
+
 }  // namespace
 
 Style read_style(const std::filesystem::path& file, const StyleOptions& options, std::vector<std::string>& warnings) {
@@ -129,7 +164,7 @@ Style read_style(const std::filesystem::path& file, const StyleOptions& options,
         " has no block with an outline on layer 1; export it as DXF-AAMA or DXF-ASTM, and not as a plain drawing");
   style.unit = options.unit ? *options.unit : unit_of(dxf, name, warnings);
   const double unit = kUnitLengths[style.unit];
-  if (const double widest = unit * widest_of(dxf); widest > kLargestPiece) {
+  if (const double widest = unit * largest_of(dxf)[1]; widest > kLargestPiece) {
     throw Error(fmt::format("{}: in {}, its largest piece is {:.4g} m across; give its true units", name,
                             kUnitNames[style.unit], widest));
   }
@@ -138,28 +173,30 @@ Style read_style(const std::filesystem::path& file, const StyleOptions& options,
     sample = style.sizes[style.sizes.size() / 2];
   const std::optional<GradeRules> rules = style.sizes.size() > 1 ? std::nullopt : grade_rules_beside(file);
   if (rules) {
+    if (style.sizes.empty() || std::ranges::count(rules->sizes, sample) == 0) sample = rules->sample;
     style.sizes = rules->sizes;
-    sample = rules->sample;
   }
   style.size = chosen_size(style, options, sample, name, warnings);
-
-  for (const Nest& nest : nests) {
-    const std::string place = fmt::format("{}: piece {}", name, excerpt(nest.name));
-    const DxfBlock& base = *(nest.blocks.contains(sample) ? nest.blocks.at(sample) : nest.blocks.begin()->second);
-    const Marks marks = marks_of(base, unit, place);
-    Marks sized = marks;
-    if (rules) {
-      sized = graded(marks, *rules, std::ranges::find(style.sizes, style.size) - style.sizes.begin(), unit);
-    } else if (nest.blocks.contains(style.size)) {
-      sized = marks_of(*nest.blocks.at(style.size), unit, place);
-    } else if (nest.blocks.size() > 1) {
-      throw Error(fmt::format("{} is not drawn in size {}; export all its sizes", place, excerpt(style.size)));
-    }
-    Piece piece = piece_of(sized, marks, unit * options.allowance, place);
-    piece.name = free_name(nest.name, style.pieces);
-    piece.is_pair = asks_for_two(base);
-    style.pieces.push_back(std::move(piece));
+  const Grading grading{sample, style.size, rules, unit, unit * options.allowance};
+  if (rules && style.size != sample && !has_grade_points(dxf)) {
+    throw Error(fmt::format(R"({} has no grade point, such as "# 1", for {} to move; export it with them)", name,
+                            rules->file.string()));
   }
+
+  // A marker may hold scraps that no garment uses.
+  std::vector<std::string> faults;
+  for (const Nest& nest : nests) {
+    try {
+      Piece piece = piece_in_size(nest, grading, fmt::format("{}: piece {}", name, excerpt(nest.name)));
+      piece.name = free_name(nest.name, style.pieces);
+      style.pieces.push_back(std::move(piece));
+    } catch (const Error& error) {
+      faults.emplace_back(error.what());
+      style.faults.try_emplace(nest.name, error.what());
+    }
+  }
+  if (style.pieces.empty()) throw Error(faults.front());
+  for (const std::string& fault : faults) warnings.push_back(fault + ". It is left out");
   return style;
 }
 

@@ -18,7 +18,8 @@ struct StyleOptions {
 
 // The trade's word for all the pieces of one garment.
 struct Style {
-  std::vector<Piece> pieces;  // no two have one name
+  std::vector<Piece> pieces;                  // no two have one name
+  std::map<std::string, std::string> faults;  // by the names of the pieces that are left out
   std::size_t unit = 0;
   std::vector<std::string> sizes;  // none if it is not graded
   std::string size;

@@ -37,6 +37,7 @@ constexpr double kHoldTime = 0.4;          // s, in which holds take their verti
 constexpr double kHoldRelease = 0.7;       // s
 constexpr Calm kHanging{60, 0.03};
 constexpr int kMostHangingFrames = 150;
+constexpr int kHopelessCrossings = 100;  // after untangling; hanging so would take minutes, and free none
 
 constexpr double kOpenSeam = 0.025;     // m: a tight seam gapes by less
 constexpr double kCaughtStretch = 2;    // of an edge at a seam that was welded round something
@@ -220,8 +221,9 @@ Dresser::Attempt Dresser::attempt(DrapedGarment draped, const Wearable& wearable
   for (auto& pair : basting) pair = {renamed[pair[0]], renamed[pair[1]]};
   std::erase_if(basting, [](const auto& pair) { return pair[0] == pair[1]; });
   int crossings = untangle_on_body(draped.garment.mesh);
-  hang(draped.garment, wearable, basting);
-  if (crossings > 0) crossings = untangle_on_body(draped.garment.mesh);
+  const bool is_hopeless = crossings > kHopelessCrossings;
+  if (!is_hopeless) hang(draped.garment, wearable, basting);
+  if (crossings > 0 && !is_hopeless) crossings = untangle_on_body(draped.garment.mesh);
   // Most seams that were held up come free once they are welded.
   std::erase_if(draped.open_seams,
                 [&](int stitch) { return stretch_at(draped.garment, draped.garment.seams[stitch]) < kCaughtStretch; });

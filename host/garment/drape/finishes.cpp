@@ -14,7 +14,7 @@ constexpr double kInterfacingWeight = 0.05;   // kg/m^2
 constexpr double kInterfacingStretch = 1500;  // N/m, in shear too: its fibres are bonded
 
 constexpr int kButtonSides = 8;
-constexpr double kButtonLift = 0.0015;  // m, of its rim over its thread
+constexpr double kButtonLift = 0.0015;  // m, of its rim over the cloth
 constexpr Fabric kButton{
     .density = 1.5, .stretch = {3000, 3000}, .shear = 1500, .bending = {2e-5, 2e-5}, .thickness = 0.001};
 
@@ -47,22 +47,36 @@ void add_finish(Cloth& cloth, const FinishedEdge& edge, const Fabric& fabric) {
   cloth.links.push_back({edges, finish.elastic_stiffness / length, 0, length});
 }
 
-Vec3d outward_at(const Garment& garment, int panel, int vertex) {
+// Where a button sits. Its thread draws the cloth in, so that may rise all round.
+struct Seat {
   Vec3d normal{};
+  double slope = 0;
+};
+
+Seat seat_at(const Garment& garment, int panel, int vertex) {
+  const std::vector<Vec3d>& points = garment.mesh.points;
+  Seat seat;
+  std::vector<int> neighbours;
   for (std::size_t t = 0; t < garment.panel.size(); ++t) {
     const auto [a, b, c] = garment.mesh.triangles[t];
-    const std::vector<Vec3d>& points = garment.mesh.points;
-    if (garment.panel[t] == panel && std::ranges::count(garment.mesh.triangles[t], vertex) > 0)
-      normal += cross(points[b] - points[a], points[c] - points[a]);
+    if (garment.panel[t] != panel || std::ranges::count(garment.mesh.triangles[t], vertex) == 0) continue;
+    seat.normal += cross(points[b] - points[a], points[c] - points[a]);
+    neighbours.insert(neighbours.end(), {a, b, c});
   }
-  return normalized(normal);
+  seat.normal = normalized(seat.normal);
+  for (const int other : neighbours) {
+    const double sine = std::min(dot(normalized(points[other] - points[vertex]), seat.normal), 0.8);
+    seat.slope = std::max(seat.slope, sine / std::sqrt(1 - std::min(sine * sine, 0.64)));
+  }
+  return seat;
 }
 
 // A shallow cone with its tip on the thread. `flat` is its centre among the UVs.
 void add_button(Garment& garment, const FinishedEdge& button, Flat flat) {
   Mesh& mesh = garment.mesh;
   const int thread = button.vertices.front();
-  const Vec3d normal = outward_at(garment, button.panel, thread);
+  const auto [normal, slope] = seat_at(garment, button.panel, thread);
+  const double lift = kButtonLift + slope * button.finish.button / 2;
   const Vec3d across = normalized(cross(normal, std::abs(normal.y) < 0.9 ? Vec3d{0, -1, 0} : Vec3d{1, 0, 0}));
   const int first = static_cast<int>(mesh.points.size());
   const auto add_flat_fan = [&](std::vector<Uv>& uvs, std::vector<Triangle>& triangles) {
@@ -77,7 +91,7 @@ void add_button(Garment& garment, const FinishedEdge& button, Flat flat) {
   add_flat_fan(garment.eased_uvs, garment.eased_triangles);
   for (int k = 0; k < kButtonSides; ++k) {
     const Flat arm = turned({button.finish.button / 2, 0}, 2 * std::numbers::pi * k / kButtonSides);
-    mesh.points.push_back(mesh.points[thread] + arm.x * across + arm.y * cross(normal, across) + kButtonLift * normal);
+    mesh.points.push_back(mesh.points[thread] + arm.x * across + arm.y * cross(normal, across) + lift * normal);
     mesh.triangles.push_back({thread, first + k, first + (k + 1) % kButtonSides});
     garment.panel.push_back(static_cast<int>(garment.panel_names.size()));
   }

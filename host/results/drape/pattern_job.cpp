@@ -48,8 +48,9 @@ Exported check_sewing_file(const PatternRequest& request, const fs::path& drawin
   const SewingFile sewing = read_sewing_file(top, request.file, request.size, done.warnings);
   cut(sewing.pattern, kTrialSpacing);
   write_drawing(drawing, sewing.style, request.overwrite);
-  done.summary = fmt::format("{} can be cut and sewn, from {} panels; its pieces are drawn in {}", request.file,
-                             sewing.pattern.panels.size(), drawing.string());
+  done.summary =
+      fmt::format("{} is cut as {} panels, whose pieces are drawn in {}. The edges in no seam are {}", request.file,
+                  sewing.pattern.panels.size(), drawing.string(), fmt::join(sewing.open_edges, ", "));
   return done;
 }
 

@@ -56,6 +56,25 @@ TEST_F(Dxf, SewsOnTheSewingLineOfEitherStandard) {
   }
 }
 
+TEST_F(Dxf, FindsASewingLineThatIsDeepOpenOrInParts) {
+  const std::string cut = dxf_box(1, {320, 280});
+  expect_edges(piece(cut + dxf_box(14, {300, 205}, {10, 65})), {300, 205, 300, 205});
+  const std::string crossing =
+      dxf_line(14, {310, 0}, {310, 280}) + dxf_line(14, {0, 270}, {320, 270}) + dxf_line(14, {10, 0}, {10, 280});
+  expect_edges(piece(cut + crossing), {300, 270, 300, 270});
+  const cad::Piece parts = piece(cut + dxf_polyline(8, {{10, 10}, {310, 10}, {310, 270}}, false) +
+                                 dxf_polyline(8, {{10, 10}, {10, 270}, {310, 270}}, false));
+  expect_edges(parts, {300, 260, 300, 260});
+  EXPECT_TRUE(parts.lines.empty());
+}
+
+TEST_F(Dxf, LeavesOutAScrapWithAWarning) {
+  EXPECT_EQ(read(dxf_file(dxf_block("A", dxf_box(1, {300, 200})) + dxf_block("B", dxf_line(1, {0, 0}, {300, 0}))))
+                .pieces.size(),
+            1);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("piece B has no closed outline")));
+}
+
 TEST_F(Dxf, TakesAnAllowanceOffAllButTheFold) {
   const cad::Piece found = piece(dxf_box(1, {320, 220}) + dxf_line(6, {0, 0}, {0, 220}), {.allowance = 10});
   expect_edges(found, {310, 200, 310, 200});
@@ -88,16 +107,16 @@ TEST_F(Dxf, ReadsUnitsOrAsksForThem) {
   expect_edges(read(dxf_file(small, ""), {.unit = 1}).pieces[0], {200, 100, 200, 100});
   EXPECT_THAT(warnings, ElementsAre());
   EXPECT_THAT(refusal(dxf_file(small, "")), HasSubstr("leaves its unit in doubt"));
-  read(dxf_file(dxf_block("A", dxf_box(1, {300, 10})), ""));
+  read(dxf_file(dxf_block("A", dxf_box(1, {300, 200})), ""));
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("taken as millimetres")));
 }
 
 TEST_F(Dxf, NumbersEverySizeOfANestAsTheSample) {
-  const std::string nest =
-      dxf_file(dxf_block("A_S", dxf_text("Piece Name: A") + dxf_text("Size: S") + dxf_box(1, {300, 200}) +
-                                    dxf_point(4, {100, 0})) +
-                   dxf_block("A_L", dxf_text("Piece Name: A") + dxf_text("Size: L") + dxf_box(1, {330, 210})),
-               dxf_text("Sample Size: S") + dxf_text("Units: METRIC"));
+  const std::string nest = dxf_file(dxf_block("A_S", dxf_text("Piece Name: A") + dxf_text("Size: S") +
+                                                         dxf_box(1, {300, 200}) + dxf_point(4, {100, 0})) +
+                                        dxf_block("A_L", dxf_text("Piece Name: A") + dxf_text("Size: L") +
+                                                             dxf_polyline(1, {{330, 0}, {330, 210}, {0, 210}, {0, 0}})),
+                                    dxf_text("Sample Size: S") + dxf_text("Units: METRIC"));
   expect_edges(read(nest).pieces.at(0), {100, 200, 200, 300, 200});
   const cad::Style large = read(nest, {.size = "L"});
   EXPECT_EQ(large.pieces.size(), 1);
@@ -116,6 +135,10 @@ TEST_F(Dxf, GradesByARuleTable) {
   const cad::Piece large = piece(outline + rules, {.size = "12"});
   expect_edges(large, {325, 200, 325, 200});
   EXPECT_NEAR(large.edges[0][1].x, 0.1625, 1e-6);
+  expect_edges(piece(outline + rules + dxf_text("Size: 8") + dxf_text("#8 zip"), {.size = "12"}), {345, 200, 345, 200});
+  testing::put_text(folder / "a.rul",
+                    "UNITS: ENGLISH\nSAMPLE SIZE: S\nSIZE LIST: S M\nRULE: DELTA 1 0,0 0,0\nRULE: DELTA 2 0,0 1,0\n");
+  expect_edges(piece(outline + rules, {.size = "M"}), {325.4, 200, 325.4, 200});
 }
 
 TEST_F(Dxf, SaysWhatIsWrongWithAFile) {
@@ -123,7 +146,7 @@ TEST_F(Dxf, SaysWhatIsWrongWithAFile) {
   EXPECT_THAT(refusal(good.substr(0, good.size() / 2)), HasSubstr("cut short"));
   EXPECT_THAT(refusal(""), HasSubstr("no DXF"));
   EXPECT_THAT(refusal(dxf_file("", dxf_box(1, {300, 200}))), HasSubstr("no block with an outline"));
-  EXPECT_THAT(refusal(dxf_file(dxf_block("A", dxf_line(1, {0, 0}, {300, 0})))),
+  EXPECT_THAT(refusal(dxf_file(dxf_block("A", dxf_line(1, {0, 0}, {300, 300})))),
               HasSubstr("piece A has no closed outline"));
 }
 

@@ -117,6 +117,29 @@ TEST_F(SewingFile, SaysWhatIsWrongWithAReference) {
   EXPECT_THAT(refusal(R"("pieces": {"a": {"piece": "BIG", "on": "a"}})"), HasSubstr("lies on itself"));
 }
 
+TEST_F(SewingFile, RefusesSidesThatCannotBeMeant) {
+  const std::string pieces =
+      R"("pieces": {"f": {"piece": "BIG", "place": "front", "pair": true, "side": "right"}, "b": {"piece": "BIG", "place": "back")";
+  EXPECT_THAT(refusal(pieces + R"(}}, "seams": [["f:1", "b:3"]])"), HasSubstr(R"("f.left" and "f.right")"));
+  EXPECT_THAT(refusal(pieces + R"(}}, "seams": [["f.left:3", "b.left:3"]])"), HasSubstr("b is cut once"));
+  EXPECT_THAT(refusal(pieces + R"(, "fold": 3}}, "seams": [["f:1", "b:1"]])"), HasSubstr("across the body"));
+}
+
+TEST_F(SewingFile, StandsABodiceAboveASkirtThatStartsAtTheWaist) {
+  const Pattern dress = read(R"("pieces": {"bodice": {"piece": "BIG", "place": "front"},
+      "skirt": {"piece": "BIG", "place": "front", "from": "waist"}}, "seams": [["bodice:0", "skirt:2"]])");
+  EXPECT_NEAR(dress.panels[1].placed({0, 0.2}).y, 0, 1e-9);
+  EXPECT_GT(dress.panels[0].placed({0, 0}).y, 0);
+}
+
+TEST_F(SewingFile, MirrorsTheLinesOfASleeveOnTheFold) {
+  const Garment sleeve = sewn(
+      R"("pieces": {"s": {"piece": "BIG", "place": "arm", "fold": 3}}, "elastics": [{"along": "s:L2", "length": 0.5}])");
+  double length = 0;
+  for (const FinishedEdge& edge : sleeve.finishes) length += edge.length;
+  EXPECT_NEAR(length, 0.6, 1e-6);
+}
+
 TEST_F(SewingFile, TakesDartsAndHolesOutOfTheCloth) {
   const Garment darted = sewn(R"("pieces": {"f": {"piece": "BIG", "place": "front", "darts": ["L0", "L1"]}})");
   EXPECT_NEAR(area_of(darted), 300 * 200 - 40 * 100 / 2.0 - 20 * 120 / 2.0, 100);
