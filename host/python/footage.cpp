@@ -66,7 +66,7 @@ nb::list actors_of(const Footage& footage) {
   return actors;
 }
 
-auto points_of(Footage& footage, std::size_t actor, int frame) {
+auto actor_points(Footage& footage, std::size_t actor, int frame) {
   const std::vector<Vec3d> points = footage.points(footage.actors().at(actor), frame);
   return to_numpy(coordinates_of(points), {points.size(), 3});
 }
@@ -86,7 +86,7 @@ void bind_footage(nb::module_& module) {
       .def("fps", [](const Footage& footage) { return footage.scene().time.fps; })
       .def("up", [](const Footage& footage) { return footage.scene().up == Axis::kZ ? "z" : "y"; })
       .def("actors", actors_of)
-      .def("points", points_of)
+      .def("points", actor_points)
       .def("pose", pose_of);
 }
 

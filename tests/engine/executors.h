@@ -20,9 +20,9 @@ inline EngineOptions on_checked_runtime(bool graphs = true, bool arena = false) 
   return options;
 }
 
-class OnExecutor : public testing::TestWithParam<std::string> {
+class OnExecutor : public ::testing::TestWithParam<std::string> {
  protected:
-  // testing::Test has private members of both names.
+  // ::testing::Test has private members of both names.
   using Run = test::Run;
   using Setup = test::Setup;
 
@@ -46,14 +46,14 @@ class OnExecutor : public testing::TestWithParam<std::string> {
   Setup setup;
 };
 
-inline std::string executor_name(const testing::TestParamInfo<std::string>& instance) { return instance.param; }
+inline std::string executor_name(const ::testing::TestParamInfo<std::string>& instance) { return instance.param; }
 
 }  // namespace sateen::test
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared
 #define SATEEN_SUITE_ON(suite, ...) \
   using suite = OnExecutor;         \
-  INSTANTIATE_TEST_SUITE_P(On, suite, testing::Values(__VA_ARGS__), executor_name)
+  INSTANTIATE_TEST_SUITE_P(On, suite, ::testing::Values(__VA_ARGS__), executor_name)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define SATEEN_SUITE(suite) SATEEN_SUITE_ON(suite, "cpu", "checked", "gpu")

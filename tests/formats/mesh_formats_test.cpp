@@ -8,9 +8,9 @@
 namespace sateen {
 namespace {
 
-using testing::AllOf;
-using testing::ElementsAre;
-using testing::HasSubstr;
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 
 constexpr auto kShapeFiles = std::to_array({"ply/text.ply", "ply/little_endian.ply", "ply/big_endian.ply",
                                             "stl/text.stl", "stl/binary.stl", "gltf/skinned.gltf", "gltf/skinned.glb"});
@@ -25,7 +25,7 @@ std::vector<Xyz> corners_of(const Mesh& mesh) {
   return corners;
 }
 
-class MeshFormats : public testing::Test {
+class MeshFormats : public ::testing::Test {
  public:
   Mesh read(const std::filesystem::path& file) { return read_mesh(file, warnings); }
 

@@ -8,12 +8,12 @@
 namespace sateen {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 
 constexpr std::string_view kPoints = "v 0 0 0\nv 1 0 0\nv 0 1.5 0\n";
 
-class Obj : public testing::Test {
+class Obj : public ::testing::Test {
  protected:
   Mesh read(std::string_view bytes) { return read_mesh(scratch.write("mesh.obj", bytes), warnings); }
   Mesh read_after_points(std::string_view rest) { return read(std::string(kPoints).append(rest)); }
@@ -158,7 +158,7 @@ TEST_F(Obj, NoticesWhereItShowsThatAFileWasCutShort) {
   }
   const auto up_to = [&](const std::string& end) { return strip.substr(0, strip.find(end) + end.size()); };
   EXPECT_EQ(read(up_to("f 58 59 60")).triangles.size(), 58U);
-  EXPECT_THAT(warnings, testing::IsEmpty());
+  EXPECT_THAT(warnings, ::testing::IsEmpty());
   EXPECT_THAT(error_of([&] { read(up_to("f 58 59 6")); }), HasSubstr("mesh.obj:118: cut off"));
   EXPECT_THAT(error_of([&] { read(up_to("f 8 9 10")); }), HasSubstr("50 of its 60 vertices are in no face"));
   read(up_to("f 8 9 10\n"));

@@ -72,7 +72,7 @@ constexpr auto kMeshes = std::to_array<Counts>({
     {"formats/happly/platonic_shelf_big_endian.ply", 50, 80},
 });
 
-class RealMeshes : public testing::Test {
+class RealMeshes : public ::testing::Test {
  protected:
   void SetUp() override {
     const char* const folder = std::getenv("SATEEN_DATA");

@@ -14,8 +14,10 @@ constexpr int kMostFrames = 360;
 constexpr Calm kRest{20, 0.01};
 // m/s. Split triangles start a little off their rest shape, which would crack stiff, light cloth like a whip.
 constexpr double kSettlingSpeed = 0.15;
-constexpr int kTailoredIterations = 3;  // with two, a cotton shirt quivers at 2 cm/s for good
-constexpr Stepping kSettling{10, 5};    // only folds sway by now, and they are shorter than the garment
+// Cotton that is sewn in close layers quivers at 3 cm/s for good with 8 substeps, or with two iterations.
+constexpr Stepping kTailored{10, 12};
+constexpr int kTailoredIterations = 3;
+constexpr Stepping kSettling{10, 5};  // only folds sway by now, and they are shorter than the garment
 
 // Patterns were sewn over a stand-in for the body, and a given mesh may lie anywhere.
 // Returns whether they are clear.
@@ -67,14 +69,14 @@ Drape drape(const std::vector<Wearable>& outfit, const MeshSource& body, const D
   cloths.reserve(outfit.size());
   for (std::size_t index = 0; index < outfit.size(); ++index)
     cloths.push_back(cloth_of(result.garments[index].garment, outfit[index]));
+  const bool is_tailored = std::ranges::any_of(cloths, [](const Cloth& cloth) { return !cloth.stiffeners.empty(); });
   // Cloth that is caught never rests, and has failed already.
-  result.scene = stager.scene_for(cloths, {&body, 1}, options.resolution, clear ? kMostFrames : kRest.after, kSettling);
+  result.scene = stager.scene_for(cloths, {&body, 1}, options.resolution, clear ? kMostFrames : kRest.after,
+                                  is_tailored ? kTailored : kSettling);
   if (std::ranges::all_of(outfit, [](const Wearable& wearable) { return wearable.pattern.has_value(); })) {
     result.scene.solver.speed_limit = std::min(result.scene.solver.speed_limit, kSettlingSpeed);
   }
-  const bool has_stiff_seams =
-      std::ranges::any_of(cloths, [](const Cloth& cloth) { return !cloth.stiffeners.empty(); });
-  if (has_stiff_seams && result.scene.solver.iterations == 0) result.scene.solver.iterations = kTailoredIterations;
+  if (is_tailored && result.scene.solver.iterations == 0) result.scene.solver.iterations = kTailoredIterations;
   dresser.add_floor(result.scene);
   StageEnd end = stager.run(kSettlingStage, result.scene, kRest);
   result.scene.time.frames = end.log.world.frames;

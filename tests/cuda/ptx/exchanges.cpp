@@ -7,7 +7,7 @@ namespace {
 enum class Shuffle : std::uint8_t { kUp, kDown, kButterfly, kIndex };
 
 // What a lane gets from one that takes no part. As a float it is -4e8.
-constexpr Word kRubbish = 0xCDCDCDCD;
+constexpr Word kRubbishWord = 0xCDCDCDCD;
 
 // The operands are the result, whether the source was in range, the value, the lane, the bounds and the members.
 template <Shuffle kMode>
@@ -22,7 +22,7 @@ void shuffle(Warp& warp, const Instruction& instruction, Mask lanes) {
     const auto wanted = static_cast<int>(sources[static_cast<int>(kMode)]);
     const bool in_range = kMode == Shuffle::kUp ? wanted >= bound : wanted <= bound;
     const unsigned source = in_range ? wanted : lane;
-    warp.operand(instruction, 0)[lane] = (lanes >> source & 1U) != 0 ? values[source] : kRubbish;
+    warp.operand(instruction, 0)[lane] = (lanes >> source & 1U) != 0 ? values[source] : kRubbishWord;
     warp.operand(instruction, 1)[lane] = static_cast<Word>(in_range);
   });
 }

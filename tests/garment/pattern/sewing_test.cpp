@@ -112,7 +112,7 @@ TEST_F(SewingFile, SaysWhatIsWrongWithAReference) {
   EXPECT_THAT(with(R"(["ff:1", "b:1"])"), HasSubstr(R"(no piece "ff")"));
   EXPECT_THAT(with(R"(["f:1[0:500]", "b:1"])"), HasSubstr("f:1 is 200 long"));
   EXPECT_THAT(with(R"(["f:1[5]", "b:1"])"), HasSubstr("write a range"));
-  EXPECT_THAT(with(R"(["f:1", "b:3"], ["f:1", "b:1"])"), HasSubstr("sewn already"));
+  EXPECT_THAT(with(R"(["f:1", "b:3"], ["f:1", "f:3"])"), HasSubstr("sewn already"));
   EXPECT_THAT(refusal(R"("pieces": {"a": {"piece": "BIG", "place": null}})"), HasSubstr("say where it starts"));
   EXPECT_THAT(refusal(R"("pieces": {"a": {"piece": "BIG", "on": "a"}})"), HasSubstr("lies on itself"));
 }

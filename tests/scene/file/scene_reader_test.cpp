@@ -63,8 +63,9 @@ TEST(Version1Sample, KeepsItsCloths) {
   EXPECT_EQ(cloths[1].rest, RestShape::kFile);
   EXPECT_EQ(xyz(cloths[1].rest_source.mesh->points[2]), (Xyz{0.9, 0.1, 0.9}));
   EXPECT_EQ(xyz(cloths[2].source.mesh->points.at(11)), (Xyz{0.3, 0.2, 0}));
-  EXPECT_THAT(cloths[3].links, ElementsAre(testing::FieldsAre(ElementsAre(std::array{0, 1}), kUnlimited, 0.02),
-                                           testing::FieldsAre(ElementsAre(std::array{1, 2}), 500, 0.03)));
+  EXPECT_THAT(cloths[3].links,
+              ElementsAre(testing::FieldsAre(ElementsAre(std::array{0, 1}), kUnlimited, 0.02, std::nullopt),
+                          testing::FieldsAre(ElementsAre(std::array{1, 2}), 500, 0.03, std::nullopt)));
 }
 
 TEST(Version1Sample, KeepsItsPinsLeashesAndBackstops) {
