@@ -131,7 +131,10 @@ def test_a_dxf_gets_a_drawing_and_a_skeleton_that_never_replaces_written_seams(t
 
 
 def test_a_packed_batch_cuts_each_size_and_its_results_stand_alone(tmp_path):
-    exports = [{"file": "map.png", "map": "ease", "size": "64x64"}, {"file": "v", "format": "views", "views": 2, "size": "32x32"}]
+    exports = [
+        {"file": "map.png", "map": "ease", "size": "64x64"},
+        {"file": "v", "format": "views", "views": 2, "size": "32x32"},
+    ]
     job = {"each": {"size": ["M", "L"]}, "garments": str(SHIRT), "size": "{size}", "body": "mannequin"}
     job |= {"resolution": 0.03, "look": "stripes", "export": exports, "thumbnail": False}
     (tmp_path / "jobs.json").write_text(json.dumps({"jobs": [job]}))

@@ -58,7 +58,7 @@ void add_edges(Blank& blank, Half& half, std::vector<NamedLine> edges) {
 }
 
 // Across the line through `through` along the unit vector `along`.
-Half mirrored(Half half, Flat through, Flat along) {
+Half mirrored(const Half& half, Flat through, Flat along) {
   const auto reflected = [&](Flat way) { return 2 * dot(way, along) * along - way; };
   return {
       half.blank, half.hand, through + reflected(half.origin - through), reflected(half.x_axis), reflected(half.y_axis),
@@ -135,7 +135,7 @@ void CuttingTable::cut(std::string_view name, const Field& entry, int depth) {
   pieces_.emplace(name, std::move(piece));
 }
 
-void CuttingTable::cut_blanks(CutPiece& piece, Blank blank, const Field& entry, Hand hand) {
+void CuttingTable::cut_blanks(CutPiece& piece, const Blank& blank, const Field& entry, Hand hand) {
   // On a limb, left and right tell the two limbs apart, and so cannot name the halves.
   if (blank.chart.region >= Region::kLeftArm) piece.draft.unfold();
   const Draft& draft = piece.draft;

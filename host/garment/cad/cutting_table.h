@@ -51,7 +51,7 @@ class CuttingTable {
  private:
   [[nodiscard]] Reference reference(const Field& field, std::string_view text) const;
   void cut(std::string_view name, const Field& entry, int depth);
-  void cut_blanks(CutPiece& piece, Blank blank, const Field& entry, Hand hand);
+  void cut_blanks(CutPiece& piece, const Blank& blank, const Field& entry, Hand hand);
   void apply(CutPiece& piece, const Reference& host, const Field& entry);
 
   const Style& style_;

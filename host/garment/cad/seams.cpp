@@ -111,6 +111,7 @@ bool runs_back(const Blanks& blanks, const Join& join, const std::vector<bool>& 
 // The first two blanks make the hinge.
 void press_if_stacked(const Blanks& blanks, Join& join) {
   std::vector<Run> runs;
+  runs.reserve(join.sides.size());
   for (const JoinSide& side : join.sides) runs.push_back(side.path.front());
   std::ranges::sort(runs, {}, &Run::blank);
   if (join.finish.angle || !are_stacked(blanks, runs[0], runs[1]) || is_line(blanks, runs[0])) return;
@@ -195,6 +196,7 @@ void cut_at_stations(Blanks& blanks, const Path& path, std::size_t k, const std:
 
 void order_sides(const Blanks& blanks, std::vector<Join>& joins) {
   std::vector<Join*> simple_first;
+  simple_first.reserve(joins.size());
   for (Join& join : joins) simple_first.push_back(&join);
   std::ranges::stable_partition(simple_first, [](const Join* join) {
     return std::ranges::all_of(join->sides, [](const JoinSide& side) { return side.parts.size() < 2; });

@@ -162,32 +162,45 @@ Mesh stand_clear(Mesh chart, double facing, const Figure& figure, std::span<cons
   return chart;
 }
 
+// The innermost first.
+std::vector<int> panels_in(const Pattern& pattern, Region region) {
+  std::vector<int> panels;
+  for (int panel = 0; panel < std::ssize(pattern.panels); ++panel) {
+    if (pattern.panels[panel].chart.value_or(Chart{}).region == region) panels.push_back(panel);
+  }
+  std::ranges::stable_sort(panels, {}, [&](int panel) { return pattern.panels[panel].layer; });
+  return panels;
+}
+
+// The front and the back get their heights in the world at once, as each may hold a bodice and a skirt.
+std::vector<Vec3d> raised_charts(const Garment& garment, const Pattern& pattern, const Figure& figure) {
+  std::vector<Vec3d> points = folded_charts(garment, pattern);
+  const std::vector<int> panels = panel_of_vertices(garment);
+  for (std::size_t vertex = 0; vertex < points.size(); ++vertex) {
+    const Chart chart = pattern.panels[panels[vertex]].chart.value_or(Chart{});
+    if (chart.region > Region::kBack) continue;
+    points[vertex].y += chart.from_waist ? figure.waist - 2 * kRow : figure.feet.y + kTopOfTrunk * figure.height;
+  }
+  return points;
+}
+
 }  // namespace
 
 void place_charts(Garment& garment, const Pattern& pattern, const Figure& figure, std::span<const MeshSource> obstacles,
                   double gap) {
   const std::vector<std::vector<int>> vertices = panel_vertices(garment);
-  garment.mesh.points = folded_charts(garment, pattern);
-  const auto chart_of = [&](int panel) { return pattern.panels[panel].chart.value_or(Chart{}); };
+  garment.mesh.points = raised_charts(garment, pattern, figure);
   std::vector<Mesh> placed;
   for (const MeshSource& obstacle : obstacles) placed.push_back(*obstacle.mesh);
   for (int region = static_cast<int>(Region::kRightLeg); region >= 0; --region) {
-    std::vector<int> panels;
-    for (int panel = 0; panel < std::ssize(pattern.panels); ++panel) {
-      if (chart_of(panel).region == static_cast<Region>(region)) panels.push_back(panel);
-    }
+    const std::vector<int> panels = panels_in(pattern, static_cast<Region>(region));
     if (panels.empty()) continue;
-    std::ranges::stable_sort(panels, {}, [&](int panel) { return pattern.panels[panel].layer; });
-    const Chart where = chart_of(panels.front());
-    const bool is_flat = where.region <= Region::kBack;
-    for (const int panel : panels) {
-      const double level =
-          chart_of(panel).from_waist ? figure.waist - 2 * kRow : figure.feet.y + kTopOfTrunk * figure.height;
-      for (const int vertex : vertices[panel]) garment.mesh.points[vertex].y += is_flat ? level : 0;
-    }
+    const Chart where = pattern.panels[panels.front()].chart.value_or(Chart{});
+    const double facing = where.region == Region::kFront ? 1 : -1;
     const Mesh chart = stacked_panels(garment, panels, gap);
-    Mesh mesh = is_flat ? stand_clear(chart, where.region == Region::kFront ? 1 : -1, figure, placed, gap)
-                        : roll_clear(chart, where, figure, obstacles, std::span(placed).subspan(obstacles.size()), gap);
+    Mesh mesh = where.region <= Region::kBack
+                    ? stand_clear(chart, facing, figure, placed, gap)
+                    : roll_clear(chart, where, figure, obstacles, std::span(placed).subspan(obstacles.size()), gap);
     auto point = mesh.points.begin();
     for (const int panel : panels) {
       for (const int vertex : vertices[panel]) garment.mesh.points[vertex] = *point++;

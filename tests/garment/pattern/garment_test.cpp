@@ -14,7 +14,7 @@ namespace sateen {
 namespace {
 
 using std::numbers::pi;
-using testing::HasSubstr;
+using ::testing::HasSubstr;
 
 Panel polygon(const std::vector<Flat>& corners) {
   Panel panel;

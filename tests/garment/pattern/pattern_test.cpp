@@ -11,10 +11,10 @@ namespace sateen {
 namespace {
 
 using std::numbers::pi;
-using testing::AllOf;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::Pair;
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Pair;
 
 // A right triangle, of which a test changes one part.
 struct Text {
