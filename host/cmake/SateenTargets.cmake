@@ -5,7 +5,9 @@ include(GoogleTest)
 set(SATEEN_TEST_OPTIMISATION $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
 
 # So does optimising instrumented host code. The kernels, where a simulation's time goes, are not such a library.
-set(SATEEN_LIBRARY_OPTIMISATION $<$<CONFIG:Sanitize>:-O0>)
+# Checks of addresses compile faster as calls than in line.
+set(SATEEN_LIBRARY_OPTIMISATION $<$<CONFIG:Sanitize>:-O0>
+  $<$<AND:$<CONFIG:Sanitize>,$<CXX_COMPILER_ID:GNU>>:--param=asan-instrumentation-with-call-threshold=0>)
 
 # In the tests, and under the sanitizers, much of the build's time would go to reading the same headers again.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND SATEEN_TESTS)
