@@ -36,6 +36,9 @@ SceneDescription motion_scene(const Drape& drape, const MovingBody& body, const 
   const bool is_pose = body.frames == 0;
   scene.time = {kMotionRate, is_pose ? kMostPoseFrames : kLeadInFrames + body.frames};
   scene.solver = stager.scene_for(scene.cloths, {}, resolution, 0, is_pose ? kIntoPose : kThroughClip).solver;
+  // Close layers need no less in motion than at rest.
+  scene.solver.substeps = std::max(scene.solver.substeps, drape.scene.solver.substeps);
+  scene.solver.iterations = drape.scene.solver.iterations;
   scene.colliders[0].source = body.source;
   scene.colliders[0].deformation = body.deformation;
   for (std::size_t index = 0; index < drape.garments.size(); ++index) {

@@ -5,6 +5,7 @@
 
 #include "host/garment/drape/folding.h"
 #include "host/garment/pattern/garment.h"
+#include "host/geometry/topology.h"
 #include "sateen/error.h"
 #include "tests/garment/pattern/dxf_text.h"
 #include "tests/results/scratch_folder.h"
@@ -207,6 +208,19 @@ TEST_F(SewingFile, TurnsAHemUpInside) {
   const Vec3d corner = folded_charts(garment, pattern)[0];
   EXPECT_NEAR(corner.y, -0.17 + 0.03 * std::cos(std::numbers::pi / 6), 1e-6);
   EXPECT_NEAR(corner.z, -0.015, 1e-6);
+}
+
+TEST(RealSewingFiles, MakeOneGarmentEach) {
+  const char* const data = std::getenv("SATEEN_DATA");
+  if (data == nullptr) GTEST_SKIP() << "SATEEN_DATA is not set";
+  for (const std::string name : {"shirt_astm.json", "trousers_aama.json"}) {
+    std::vector<std::string> warnings;
+    const std::string text = testing::text_of(SATEEN_SOURCE_DIR "/tests/garment/pattern/samples/" + name);
+    Garment garment = cut(parse_pattern(text, std::filesystem::path(data) / "dxf" / name, warnings), 0.02);
+    sew(garment);
+    EXPECT_THAT(warnings, ::testing::IsEmpty());
+    EXPECT_EQ(pieces_of(neighbours_of(static_cast<int>(garment.mesh.points.size()), garment.mesh.triangles)).size(), 1);
+  }
 }
 
 }  // namespace
