@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -46,6 +48,14 @@ std::string host_prefix() {
   return fmt::format("{:016x}-", digest(name.data()));
 }
 
+// One that was killed with its parent keeps its number until init waits for it.
+bool has_ended(pid_t process) {
+  if (kill(process, 0) != 0) return errno == ESRCH;
+  const Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
+  pollfd ending{handle.get(), POLLIN, 0};
+  return poll(&ending, 1, 0) > 0;
+}
+
 // A lock that is free proves nothing, as some file systems keep each machine's locks to itself. So a scratch folder
 // also names its machine and its process. Another machine's must have lain untouched for long.
 bool is_abandoned(const fs::path& scratch) {
@@ -56,7 +66,7 @@ bool is_abandoned(const fs::path& scratch) {
   const std::string host = host_prefix();
   pid_t owner = 0;
   if (name.starts_with(host)) std::from_chars(name.data() + host.size(), name.data() + name.size(), owner);
-  return owner > 0 && kill(owner, 0) != 0 && errno == ESRCH;
+  return owner > 0 && has_ended(owner);
 }
 
 void carry_over_others_files(const fs::path& old, const fs::path& staged) {

@@ -191,6 +191,16 @@ def test_shards_add_up_to_the_batch(calm, out):
     assert contents(out) == contents(calm[1])
 
 
+def test_a_killed_runner_that_nobody_has_waited_for_leaves_nothing(calm, out):
+    runner = start(calm[0], out)
+    wait_until(lambda: finished(out) >= 1)
+    runner.kill()
+    os.waitid(os.P_PID, runner.pid, os.WEXITED | os.WNOWAIT)
+    batch(calm[0], out)
+    runner.wait()
+    assert contents(out) == contents(calm[1])
+
+
 def test_a_lost_ray_node_changes_no_file(calm, out):
     assert run_on_two_nodes(calm[0], out, COUNT // 2).returncode == 1
     assert contents(out) == contents(calm[1])
