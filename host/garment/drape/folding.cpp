@@ -6,6 +6,7 @@
 #include "host/garment/drape/arrange.h"
 #include "host/geometry/topology.h"
 #include "host/geometry/welds.h"
+#include "kernels/geometry/track.h"
 #include "kernels/math/rotation.h"
 
 namespace sateen {
@@ -53,16 +54,8 @@ Leaves leaves_of(const Garment& garment) {
   return leaves;
 }
 
-// Takes a flat point to its folded place.
-struct Turn {
-  Quaternion rotation = from_rotation_vector({});
-  Vec3d shift{};
-
-  [[nodiscard]] Vec3d operator()(const Vec3d& point) const { return rotated(rotation, point) + shift; }
-};
-
-// None if the spine is curved.
-std::optional<Turn> turned_at(const Spine& spine, const Turn& parent, const std::vector<Vec3d>& flat) {
+// Takes a flat point to its folded place. None if the spine is curved.
+std::optional<Pose> turned_at(const Spine& spine, const Pose& parent, const std::vector<Vec3d>& flat) {
   const Vec3d start = flat[spine.edges[0][0]];
   Vec3d along{};
   for (const auto& [a, b] : spine.edges) along += flat[b] - flat[a];
@@ -72,18 +65,18 @@ std::optional<Turn> turned_at(const Spine& spine, const Turn& parent, const std:
     return std::nullopt;
   // The parent lies to the left.
   const Quaternion rotation = parent.rotation * from_rotation_vector(-spine.angle * along);
-  return Turn{rotation, parent(start) - rotated(rotation, start)};
+  return Pose{rotation, transformed(parent, start) - rotated(rotation, start)};
 }
 
 // By leaf; none unless the panel's leaves hang from `root` as a tree with straight spines.
-std::map<int, Turn> turns_from(int root, const Spines& spines, const std::vector<Vec3d>& flat) {
-  std::map<int, Turn> turns{{root, {}}};
+std::map<int, Pose> turns_from(int root, const Spines& spines, const std::vector<Vec3d>& flat) {
+  std::map<int, Pose> turns{{root, {}}};
   std::vector<std::array<int, 2>> reached{{root, root}};
   for (std::size_t next = 0; next < reached.size(); ++next) {
     const auto [parent, leaf] = reached[next];
     for (auto spine = spines.lower_bound({leaf, 0}); spine != spines.end() && spine->first[0] == leaf; ++spine) {
       if (spine->first[1] == parent) continue;
-      const std::optional<Turn> turn = turned_at(spine->second, turns.at(leaf), flat);
+      const std::optional<Pose> turn = turned_at(spine->second, turns.at(leaf), flat);
       if (!turn || !turns.emplace(spine->first[1], *turn).second) return {};
       reached.push_back(spine->first);
     }
@@ -109,7 +102,7 @@ std::vector<Vec3d> folded_charts(const Garment& garment, const Pattern& pattern)
     for (const int corner : garment.mesh.triangles[t])
       stitches_of_leaves[garment.panel[t]][leaves.of_triangle[t]] += stitches[corner];
   }
-  std::map<int, Turn> turns;
+  std::map<int, Pose> turns;
   for (const std::map<int, int>& counts : stitches_of_leaves) {
     turns.merge(turns_from(std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first,
                            leaves.spines, flat));
@@ -118,7 +111,7 @@ std::vector<Vec3d> folded_charts(const Garment& garment, const Pattern& pattern)
   for (std::size_t t = 0; t < garment.panel.size(); ++t) {
     const auto turn = turns.find(leaves.of_triangle[t]);
     if (turn == turns.end()) continue;
-    for (const int corner : garment.mesh.triangles[t]) folded[corner] = turn->second(flat[corner]);
+    for (const int corner : garment.mesh.triangles[t]) folded[corner] = transformed(turn->second, flat[corner]);
   }
   return folded;
 }
