@@ -19,6 +19,7 @@ namespace sateen {
 class Executor;
 class Hardware;
 struct BuiltWorld;
+struct Probe;
 enum class Quantity : std::uint8_t;
 
 struct EngineOptions {
@@ -175,6 +176,8 @@ class Engine {
   void attach(Indices vertices, Indices colliders);
   // For each collider, the vertices of its world that lie within that distance of its origin, in rising order.
   [[nodiscard]] std::vector<std::vector<int>> vertices_near(Indices colliders, std::span<const double> distances) const;
+  // The same for balls anywhere.
+  [[nodiscard]] std::vector<std::vector<int>> vertices_near(std::span<const Probe> probes) const;
   // Per vertex: its collider, or -1.
   [[nodiscard]] std::vector<int> attachments() const;
 
@@ -184,7 +187,7 @@ class Engine {
   // Of the last frame: parts + 1 for each collider, in N s and N m s.
   [[nodiscard]] std::vector<Wrench> impulses() const;
 
-  // Of the last substep, if nothing was changed since. Colliders count through all worlds.
+  // Of the last substep, if nothing was changed since. Colliders and vertices count through all worlds.
   [[nodiscard]] std::vector<ContactPoint> contact_points() const;
 
   // For kernels that read the arrays: an executor of its own on the same device, with all threads.

@@ -127,19 +127,24 @@ void Engine::attach(Indices vertices, Indices colliders) {
 std::vector<std::vector<int>> Engine::vertices_near(Indices colliders, std::span<const double> distances) const {
   check_indices(colliders, collider_offsets().back(), "collider");
   check_count(distances.size(), colliders.size(), "distances");
-  std::vector<int> worlds;
-  for (const int collider : colliders) worlds.push_back(address_of(collider, collider_offsets()).world);
-  std::vector<std::vector<int>> found(colliders.size());
+  std::vector<Probe> probes;
+  for (std::size_t k = 0; k < colliders.size(); ++k) {
+    const auto [world, index] = address_of(colliders[k], collider_offsets());
+    probes.push_back({impl_->group_of(world).collider(impl_->member(world), index).pose.position, distances[k], world});
+  }
+  return vertices_near(probes);
+}
+
+std::vector<std::vector<int>> Engine::vertices_near(std::span<const Probe> probes) const {
+  std::vector<int> worlds(probes.size());
+  std::ranges::transform(probes, worlds.begin(), &Probe::world);
+  std::vector<std::vector<int>> found(probes.size());
   impl_->for_each_share(worlds, [&](const Share& share) {
-    std::vector<Probe> probes;
-    for (const int place : share.places) {
-      const int world = share.worlds[probes.size()];
-      const int index = colliders[place] - collider_offsets()[worlds[place]];
-      probes.push_back({share.group->collider(world, index).pose.position, distances[place], world});
-    }
+    std::vector<Probe> own;
+    for (const int place : share.places)
+      own.push_back({probes[place].centre, probes[place].radius, share.worlds[own.size()]});
     const int first = offsets()[impl_->first_worlds[share.index]];
-    for (const auto [probe, vertex] : share.group->find_near(probes))
-      found[share.places[probe]].push_back(first + vertex);
+    for (const auto [probe, vertex] : share.group->find_near(own)) found[share.places[probe]].push_back(first + vertex);
   });
   for (std::vector<int>& vertices : found) std::ranges::sort(vertices);
   return found;
@@ -175,8 +180,12 @@ std::vector<ContactPoint> Engine::contact_points() const {
   std::vector<ContactPoint> all;
   int world = 0;
   for (const auto& group : impl_->groups) {
+    const int first_vertex = offsets()[world];
     for (const std::vector<ContactPoint>& points : group->contact_points()) {
-      for (const ContactPoint& point : points) all.emplace_back(point).collider += collider_offsets()[world];
+      for (const ContactPoint& point : points) {
+        all.emplace_back(point).collider += collider_offsets()[world];
+        all.back().vertex += first_vertex;
+      }
       ++world;
     }
   }

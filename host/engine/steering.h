@@ -43,6 +43,8 @@ struct ContactPoint {
   Vec3d position{};  // on the collider's side of the cloth
   Vec3d normal{};    // away from the collider
   double force = 0;  // N, along that
+  int vertex = 0;    // the nearest, in file order
+  Vec3d velocity{};  // m/s, of the cloth there
 };
 
 // Arrays of x, y, z per vertex, in file order.

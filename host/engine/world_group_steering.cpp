@@ -104,6 +104,9 @@ std::vector<std::vector<ContactPoint>> WorldGroup::contact_points() {
   const std::vector<Float4> weights = downloaded(executor_, rows.weights, used);
   const std::vector<Position<float>> positions =
       downloaded(executor_, view.vertices.position, {0, view.vertices.count});
+  const std::vector<Velocity<float>> velocities =
+      downloaded(executor_, view.vertices.velocity, {0, view.vertices.count});
+  const std::vector<int> file_indices = downloaded(executor_, view.vertices.file_index, {0, view.vertices.count});
   std::vector<std::vector<int>> tables;
   tables.reserve(members_.size());
   for (const Member& member : members_) tables.push_back(table_colliders(member.progress.scene()));
@@ -111,9 +114,16 @@ std::vector<std::vector<ContactPoint>> WorldGroup::contact_points() {
     const auto& [state, key, world, rebound] = contacts[row];
     if (state.multiplier.pressure == 0 || members_[world].progress.is_idle()) continue;
     Vec3f point = -state.law.depth * xyz(state.normal);
-    for (int k = 0; k < 3; ++k) point += part(weights[row], k) * xyz(positions[vertices[row].at[k]]);
+    Vec3f velocity{};
+    int nearest = 0;
+    for (int k = 0; k < 3; ++k) {
+      point += part(weights[row], k) * xyz(positions[vertices[row].at[k]]);
+      velocity += part(weights[row], k) * xyz(velocities[vertices[row].at[k]]);
+      if (part(weights[row], k) > part(weights[row], nearest)) nearest = k;
+    }
     points[world].push_back({tables[world][key.collider], vec_cast<double>(point), vec_cast<double>(xyz(state.normal)),
-                             state.multiplier.pressure});
+                             state.multiplier.pressure, file_indices[vertices[row].at[nearest]],
+                             vec_cast<double>(velocity)});
   }
   return points;
 }

@@ -18,8 +18,13 @@ endif()
 set(package ${PROJECT_BINARY_DIR}/python/sateen)
 nanobind_add_module(sateen_python NB_SUPPRESS_WARNINGS
   coupling.cpp drapes.cpp engine.cpp fabrics.cpp footage.cpp foreign_arrays.cpp materials.cpp module.cpp particles.cpp
-  scenes.cpp sensors.cpp)
-target_link_libraries(sateen_python PRIVATE sateen_lab sateen_engine)
+  scenes.cpp sensors.cpp states.cpp textures.cpp)
+file(GLOB coupling CONFIGURE_DEPENDS mujoco/*.cpp)
+sateen_library(sateen_mujoco SOURCES ${coupling} LINK sateen_engine Eigen3::Eigen)
+sateen_compile_by_folder(sateen_mujoco ${coupling})
+# Its sums must have one order on every processor.
+target_compile_definitions(sateen_mujoco PUBLIC EIGEN_DONT_VECTORIZE)
+target_link_libraries(sateen_python PRIVATE sateen_lab sateen_mujoco)
 set_target_properties(sateen_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)

@@ -32,6 +32,12 @@ inline void append(std::vector<double>& values, const Vec3d& vector) {
   values.insert(values.end(), {vector.x, vector.y, vector.z});
 }
 
+inline void append(std::vector<double>& values, const Pose& pose) {
+  append(values, pose.position);
+  values.push_back(pose.rotation.w);
+  append(values, pose.rotation.axis);
+}
+
 // A Python object that keeps `memory` alive.
 inline nb::capsule owner_of(std::shared_ptr<const void> memory) {
   using Held = std::shared_ptr<const void>;

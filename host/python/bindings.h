@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "host/engine/engine.h"
+#include "host/engine/sensors/looks.h"
 
 namespace sateen::python {
 
@@ -38,12 +39,27 @@ struct BoundScene {
   std::shared_ptr<const SceneDescription> description;
 };
 
+struct BoundState {
+  SavedWorld world;
+};
+
+// Shapes that were read as colliders, and are part of no scene.
+struct BoundShapes {
+  std::vector<Collider> list;
+};
+
+struct BoundTexture {
+  std::shared_ptr<const sensing::Texture> texture;
+};
+
 void bind_scenes(nb::module_& module);
 void bind_engine(nb::module_& module);
 void bind_particles(nb::module_& module);
 void bind_materials(nb::module_& module);
 void bind_fabrics(nb::module_& module);
 void bind_foreign_arrays(nb::module_& module);
+void bind_states(nb::module_& module);
+void bind_textures(nb::module_& module);
 void bind_sensors(nb::module_& module);
 void bind_coupling(nb::module_& module);
 void bind_footage(nb::module_& module);

@@ -13,10 +13,6 @@ namespace {
 
 using Core = const BoundEngine&;
 
-struct BoundState {
-  SavedWorld world;
-};
-
 BoundEngine make_engine(const std::vector<BoundScene>& scenes, const std::string& device, int threads) {
   std::vector<std::shared_ptr<const SceneDescription>> descriptions(scenes.size());
   std::ranges::transform(scenes, descriptions.begin(), &BoundScene::description);
@@ -144,9 +140,8 @@ auto collider_table(Core core) {
   const std::vector<ColliderState> states = core.locked([](const Engine& engine) { return engine.colliders(); });
   std::vector<double> table;
   for (const auto& [pose, velocity, spin, wrench] : states) {
-    append(table, pose.position);
-    table.push_back(pose.rotation.w);
-    for (const Vec3d& part : {pose.rotation.axis, velocity, spin, wrench.force, wrench.torque}) append(table, part);
+    append(table, pose);
+    for (const Vec3d& part : {velocity, spin, wrench.force, wrench.torque}) append(table, part);
   }
   return to_numpy(std::move(table), {states.size(), 19});
 }

@@ -15,6 +15,8 @@ NB_MODULE(_native, module) {
   bind_fabrics(module);
   bind_particles(module);
   bind_foreign_arrays(module);
+  bind_states(module);
+  bind_textures(module);
   bind_sensors(module);
   bind_coupling(module);
   bind_footage(module);

@@ -90,6 +90,17 @@ void put_colliders(const BoundEngine& core, const std::string& text, const Bound
   });
 }
 
+BoundShapes parse_shapes(const std::string& text, const BoundMeshes& meshes, const BoundScene& scene) {
+  const LentMeshes lent = lend(meshes);
+  const nlohmann::json document = parse_json(text, "visuals");
+  std::vector<std::string> warnings;
+  MeshLibrary library({}, warnings);
+  return {read_colliders(Field(document, "visuals"), scene.description->up, library)};
+}
+
+std::vector<std::string> panels_of(const Cloth& cloth) { return cloth.source.mesh->group_names; }
+std::size_t size_of_cloth(const Cloth& cloth) { return cloth.source.mesh->points.size(); }
+
 auto points_of(const BoundScene& scene) {
   std::vector<double> values;
   for (const Cloth& cloth : scene.description->cloths) {
@@ -146,6 +157,8 @@ void bind_scenes(nb::module_& module) {
                      return nb::make_tuple(gravity.x, gravity.y, gravity.z);
                    })
       .def_prop_ro("cloth_names", [](Scene scene) { return list_of(scene.description->cloths, &Cloth::name); })
+      .def_prop_ro("cloth_panels", [](Scene scene) { return list_of(scene.description->cloths, &panels_of); })
+      .def_prop_ro("cloth_sizes", [](Scene scene) { return list_of(scene.description->cloths, &size_of_cloth); })
       .def_prop_ro("collider_names", [](Scene scene) { return list_of(scene.description->colliders, &Collider::name); })
       .def_prop_ro("sphere_radii", [](Scene scene) { return list_of(scene.description->colliders, &sphere_radius); })
       .def("points", &points_of)
@@ -153,6 +166,7 @@ void bind_scenes(nb::module_& module) {
       .def("segments", [](Scene scene) { return table_of(segments_of(*scene.description)); })
       .def("radii", [](Scene scene) { return to_numpy(radii_of(*scene.description)); })
       .def("pinned", &pinned_at);
+  nb::class_<BoundShapes>(module, "Shapes").def(nb::new_(&parse_shapes));
   module.def("put_colliders", &put_colliders);
 }
 

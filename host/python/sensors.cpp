@@ -1,15 +1,24 @@
 // Cameras and the other sensors.
 #include "host/engine/sensors/sensors.h"
 
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include "host/python/arrays.h"
+#include "host/scene/placement.h"
 
 namespace sateen::python {
 namespace {
 
 using sensing::Cameras;
 using sensing::Sensors;
+
+struct Moment {
+  Snapshot snapshot;
+  std::vector<Cameras> cameras;
+};
 
 class BoundSensors {
  public:
@@ -21,14 +30,31 @@ class BoundSensors {
     });
   }
 
-  [[nodiscard]] nb::tuple render(const Cameras& cameras) const {
-    sensing::Images images;
-    observe([&](const Snapshot& now) { images = sensors_->render(now, cameras); });
-    const auto height = static_cast<std::size_t>(cameras.height);
-    const auto width = static_cast<std::size_t>(cameras.width);
-    return nb::make_tuple(result(images.colour, {worlds_, height, width, 3}),
-                          result(images.depth, {worlds_, height, width}),
-                          result(images.mask, {worlds_, height, width}));
+  // For each camera: colour, depth, mask and flow.
+  [[nodiscard]] nb::list render(const std::vector<Cameras>& cameras, sensing::Effects effects,
+                                const Moment* since) const {
+    if (since != nullptr) {
+      effects.earlier = &since->snapshot;
+      effects.earlier_cameras = since->cameras;
+    }
+    std::vector<sensing::Images> all;
+    observe([&](const Snapshot& now) { all = sensors_->render(now, cameras, effects); });
+    nb::list results;
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      const auto& [colour, depth, mask, flow] = all[k];
+      const auto height = static_cast<std::size_t>(cameras[k].height);
+      const auto width = static_cast<std::size_t>(cameras[k].width);
+      results.append(nb::make_tuple(result(colour, {worlds_, height, width, 3}),
+                                    result(depth, {worlds_, height, width}), result(mask, {worlds_, height, width}),
+                                    flow ? nb::object(result(flow, {worlds_, height, width, 2})) : nb::none()));
+    }
+    return results;
+  }
+
+  [[nodiscard]] Moment moment(const std::vector<Cameras>& cameras) const {
+    Moment kept{{}, cameras};
+    observe([&](const Snapshot& now) { kept.snapshot = sensors_->keep(now); });
+    return kept;
   }
 
   [[nodiscard]] nb::tuple point_clouds(const Cameras& cameras, int count, std::uint64_t seed) const {
@@ -54,10 +80,35 @@ class BoundSensors {
   }
 
   using Rows = std::optional<Input<double, -1, 3>>;
-  void set_colours(const Rows& cloths, const Rows& colliders, const Rows& light, const Rows& background) const {
-    const sensing::Colours colours{vectors_in(cloths), vectors_in(colliders), vectors_in(light),
-                                   vectors_in(background)};
+  void set_colours(const Rows& cloths, const Rows& colliders, const Rows& light, const Rows& background,
+                   const Rows& visuals, const Rows& tint) const {
+    const sensing::Colours colours{vectors_in(cloths),     vectors_in(colliders), vectors_in(light),
+                                   vectors_in(background), vectors_in(visuals),   vectors_in(tint)};
     observe([&](const Snapshot& now) { sensors_->set_colours(now, colours); });
+  }
+
+  void set_texture(const IndexInput& worlds, int object, int panel, const BoundTexture* bound) const {
+    observe([&](const Snapshot& now) {
+      sensors_->set_texture(now, span_of(worlds), object, panel, bound != nullptr ? bound->texture : nullptr);
+    });
+  }
+
+  void set_visuals(const BoundShapes& shapes, const std::vector<std::string>& hidden) {
+    core_.locked([&](const Engine&) {
+      sensors_->set_visuals({shapes.list, hidden});
+      visual_poses_.assign(worlds_, {});
+      for (std::vector<Pose>& poses : visual_poses_) {
+        for (const Collider& shape : shapes.list) poses.push_back(pose_at(shape, 0));
+      }
+    });
+  }
+
+  void place_visuals(const Input<double, -1, -1, 7>& poses) {
+    core_.locked([&](const Engine&) {
+      for (std::size_t world = 0; world < poses.shape(0); ++world) {
+        for (std::size_t k = 0; k < poses.shape(1); ++k) visual_poses_.at(world).at(k) = pose_from(&poses(world, k, 0));
+      }
+    });
   }
 
  private:
@@ -70,7 +121,14 @@ class BoundSensors {
 
   template <class Work>
   void observe(const Work& work) const {
-    core_.locked([&](const Engine& engine) { engine.with_threads([&] { work(snapshot_of(engine)); }); });
+    core_.locked([&](const Engine& engine) {
+      engine.with_threads([&] {
+        Snapshot now = snapshot_of(engine);
+        for (std::size_t world = 0; world < visual_poses_.size(); ++world)
+          std::ranges::copy(visual_poses_[world], std::back_inserter(now.worlds[world].poses));
+        work(now);
+      });
+    });
   }
 
   // Unlike a view of the engine, it is the caller's to write to.
@@ -84,6 +142,7 @@ class BoundSensors {
 
   BoundEngine core_;
   std::shared_ptr<Sensors> sensors_;
+  std::vector<std::vector<Pose>> visual_poses_;  // per world
   int gpu_ = -1;
   std::size_t worlds_ = 0;
 };
@@ -97,18 +156,36 @@ Cameras make_cameras(int width, int height, const Input<double, -1, 7>& poses, c
   return cameras;
 }
 
+// `shadows` are the centre, reach, softness and size, and `stereo` has the fields of Stereo.
+sensing::Effects make_effects(bool antialias, const std::optional<std::array<double, 6>>& shadows,
+                              const std::optional<std::array<float, 6>>& stereo, std::vector<std::uint64_t> seeds) {
+  sensing::Effects effects{antialias, {}, {}, std::move(seeds)};
+  if (shadows) {
+    effects.shadows = {vector_at(shadows->data()), (*shadows)[3], (*shadows)[4], static_cast<int>((*shadows)[5])};
+  }
+  if (stereo) effects.stereo = std::bit_cast<sensing::Stereo>(*stereo);
+  return effects;
+}
+
 }  // namespace
 
 void bind_sensors(nb::module_& module) {
   nb::class_<Cameras>(module, "Cameras").def(nb::new_(&make_cameras));
+  nb::class_<sensing::Effects>(module, "Effects")
+      .def(nb::new_(&make_effects), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg());
+  const nb::class_<Moment> moment(module, "Moment");
   nb::class_<BoundSensors>(module, "Sensors")
       .def(nb::init<BoundEngine>())
-      .def("render", &BoundSensors::render)
+      .def("render", &BoundSensors::render, nb::arg(), nb::arg(), nb::arg().none())
+      .def("moment", &BoundSensors::moment)
+      .def("set_texture", &BoundSensors::set_texture, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
+      .def("set_visuals", &BoundSensors::set_visuals)
+      .def("place_visuals", &BoundSensors::place_visuals)
       .def("point_clouds", &BoundSensors::point_clouds)
       .def("key_points", &BoundSensors::key_points)
       .def("covered_areas", &BoundSensors::covered_areas)
       .def("set_colours", &BoundSensors::set_colours, nb::arg().none(), nb::arg().none(), nb::arg().none(),
-           nb::arg().none());
+           nb::arg().none(), nb::arg().none(), nb::arg().none());
 }
 
 }  // namespace sateen::python

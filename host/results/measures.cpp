@@ -7,6 +7,7 @@
 #include "host/geometry/crossings.h"
 #include "host/scene/deformation.h"
 #include "host/scene/elements.h"
+#include "host/scene/rest_shape.h"
 #include "host/scene/shapes.h"
 
 namespace sateen {
@@ -95,20 +96,6 @@ Mesh cloth_mesh(const SceneDescription& scene, std::span<const float> positions)
     all.points.push_back({positions[at], positions[at + 1], positions[at + 2]});
   }
   return all;
-}
-
-Vec3d rest_corner(const Cloth& cloth, std::size_t triangle, int corner) {
-  const Mesh& mesh = cloth.rest == RestShape::kFile ? *cloth.rest_source.mesh : *cloth.source.mesh;
-  if (cloth.rest != RestShape::kUv) return cloth.placement.scale * mesh.points[mesh.triangles[triangle][corner]];
-  const Uv& uv = mesh.uvs[mesh.uv_triangles[triangle][corner]];
-  return {uv[0], uv[1], 0};
-}
-
-double uv_area(const Mesh& mesh, std::size_t triangle) {
-  const auto side = [&, &corners = mesh.uv_triangles[triangle]](int to, int axis) {
-    return mesh.uvs[corners[to]][axis] - mesh.uvs[corners[0]][axis];
-  };
-  return (side(1, 0) * side(2, 1) - side(1, 1) * side(2, 0)) / 2;
 }
 
 Strain measure_strain(const SceneDescription& scene, const Mesh& cloth) {

@@ -28,12 +28,6 @@ std::size_t vertex_count(const SceneDescription& scene);
 // All cloths as one mesh, at positions in the engine's order. It has UVs if any cloth has.
 Mesh cloth_mesh(const SceneDescription& scene, std::span<const float> positions);
 
-// Where a corner of a triangle of the cloth's mesh lies in the unstressed shape.
-Vec3d rest_corner(const Cloth& cloth, std::size_t triangle, int corner);
-
-// Of a triangle in its UVs; negative if they run clockwise.
-double uv_area(const Mesh& mesh, std::size_t triangle);
-
 Strain measure_strain(const SceneDescription& scene, const Mesh& cloth);
 Crossings measure_crossings(const SceneDescription& scene, const Mesh& cloth, const Instant& instant);
 

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "kernels/sensors/cover.h"
+#include "kernels/sensors/flow.h"
 #include "kernels/sensors/kernel_list.h"
 #include "kernels/sensors/key_points.h"
 #include "kernels/sensors/point_cloud.h"
 #include "kernels/sensors/shade.h"
+#include "kernels/sensors/stereo.h"
 
 namespace sateen {
 

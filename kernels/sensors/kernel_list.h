@@ -8,6 +8,8 @@
   NARROW(draw_facets)                       \
   NARROW(draw_bands)                        \
   NARROW(shade_pixels)                      \
+  NARROW(trace_flow)                        \
+  NARROW(match_stereo)                      \
   NARROW(count_cloth_pixels)                \
   NARROW(pick_points)                       \
   NARROW(project_key_points)                \

@@ -1,6 +1,7 @@
 // Draws points from the pixels that show cloth, each pixel at most once.
 #pragma once
 
+#include "kernels/sensors/random.h"
 #include "kernels/sensors/raster.h"
 
 namespace sateen::sensing {
@@ -19,19 +20,12 @@ SATEEN_FN void count_cloth_pixels(const View& view, Pass /*pass*/, int row) {
   sensors.cloud.in_row[row] = count;
 }
 
-// The finaliser of SplitMix64.
-SATEEN_FN Word scrambled(Word value) {
-  value = (value ^ (value >> 30U)) * 0xBF58476D1CE4E5B9ULL;
-  value = (value ^ (value >> 27U)) * 0x94D049BB133111EBULL;
-  return value ^ (value >> 31U);
-}
-
 // A seeded permutation of [0, count): a Feistel network on the next power of 4, repeated until it lands in range.
 SATEEN_FN int shuffled(int index, int count, Word seed) {
   unsigned half = 1;
   while (Word{1} << (2 * half) < static_cast<Word>(count)) ++half;
   const Word low = (Word{1} << half) - 1;
-  const Word key = scrambled(seed + 0x9E3779B97F4A7C15ULL);
+  const Word key = key_of(seed);
   auto value = static_cast<Word>(index);
   do {
     for (Word round = 0; round < 4; ++round) {

@@ -41,6 +41,20 @@ SATEEN_FN Word* row_of(const ImageView& image, int world, int y) {
   return image.fragments + (world * image.height + y) * image.width;
 }
 
+// From a pixel's centre.
+struct Shift {
+  double x = 0, y = 0;
+};
+
+inline constexpr double kSampleReach = 0.375;
+
+// The four after the centre are a rotated grid.
+SATEEN_FN Shift shift_of(int sample) {
+  if (sample == 0) return {};
+  const double sense = sample <= 2 ? 1 : -1;
+  return sample % 2 == 0 ? Shift{sense * kSampleReach, -sense * 0.125} : Shift{sense * 0.125, sense * kSampleReach};
+}
+
 // Both ends belong to it.
 struct Span {
   int first, last;
@@ -68,19 +82,24 @@ SATEEN_FN void draw_planes(const View& view, Pass /*pass*/, int index) {
   const SensorView& sensors = *view.sensors;
   const Pixel pixel = pixel_at(sensors.image, index);
   const Viewpoint& world = sensors.worlds[pixel.world];
-  sensors.image.fragments[index] = nearest_plane(sensors, world, ray_through(world, pixel.x, pixel.y));
+  for (int sample = 0; sample < sensors.image.samples; ++sample) {
+    const Shift shift = shift_of(sample);
+    sensors.image.fragments[sample * sensors.image.pixels + index] =
+        nearest_plane(sensors, world, ray_through(world, pixel.x + shift.x, pixel.y + shift.y));
+  }
 }
 
 SATEEN_FN void offer(Word& pixel, double nearness, int facet) {
   if (is_in_range(nearness)) raise_to(pixel, fragment_of(nearness, facet));
 }
 
-SATEEN_FN void draw_round(const SensorView& sensors, const Facet& facet, Span columns, Span rows) {
+SATEEN_FN void draw_round(const SensorView& sensors, const Facet& facet, int sample, Span columns, Span rows) {
   const Viewpoint& world = sensors.worlds[facet.object.world];
+  const Shift shift = shift_of(sample);
   for (int y = rows.first; y <= rows.last; ++y) {
-    Word* row = row_of(sensors.image, facet.object.world, y);
+    Word* row = row_of(sensors.image, facet.object.world, y) + sample * sensors.image.pixels;
     for (int x = columns.first; x <= columns.last; ++x) {
-      offer(row[x], nearness_of(facet.object, ray_through(world, x, y)), facet.index);
+      offer(row[x], nearness_of(facet.object, ray_through(world, x + shift.x, y + shift.y)), facet.index);
     }
   }
 }
@@ -106,14 +125,34 @@ SATEEN_FN void scan_triangle(const Outline& outline, Span columns, Span rows, in
   }
 }
 
-SATEEN_FN void draw(const SensorView& sensors, const Facet& facet, Span columns, Span rows) {
-  if (is_round(facet.object)) {
-    draw_round(sensors, facet, columns, rows);
-  } else {
-    Word* image = row_of(sensors.image, facet.object.world, 0);
-    const int width = sensors.image.width;
-    scan_triangle(outline_of(sensors, facet), columns, rows, width,
-                  [&](int x, int y, double nearness) { offer(image[y * width + x], nearness, facet.index); });
+SATEEN_FN Outline shifted(Outline outline, const Shift& shift) {
+  SATEEN_UNROLL
+  for (Linear& side : outline.sides) side.constant = value_at(side, shift.x, shift.y);
+  outline.nearness.constant = value_at(outline.nearness, shift.x, shift.y);
+  return outline;
+}
+
+// Most triangles of a robot's mesh hold no sample, and never need their outline.
+SATEEN_FN void draw(const SensorView& sensors, const Facet& facet, const Frame& frame, Span band) {
+  const ImageView& image = sensors.image;
+  Outline outline{};
+  bool is_outlined = false;
+  for (int sample = 0; sample < image.samples; ++sample) {
+    const Shift shift = shift_of(sample);
+    const Span columns = span_of(frame.left - shift.x, frame.right - shift.x, image.width);
+    const Span all_rows = span_of(frame.top - shift.y, frame.bottom - shift.y, image.height);
+    const Span rows{max(all_rows.first, band.first), min(all_rows.last, band.last)};
+    if (columns.first > columns.last || rows.first > rows.last) continue;
+    if (is_round(facet.object)) {
+      draw_round(sensors, facet, sample, columns, rows);
+      continue;
+    }
+    if (!is_outlined) outline = outline_of(sensors, facet);
+    is_outlined = true;
+    Word* pixels = row_of(image, facet.object.world, 0) + sample * image.pixels;
+    const int width = image.width;
+    scan_triangle(shifted(outline, shift), columns, rows, width,
+                  [&](int x, int y, double nearness) { offer(pixels[y * width + x], nearness, facet.index); });
   }
 }
 
@@ -131,22 +170,22 @@ SATEEN_FN void draw_facets(const View& view, Pass /*pass*/, int index) {
   const SensorView& sensors = *view.sensors;
   const Facet facet = find_facet(sensors, index);
   const Frame frame = frame_of(sensors, facet);
-  const Span columns = span_of(frame.left, frame.right, sensors.image.width);
-  Span rows = span_of(frame.top, frame.bottom, sensors.image.height);
+  const double reach = sensors.image.samples > 1 ? kSampleReach : 0;
+  const Span columns = span_of(frame.left - reach, frame.right + reach, sensors.image.width);
+  Span rows = span_of(frame.top - reach, frame.bottom + reach, sensors.image.height);
   if (columns.first > columns.last || rows.first > rows.last) return;
   const int height = max(kBandPixels / (columns.last - columns.first + 1), 1);
   while (rows.first + height <= rows.last && hand_on(sensors.image, {index, rows.first, rows.first + height - 1})) {
     rows.first += height;
   }
-  draw(sensors, facet, columns, rows);
+  draw(sensors, facet, frame, rows);
 }
 
 SATEEN_FN void draw_bands(const View& view, Pass /*pass*/, int index) {
   const SensorView& sensors = *view.sensors;
   const Band band = sensors.image.bands[index];
   const Facet facet = find_facet(sensors, band.facet);
-  const Frame frame = frame_of(sensors, facet);
-  draw(sensors, facet, span_of(frame.left, frame.right, sensors.image.width), {band.top, band.bottom});
+  draw(sensors, facet, frame_of(sensors, facet), {band.top, band.bottom});
 }
 
 }  // namespace sateen::sensing

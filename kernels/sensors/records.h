@@ -27,15 +27,18 @@ struct Viewpoint {
   Vec3d position;
   Intrinsics lens;
   double pitch_x, pitch_y;  // 1 / focal length
-  Range objects;            // cloths, then colliders
+  Range objects;            // cloths, colliders, and then visuals
   int cloth_count;
   Range planes;
   Vec3f light, up;  // unit, in the camera's frame
   Vec3f background;
+  Vec3f tint;            // of all light
+  Mat3<double> to_lamp;  // from the camera's frame into that of the shadow map
+  Vec3d from_lamp;       // the camera's place there
 };
 
 // A convex mesh is wound outwards, and a sphere is a capsule of no length.
-enum class Form : std::uint8_t { kCloth, kMesh, kConvexMesh, kPlane, kCapsule, kCylinder };
+enum class Form : std::uint8_t { kCloth, kMesh, kConvexMesh, kPlane, kCapsule, kCylinder, kHidden };
 
 // Objects share it.
 struct MeshView {
@@ -45,16 +48,32 @@ struct MeshView {
   const int* first_in_fan;
   const int* fans;  // the triangles at each vertex
   const float* points;
+  const Vec3f* normals;  // of a mesh that keeps its shape; zero at a crease
+  const float* uvs;      // of cloth with a texture: six per triangle, in metres
+  const int* panels;     // per triangle of that, if it has groups
+};
+
+// Red, green and blue, row after row from the top. Its mipmaps follow, each half as large and rounded up, to one texel.
+struct TextureView {
+  int width, height;
+  const std::uint8_t* texels;
+};
+
+// Without texels, the object's colour shows.
+struct Paint {
+  TextureView texture;
+  float per_u, per_v;  // repeats in a metre
 };
 
 struct Object {
   Form form;
   int world;
   MeshView mesh;
-  Mat3<double> axes;  // into the camera's frame, with a mesh's scale. A plane has only y, its normal
+  Mat3<double> axes;  // into the camera's frame, with a mesh's scale. A plane's y is its normal
   Vec3d origin;
   double radius, half_length;  // m
   Vec3f front, back;           // colours
+  Range paints;                // none, one, or one for each panel
 };
 
 // A plane whose front the camera faces.
@@ -76,13 +95,40 @@ struct Band {
 
 struct ImageView {
   int width, height;
-  Word* fragments;  // per pixel; see fragment_of()
+  int samples;      // in a pixel: its centre, and for anti-aliasing four more
+  int pixels;       // of all worlds
+  Word* fragments;  // sample after sample, one for each of those; see fragment_of()
   Band* bands;
   int* band_count;  // it may pass the capacity
   int band_capacity;
   std::uint8_t* colour;
   float* depth;
   int* mask;
+};
+
+inline constexpr int kAntialiasedSamples = 5;
+
+struct ShadowView {
+  int size;  // texels a side; 0 for no shadows
+  float softness;
+  const Viewpoint* lamps;
+  const Word* fragments;
+};
+
+// The same worlds and objects at an earlier moment.
+struct FlowView {
+  const Viewpoint* worlds;
+  const Object* objects;
+  float* pixels;  // x, y
+};
+
+// A stereo depth camera.
+struct Stereo {
+  float baseline;           // m between its imagers
+  float focal;              // in its own pixels
+  float error;              // the deviation of a disparity, in those
+  float nearest, farthest;  // m
+  float steepest;           // the tangent of the slant at which matching fails
 };
 
 struct CloudView {
@@ -137,7 +183,12 @@ struct SensorView {
   const sensing::Plane* planes;
   sensing::SeenVertex* vertices;
   Vec3f* normals;  // in the camera's frame; zero at a crease
+  const sensing::Paint* paints;
   sensing::ImageView image;
+  sensing::ShadowView shadows;
+  sensing::FlowView flow;
+  sensing::Stereo stereo;
+  const sensing::Word* seeds;  // per world
   sensing::CloudView cloud;
   sensing::KeyPointView keys;
   sensing::Cover* covers;

@@ -63,18 +63,24 @@ SATEEN_FN bool is_on_crease(const MeshView& mesh, int vertex, const Vec3f& norma
   return false;
 }
 
+// In the mesh's own frame, and of any length.
+SATEEN_FN Vec3f normal_at(const MeshView& mesh, int vertex, bool may_crease) {
+  Vec3f sum{};
+  for (int i = mesh.first_in_fan[vertex]; i < mesh.first_in_fan[vertex + 1]; ++i) {
+    sum += area_normal(mesh, mesh.fans[i]);
+  }
+  return may_crease && is_on_crease(mesh, vertex, normalized(sum)) ? Vec3f{} : sum;
+}
+
 SATEEN_FN void smooth_normals(const View& view, Pass /*pass*/, int item) {
   const SensorView& sensors = *view.sensors;
   const int owner = owner_of(item, sensors.first_vertex, {0, sensors.object_count});
   const Object& object = sensors.objects[owner];
   const MeshView& mesh = object.mesh;
   const int vertex = item - sensors.first_vertex[owner];
-  Vec3f sum{};
-  for (int i = mesh.first_in_fan[vertex]; i < mesh.first_in_fan[vertex + 1]; ++i) {
-    sum += area_normal(mesh, mesh.fans[i]);
-  }
-  const bool creased = object.form != Form::kCloth && is_on_crease(mesh, vertex, normalized(sum));
-  sensors.normals[item] = creased ? Vec3f{} : vec_cast<float>(normalized(object.axes * vec_cast<double>(sum)));
+  const Vec3f own =
+      mesh.normals != nullptr ? mesh.normals[vertex] : normal_at(mesh, vertex, object.form != Form::kCloth);
+  sensors.normals[item] = own == Vec3f{} ? own : vec_cast<float>(normalized(object.axes * vec_cast<double>(own)));
 }
 
 }  // namespace sateen::sensing

@@ -239,11 +239,18 @@ std::uint64_t play_sensors(const EngineOptions& options) {
   std::vector<int> keys(64);
   std::ranges::generate(keys, [next = 0]() mutable { return 25 * next++; });
   sensing::Sensors sensors(engine.make_executor());
-  const sensing::Images images = sensors.render(snapshot, cameras);
+  const auto checks = std::make_shared<const sensing::Texture>(
+      sensing::Texture{2, 1, {0, 0, 0, 200, 200, 200, 100, 100, 100}, {0.1, 0.1}});
+  sensors.set_texture(snapshot, std::array{0}, 0, -1, checks);
+  const sensing::Effects effects{
+      true,     sensing::Shadows{{}, 0.5, 0.05, 128}, sensing::Stereo{0.05F, 400, 0.1F, 0.2F, 10, 5}, {1}, &snapshot,
+      {cameras}};
+  const sensing::Images images = sensors.render(snapshot, {&cameras, 1}, effects).front();
   Digest digest;
   add_array(digest, engine, images.colour, 3 * 128 * 128);
   add_array(digest, engine, images.depth, 128 * 128);
   add_array(digest, engine, images.mask, 128 * 128);
+  add_array(digest, engine, images.flow, 2 * 128 * 128);
   add_array(digest, engine, sensors.point_clouds(snapshot, cameras, 1024, 1).points, 3 * 1024);
   const sensing::KeyPoints seen = sensors.key_points(snapshot, cameras, keys);
   add_array(digest, engine, seen.pixels, 2 * keys.size());

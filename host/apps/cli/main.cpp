@@ -230,6 +230,14 @@ CLI::App* add_export(CLI::App& app, ExportArguments& arguments) {
   return &command;
 }
 
+// The package's own command takes these words before they come here.
+CLI::App* add_collect(CLI::App& app) {
+  CLI::App& command =
+      *app.add_subcommand("collect", "Record a robot's task as a LeRobot data set; needs the Python package");
+  command.set_help_flag();
+  return command.prefix_command();
+}
+
 CLI::App* add_view(CLI::App& app, ViewArguments& arguments) {
   CLI::App& command = *app.add_subcommand("view", "Play a result in a browser, or simulate a scene there live");
   add_optional(command, "PATH", arguments.path, "A result's folder or a scene; by default the built-in scenes")
@@ -306,6 +314,7 @@ Exit parse_and_run(int argc, char** argv) {
   const CLI::App* check_command = add_check(app, check_arguments);
   const CLI::App* export_command = add_export(app, export_arguments);
   const CLI::App* view_command = add_view(app, view_arguments);
+  const CLI::App* collect_command = add_collect(app);
   add_bench(app, bench_arguments);
   try {
     app.parse(argc, argv);
@@ -320,6 +329,8 @@ Exit parse_and_run(int argc, char** argv) {
   if (check_command->parsed()) return check(check_arguments);
   if (export_command->parsed()) return export_result(export_arguments);
   if (view_command->parsed()) return view(view_arguments);
+  if (collect_command->parsed())
+    throw Error("the Python package collects; after `pip install 'sateen[collect]'`, run `python -m sateen collect`");
   return run_bench(bench_arguments);
 }
 

@@ -1,78 +1,9 @@
 #include "host/engine/sensors/batch.h"
 
-#include <fmt/core.h>
-
 #include "host/scene/deformation.h"
-#include "host/scene/elements.h"
-#include "host/scene/shapes.h"
-#include "sateen/error.h"
 
 namespace sateen::sensing {
 namespace {
-
-// Three corners for each must be counted by an int.
-constexpr std::int64_t kMostFacets = 1 << 29;
-
-Mat3<double> scaling(const Vec3d& scale) { return {{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}}; }
-
-const std::shared_ptr<const Mesh>& unit_box() {
-  static const auto box = [] {
-    Collider collider;
-    collider.shape = Shape::kBox;
-    collider.size = {1, 1, 1};
-    return std::make_shared<const Mesh>(collider_surface(collider));
-  }();
-  return box;
-}
-
-// Its axes lead into the collider's own frame.
-Object object_of(const Collider& collider, MeshStore& meshes) {
-  const double scale = collider.placement.scale;
-  Object object{};
-  object.axes = scaling({1, 1, 1});
-  const Geometry geometry = geometry_of(collider.shape);
-  if (geometry == Geometry::kPlane) {
-    object.form = Form::kPlane;
-    object.axes.y = collider.normal;
-  } else if (!has_facets(collider.shape)) {
-    object.form = geometry == Geometry::kCylinder ? Form::kCylinder : Form::kCapsule;
-    object.radius = scale * collider.radius;
-    object.half_length = scale * collider.length / 2;
-  } else if (collider.deformation) {
-    object.form = Form::kMesh;
-    object.mesh = meshes.find(collider.source.mesh, MeshUse::kMoving);
-  } else if (geometry == Geometry::kBox) {
-    object.form = Form::kConvexMesh;
-    object.mesh = meshes.find(unit_box(), MeshUse::kRigid);
-    object.axes = scaling(scale * collider.size);
-  } else {
-    const bool hull = geometry == Geometry::kHull;
-    object.form = hull ? Form::kConvexMesh : Form::kMesh;
-    object.mesh = meshes.find(collider.source.mesh, hull ? MeshUse::kHull : MeshUse::kRigid);
-    object.axes = scaling({scale, scale, scale});
-  }
-  return object;
-}
-
-// After changes a cloth's vertices no longer lie together, so each mesh has all of the world's.
-std::vector<std::shared_ptr<const Mesh>> cloth_meshes(const SceneDescription& scene) {
-  std::vector<std::shared_ptr<const Mesh>> meshes;
-  meshes.reserve(scene.cloths.size());
-  for (const Cloth& cloth : scene.cloths) meshes.push_back(cloth.source.mesh);
-  if (!scene.changes) return meshes;
-  const std::vector<Triangle> listed = listed_triangles(scene);
-  auto next = listed.begin();
-  for (std::shared_ptr<const Mesh>& mesh : meshes) {
-    const auto end = next + std::ssize(mesh->triangles);
-    mesh = std::make_shared<const Mesh>(Mesh{std::vector<Vec3d>(all_vertex_count(scene)),
-                                             remaining(scene, std::vector(std::exchange(next, end), end)),
-                                             {},
-                                             {}});
-  }
-  return meshes;
-}
-
-int facets_in(const Object& object) { return object.mesh.corners != nullptr ? object.mesh.triangle_count : 1; }
 
 // Leads an object's axes on into the camera's frame.
 void place(Object& object, const Pose& pose, const Viewpoint& viewpoint) {
@@ -93,27 +24,11 @@ Viewpoint viewpoint_of(const Pose& camera, const Intrinsics& lens, const Looks& 
   viewpoint.light = vec_cast<float>(transposed_times(viewpoint.axes, looks.to_light(up)));
   viewpoint.up = vec_cast<float>(transposed_times(viewpoint.axes, up == Axis::kY ? Vec3d{0, 1, 0} : Vec3d{0, 0, 1}));
   viewpoint.background = vec_cast<float>(looks.background);
+  viewpoint.tint = vec_cast<float>(looks.tint);
   return viewpoint;
 }
 
 }  // namespace
-
-std::vector<Object> objects_of(const SceneDescription& scene, MeshStore& meshes) {
-  std::vector<Object> objects;
-  for (const std::shared_ptr<const Mesh>& mesh : cloth_meshes(scene)) {
-    Object& object = objects.emplace_back();
-    object.form = Form::kCloth;
-    object.mesh = meshes.find(mesh, MeshUse::kMoving);
-    object.axes = scaling({1, 1, 1});
-  }
-  for (const Collider& collider : scene.colliders) objects.push_back(object_of(collider, meshes));
-  std::int64_t items = 0;
-  for (const Object& object : objects) items += max(facets_in(object), object.mesh.vertex_count);
-  if (items > kMostFacets) {
-    throw Error(fmt::format("a world has {} triangles or vertices to draw; use at most {}", items, kMostFacets));
-  }
-  return objects;
-}
 
 void Batch::clear() {
   viewpoints_.clear();
@@ -121,13 +36,14 @@ void Batch::clear() {
   first_vertex_.resize(1);
   first_facet_.resize(1);
   planes_.clear();
+  paints_.clear();
   deformed_.clear();
   deformed_at_.clear();
   deformers_.clear();
 }
 
-void Batch::add(const Snapshot::World& world, std::span<const Object> objects, const Looks& looks, const Pose& camera,
-                const Intrinsics& lens) {
+void Batch::add(const Snapshot::World& world, const Contents& contents, const Pose& camera, const Intrinsics& lens) {
+  const auto& [objects, paints, visuals, looks] = contents;
   const SceneDescription& scene = *world.scene;
   Viewpoint& viewpoint = viewpoints_.emplace_back(viewpoint_of(camera, lens, looks, scene.up));
   viewpoint.objects = {static_cast<int>(objects_.size()), static_cast<int>(objects.size())};
@@ -145,13 +61,28 @@ void Batch::add(const Snapshot::World& world, std::span<const Object> objects, c
   }
   for (int index = 0; viewpoint.cloth_count + index < viewpoint.objects.count; ++index) {
     Object object = objects[viewpoint.cloth_count + index];
-    object.front = object.back = vec_cast<float>(looks.collider(index, scene.colliders[index].shape));
-    add_collider(object, scene.colliders[index], world.poses[index], world.time);
+    const auto visual = static_cast<int>(index - std::ssize(scene.colliders));
+    const Collider& shape = visual < 0 ? scene.colliders[index] : visuals[visual];
+    object.front = object.back =
+        vec_cast<float>(visual < 0 ? looks.collider(index, shape.shape) : looks.visual(visual, shape.shape));
+    add_collider(object, shape, world.poses[index], world.time);
   }
+  paints_.insert(paints_.end(), paints.begin(), paints.end());
   viewpoint.planes.count = static_cast<int>(planes_.size()) - viewpoint.planes.first;
 }
 
+void Batch::light_by(const Batch& lamps) {
+  for (int world = 0; world < worlds(); ++world) {
+    Viewpoint& own = viewpoints_[world];
+    const Viewpoint& lamp = lamps.viewpoints_[world];
+    const auto seen = [&](const Vec3d& vector) { return transposed_times(lamp.axes, vector); };
+    own.to_lamp = {seen(own.axes.x), seen(own.axes.y), seen(own.axes.z)};
+    own.from_lamp = seen(own.position - lamp.position);
+  }
+}
+
 void Batch::add_object(Object object) {
+  object.paints.first += static_cast<int>(paints_.size());
   object.world = worlds() - 1;
   objects_.push_back(object);
   first_vertex_.push_back(vertices() + object.mesh.vertex_count);
@@ -160,7 +91,7 @@ void Batch::add_object(Object object) {
 
 void Batch::add_collider(Object object, const Collider& collider, const Pose& pose, double time) {
   place(object, collider.deformation ? Pose{} : pose, viewpoints_.back());
-  if (collider.deformation) {
+  if (collider.deformation && object.form != Form::kHidden) {
     const auto [entry, is_new] = deformed_at_.try_emplace({&collider, time}, deformed_.size());
     if (is_new) append_points(deformed_, deformed_points(collider, time));
     deformers_.emplace_back(objects_.size(), entry->second);
@@ -180,6 +111,7 @@ SensorView Batch::upload(Executor& executor) {
   view.first_vertex = device_.first_vertex.holding(executor, first_vertex_);
   view.first_facet = device_.first_facet.holding(executor, first_facet_);
   view.planes = device_.planes.holding(executor, planes_);
+  view.paints = device_.paints.holding(executor, paints_);
   view.vertices = device_.vertices.reserve(executor, vertices());
   return view;
 }

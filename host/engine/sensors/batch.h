@@ -5,24 +5,27 @@
 #include <utility>
 #include <vector>
 
-#include "host/engine/sensors/looks.h"
-#include "host/engine/sensors/mesh_store.h"
+#include "host/engine/sensors/objects.h"
 #include "host/engine/sensors/scratch.h"
 #include "host/engine/sensors/snapshot.h"
 #include "kernels/sensors/records.h"
 
 namespace sateen::sensing {
 
-// A world's cloths and then its colliders, not yet placed or coloured.
-std::vector<Object> objects_of(const SceneDescription& scene, MeshStore& meshes);
-
 class Batch {
  public:
+  struct Contents {
+    std::span<const Object> objects;  // the world's cloths, which may go on to its colliders and the visuals
+    std::span<const Paint> paints;
+    std::span<const Collider> visuals;
+    const Looks& looks;
+  };
+
   // Forgets the worlds, and keeps the memory.
   void clear();
-  // `objects` are the world's cloths, and may go on to its colliders.
-  void add(const Snapshot::World& world, std::span<const Object> objects, const Looks& looks, const Pose& camera,
-           const Intrinsics& lens);
+  void add(const Snapshot::World& world, const Contents& contents, const Pose& camera, const Intrinsics& lens);
+  // Its shadows come from a map that is drawn through the other's cameras.
+  void light_by(const Batch& lamps);
 
   [[nodiscard]] int worlds() const { return static_cast<int>(viewpoints_.size()); }
   [[nodiscard]] int vertices() const { return first_vertex_.back(); }
@@ -40,6 +43,7 @@ class Batch {
   std::vector<int> first_vertex_{0};
   std::vector<int> first_facet_{0};
   std::vector<Plane> planes_;
+  std::vector<Paint> paints_;
 
   // Worlds of one scene at one time share the points of a deforming collider.
   std::vector<float> deformed_;
@@ -51,6 +55,7 @@ class Batch {
     Scratch<Object> objects;
     Scratch<int> first_vertex, first_facet;
     Scratch<Plane> planes;
+    Scratch<Paint> paints;
     Scratch<float> deformed;
     Scratch<SeenVertex> vertices;
   } device_;

@@ -12,7 +12,8 @@
 namespace sateen::sensing {
 
 enum class MeshUse : std::uint8_t {
-  kMoving,  // its points are left out
+  kMoving,   // its points are left out
+  kPainted,  // the same, with its UVs and groups
   kRigid,
   kHull,  // the convex hull of its points
 };
@@ -30,7 +31,7 @@ class MeshStore {
     bool operator()(const Key& a, const Key& b) const;
   };
 
-  MeshView store(const Mesh& mesh, bool with_points);
+  MeshView store(const Mesh& mesh, MeshUse use);
 
   Executor& executor_;
   std::map<Key, MeshView, ByContent> views_;

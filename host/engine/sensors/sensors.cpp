@@ -1,8 +1,8 @@
 #include "host/engine/sensors/sensors.h"
 
 #include "host/engine/sensors/arguments.h"
-#include "host/engine/sensors/batch.h"
-#include "host/engine/vault.h"
+#include "host/engine/sensors/renderer.h"
+#include "host/scene/elements.h"
 
 namespace sateen::sensing {
 namespace {
@@ -31,25 +31,9 @@ std::vector<Vec3d> take(const std::vector<Vec3d>& list, int& next, std::size_t c
 class Sensors::Impl {
  public:
   Impl(std::unique_ptr<Executor> executor, const SensorLimits& limits)
-      : vault(std::make_shared<Vault>(std::move(executor))), executor_(*vault->open()), limits_(limits) {}
-
-  Images render(const Snapshot& snapshot, const Cameras& cameras) {
-    const int pixels = cameras.width * cameras.height;
-    const std::size_t all = snapshot.worlds.size() * pixels;
-    Images images{vault->make<std::uint8_t>(3 * all), vault->make<float>(all), vault->make<int>(all)};
-    for_each_batch(snapshot, cameras, {pixels}, [&](SensorView view, std::size_t first) {
-      view.image = canvas(cameras);
-      view.image.colour = images.colour.get() + 3 * first * pixels;
-      view.image.depth = images.depth.get() + first * pixels;
-      view.image.mask = images.mask.get() + first * pixels;
-      view.normals = normals_.reserve(executor_, batch_.vertices());
-      start(view);
-      draw(view.image);
-      launch(Kernel::smooth_normals, batch_.vertices());
-      launch(Kernel::shade_pixels, batch_.worlds() * pixels);
-    });
-    return images;
-  }
+      : vault(std::make_shared<Vault>(std::move(executor))),
+        observer(*vault->open(), limits),
+        renderer(observer, *vault) {}
 
   PointClouds point_clouds(const Snapshot& snapshot, const Cameras& cameras, int count, std::uint64_t seed) {
     const std::size_t worlds = snapshot.worlds.size();
@@ -57,7 +41,7 @@ class Sensors::Impl {
     for_each_batch(snapshot, cameras, {cameras.width * cameras.height + count},
                    [&](SensorView view, std::size_t first) {
                      const int rows = batch_.worlds() * cameras.height;
-                     view.image = canvas(cameras);
+                     view.image = observer.image_on(canvas_, cameras);
                      view.cloud = {count,
                                    seed,
                                    in_row_.zeroed(executor_, rows + 1),
@@ -66,7 +50,7 @@ class Sensors::Impl {
                                    clouds.counts.get() + first};
                      executor_.prepare(rows + 1);
                      start(view);
-                     draw(view.image);
+                     observer.draw(view.image);
                      launch(Kernel::count_cloth_pixels, rows);
                      executor_.scan(view.cloud.in_row, view.cloud.before_row, rows + 1);
                      launch(Kernel::pick_points, batch_.worlds() * count);
@@ -105,7 +89,7 @@ class Sensors::Impl {
 
   Fresh<float> covered_areas(const Snapshot& snapshot) {
     Fresh<float> areas = vault->make<float>(snapshot.worlds.size());
-    const Load load{sizeof(Cover) / sizeof(Word), false};
+    const Observer::Load load{sizeof(Cover) / sizeof(Word), false};
     for_each_batch(snapshot, overhead_cameras(snapshot), load, [&](SensorView view, std::size_t first) {
       view.covers = covers_.zeroed(executor_, batch_.worlds());
       view.areas = areas.get() + first;
@@ -120,97 +104,55 @@ class Sensors::Impl {
   }
 
   void set_colours(const Snapshot& snapshot, const Colours& colours) {
-    worlds_.resize(snapshot.worlds.size());
     int cloth = 0;
     int collider = 0;
-    for (int world = 0; world < std::ssize(worlds_); ++world) {
+    int visual = 0;
+    for (int world = 0; world < std::ssize(snapshot.worlds); ++world) {
       const SceneDescription& scene = *snapshot.worlds[world].scene;
-      Looks& looks = worlds_[world].looks;
+      Looks& looks = observer.looks(world);
       if (colours.cloths) looks.cloths = take(*colours.cloths, cloth, scene.cloths.size());
       if (colours.colliders) looks.colliders = take(*colours.colliders, collider, scene.colliders.size());
+      if (colours.visuals) looks.visuals = take(*colours.visuals, visual, observer.visuals().shapes.size());
+      if (colours.tint) looks.tint = for_world(*colours.tint, world);
       if (colours.light) looks.light = for_world(*colours.light, world);
       if (colours.background) looks.background = for_world(*colours.background, world);
     }
   }
 
-  const std::shared_ptr<Vault> vault;  // results keep it alive
-
- private:
-  struct KnownWorld {
-    std::shared_ptr<const SceneDescription> scene;  // that `objects` were made from
-    std::vector<Object> objects;
-    Looks looks;
-  };
-
-  struct Load {
-    int items_per_world;
-    bool with_colliders = true;
-  };
-
-  void add_to_batch(const Snapshot& snapshot, const Cameras& cameras, int index, bool with_colliders) {
-    const Snapshot::World& world = snapshot.worlds[index];
-    KnownWorld& known = worlds_[index];
-    if (known.scene != world.scene) {
-      known.objects = objects_of(*world.scene, meshes_);
-      known.scene = world.scene;
-    }
-    const std::size_t count = with_colliders ? known.objects.size() : world.scene->cloths.size();
-    batch_.add(world, std::span(known.objects).first(count), known.looks, for_world(cameras.poses, index),
-               for_world(cameras.lenses, index));
-  }
-
-  // Calls work(view, first world) for each batch, and waits for the device.
-  template <class Work>
-  void for_each_batch(const Snapshot& snapshot, const Cameras& cameras, Load load, const Work& work) {
-    worlds_.resize(snapshot.worlds.size());
-    for (int next = 0; next < std::ssize(worlds_);) {
-      const int first = next;
-      batch_.clear();
-      do {
-        add_to_batch(snapshot, cameras, next++, load.with_colliders);
-      } while (next < std::ssize(worlds_) &&
-               batch_.worlds() * load.items_per_world + batch_.vertices() + batch_.facets() < limits_.batch_items);
-      work(batch_.upload(executor_), first);
+  Snapshot keep(Snapshot snapshot) {
+    std::size_t count = 0;
+    for (const Snapshot::World& world : snapshot.worlds) count += 3 * all_vertex_count(*world.scene);
+    const Fresh<float> kept = vault->make<float>(count);
+    float* next = kept.get();
+    for (Snapshot::World& world : snapshot.worlds) {
+      const std::size_t own = 3 * all_vertex_count(*world.scene);
+      executor_.copy(next, world.positions, own * sizeof(float));
+      world.positions = std::exchange(next, next + own);
     }
     executor_.finish();
+    snapshot.kept = kept;
+    return snapshot;
   }
 
-  ImageView canvas(const Cameras& cameras) {
-    ImageView image{};
-    image.width = cameras.width;
-    image.height = cameras.height;
-    image.fragments = fragments_.reserve(executor_, batch_.worlds() * cameras.width * cameras.height);
-    image.bands = bands_.reserve(executor_, limits_.bands);
-    image.band_count = band_count_.zeroed(executor_, 1);
-    image.band_capacity = limits_.bands;
-    return image;
+  const std::shared_ptr<Vault> vault;  // results keep it alive
+  Observer observer;
+  Renderer renderer;
+
+ private:
+  // Calls work(view, first world) for each batch, and waits for the device.
+  template <class Work>
+  void for_each_batch(const Snapshot& snapshot, const Cameras& cameras, Observer::Load load, const Work& work) {
+    observer.for_each_batch(snapshot, cameras, load,
+                            [&](Range worlds) { work(batch_.upload(executor_), worlds.first); });
   }
 
-  void start(const SensorView& view) {
-    view_.sensors = sensor_view_.holding(executor_, {&view, 1});
-    launch(Kernel::project_vertices, batch_.vertices());
-  }
+  void start(const SensorView& view) { observer.start(view, batch_); }
+  void launch(Kernel kernel, int count) { observer.launch(kernel, count); }
 
-  void draw(const ImageView& image) {
-    launch(Kernel::draw_planes, batch_.worlds() * image.width * image.height);
-    launch(Kernel::draw_facets, batch_.facets());
-    executor_.launch(Kernel::draw_bands, view_, {}, {image.band_capacity, image.band_count});
-  }
+  Executor& executor_ = observer.executor;
+  Batch& batch_ = observer.batch;
 
-  void launch(Kernel kernel, int count) { executor_.launch(kernel, view_, {}, {count}); }
-
-  Executor& executor_;
-  SensorLimits limits_;
-  MeshStore meshes_{executor_};
-  std::vector<KnownWorld> worlds_;
-  Batch batch_;
-  View view_{};
-
-  Scratch<SensorView> sensor_view_;
-  Scratch<Vec3f> normals_;
-  Scratch<Word> fragments_;
-  Scratch<Band> bands_;
-  Scratch<int> band_count_;
+  Canvas canvas_;
   Scratch<int> in_row_, before_row_;
   Scratch<int> key_vertices_, key_tiles_, first_in_tile_, by_tile_;
   Scratch<Cover> covers_;
@@ -222,9 +164,20 @@ Sensors::Sensors(std::unique_ptr<Executor> executor, const SensorLimits& limits)
 Sensors::~Sensors() = default;
 
 Images Sensors::render(const Snapshot& snapshot, const Cameras& cameras) {
-  check_cameras(cameras, snapshot);
+  return render(snapshot, {&cameras, 1}, {}).front();
+}
+
+std::vector<Images> Sensors::render(const Snapshot& snapshot, std::span<const Cameras> cameras,
+                                    const Effects& effects) {
+  for (const Cameras& each : cameras) check_cameras(each, snapshot);
+  check_effects(effects, cameras.size(), snapshot);
   const Vault::Access access = impl_->vault->open();
-  return impl_->render(snapshot, cameras);
+  return impl_->renderer.render(snapshot, cameras, effects);
+}
+
+Snapshot Sensors::keep(const Snapshot& snapshot) {
+  const Vault::Access access = impl_->vault->open();
+  return impl_->keep(snapshot);
 }
 
 PointClouds Sensors::point_clouds(const Snapshot& snapshot, const Cameras& cameras, int count, std::uint64_t seed) {
@@ -247,9 +200,21 @@ Fresh<float> Sensors::covered_areas(const Snapshot& snapshot) {
 }
 
 void Sensors::set_colours(const Snapshot& snapshot, const Colours& colours) {
-  check_colours(colours, snapshot);
+  check_colours(colours, snapshot, impl_->observer.visuals());
   const Vault::Access access = impl_->vault->open();
   impl_->set_colours(snapshot, colours);
+}
+
+void Sensors::set_texture(const Snapshot& snapshot, std::span<const int> worlds, int object, int panel,
+                          const std::shared_ptr<const Texture>& texture) {
+  for (const int world : worlds) check_object(object, *snapshot.worlds.at(world).scene, impl_->observer.visuals());
+  const Vault::Access access = impl_->vault->open();
+  impl_->observer.set_texture(worlds, object, panel, texture);
+}
+
+void Sensors::set_visuals(Visuals visuals) {
+  check_visuals(visuals);
+  impl_->observer.set_visuals(std::move(visuals));
 }
 
 }  // namespace sateen::sensing

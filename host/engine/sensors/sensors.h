@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/engine/sensors/camera.h"
+#include "host/engine/sensors/looks.h"
 #include "host/engine/sensors/snapshot.h"
 #include "kernels/executor.h"
 
@@ -21,7 +22,24 @@ using Fresh = std::shared_ptr<T>;
 struct Images {
   Fresh<std::uint8_t> colour;  // red, green, blue
   Fresh<float> depth;          // m along the optical axis; 0 where nothing is seen
-  Fresh<int> mask;             // -1 for nothing; the world's cloths count from 0, and its colliders follow
+  Fresh<int> mask;    // -1 for nothing; the world's cloths count from 0, and its colliders and the visuals follow
+  Fresh<float> flow;  // x, y: the pixel less where its point was earlier; null unless it is asked for
+};
+
+struct Shadows {
+  Vec3d centre{};
+  double reach = 1;        // m from the centre, across the light
+  double softness = 0.05;  // the lamp's radius over its distance
+  int size = 512;          // of the map
+};
+
+struct Effects {
+  bool antialias = false;
+  std::optional<Shadows> shadows{};
+  std::optional<Stereo> stereo{};
+  std::vector<std::uint64_t> seeds{0};  // of its noise: one for all worlds, or one for each
+  const Snapshot* earlier = nullptr;    // for flow: from Sensors::keep()
+  std::vector<Cameras> earlier_cameras{};
 };
 
 struct PointClouds {
@@ -36,12 +54,15 @@ struct KeyPoints {
   Fresh<std::uint8_t> visible;
 };
 
-// What is not given stays. A list has one entry for all, or one for each cloth, collider or world of all worlds.
+// What is not given stays. A list has one entry for all, or one for each cloth, collider, visual or world of all
+// worlds.
 struct Colours {
   std::optional<std::vector<Vec3d>> cloths{};
   std::optional<std::vector<Vec3d>> colliders{};
   std::optional<std::vector<Vec3d>> light{};  // towards it
   std::optional<std::vector<Vec3d>> background{};
+  std::optional<std::vector<Vec3d>> visuals{};
+  std::optional<std::vector<Vec3d>> tint{};  // of all light; it may pass 1
 };
 
 // Only the effort depends on these, never a bit of a result.
@@ -60,6 +81,9 @@ class Sensors {
   ~Sensors();
 
   Images render(const Snapshot& snapshot, const Cameras& cameras);
+  std::vector<Images> render(const Snapshot& snapshot, std::span<const Cameras> cameras, const Effects& effects);
+  // A copy that later steps leave as it is.
+  Snapshot keep(const Snapshot& snapshot);
   // A world's points depend on the seed and on what its camera sees, and not on its place among the worlds.
   PointClouds point_clouds(const Snapshot& snapshot, const Cameras& cameras, int count, std::uint64_t seed);
   // The same number of vertices for each world, counted within it.
@@ -67,6 +91,11 @@ class Sensors {
   // m^2
   Fresh<float> covered_areas(const Snapshot& snapshot);
   void set_colours(const Snapshot& snapshot, const Colours& colours);
+  // `object` is counted as in a mask. A `panel` is a group of a cloth's mesh, or -1 for all. Null takes a texture off.
+  void set_texture(const Snapshot& snapshot, std::span<const int> worlds, int object, int panel,
+                   const std::shared_ptr<const Texture>& texture);
+  // From now on, a snapshot needs their poses.
+  void set_visuals(Visuals visuals);
 
  private:
   class Impl;

@@ -84,12 +84,17 @@ def _first(name: str, array: NDArray[Any], bad: NDArray[np.bool_]) -> str:
     return f"{name}{list(place)} is {array[place]}" if array.ndim else f"{name} is {array}"
 
 
-def numbers(name: str, value: Values) -> Reals:
-    """Finite float64 values, of any shape."""
+def any_numbers(name: str, value: Values) -> Reals:
+    """Float64 values of any shape, which need not be finite."""
     array = on_host(name, value)
     if array.dtype.kind not in "fiu":
         raise TypeError(f"{name} holds {array.dtype.name} values: give real numbers")
-    array = array.astype(np.float64)
+    return array.astype(np.float64)
+
+
+def numbers(name: str, value: Values) -> Reals:
+    """Finite float64 values, of any shape."""
+    array = any_numbers(name, value)
     bad = ~(np.abs(array) <= LARGEST)
     if bad.any():
         raise Error(f"{_first(name, array, bad)}: give finite numbers, up to {LARGEST:g} in size")

@@ -1,14 +1,14 @@
-"""Pinhole cameras, and what they and the other sensors see of all worlds."""
+"""Pinhole cameras."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sateen import _native
-from sateen._arguments import Reals, Values, integers, numbers, whole_number
+from sateen._arguments import Reals, Values, numbers, whole_number
 from sateen._native import Error
-from sateen.simulation import Simulation, _read_only
+from sateen.simulation import _read_only
 
 _AXES = {"y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
 _LONGEST_SIDE = 8192
@@ -182,120 +182,3 @@ class Camera:
         poses = np.empty((max(len(position), len(quaternion)), 7))
         poses[:, :3], poses[:, 3:] = position, quaternion
         return _native.Cameras(*self._size, poses, np.ascontiguousarray(np.atleast_2d(self._intrinsics)))
-
-
-class Images(NamedTuple):
-    """Each is (worlds, height, width), and `colour` has a last axis of red, green and blue."""
-
-    colour: NDArray[np.uint8]
-    depth: NDArray[np.float32]
-    """Metres along the optical axis, and 0 where nothing is seen."""
-    mask: NDArray[np.int32]
-    """-1 for nothing. The world's cloths count from 0, and its colliders follow."""
-
-
-class _KeyPointFields(NamedTuple):
-    positions: NDArray[np.float32]
-    pixels: NDArray[np.float32]
-    visible: NDArray[np.bool_]
-
-
-class KeyPoints(_KeyPointFields):
-    """`positions` (worlds, keys, 3) in the world, `pixels` (worlds, keys, 2) as x and y, `visible` (worlds, keys)."""
-
-    depth: NDArray[np.float32]
-    """(worlds, keys): metres along the optical axis. It is not part of the tuple."""
-
-
-def _per_world(name: str, value: Values | None, worlds: int) -> Reals | None:
-    if value is None:
-        return None
-    array = _vectors(name, value, 3)
-    _check_worlds(worlds, **{name: array})
-    return np.ascontiguousarray(np.atleast_2d(array))
-
-
-def _per_object(name: str, value: Values | None, counts: list[int]) -> Reals | None:
-    """One colour, or one for each object of all worlds."""
-    if value is None:
-        return None
-    array = numbers(name, value)
-    if array.shape in ((3,), (sum(counts), 3)):
-        return np.ascontiguousarray(array.reshape(-1, 3))
-    shapes = f"(3,) or ({sum(counts)}, 3)"
-    if len(set(counts)) == 1:
-        full = (len(counts), counts[0], 3)
-        if array.shape in (full, full[1:], (1, *full[1:]), (len(counts), 1, 3)):
-            return np.ascontiguousarray(np.broadcast_to(array, full).reshape(-1, 3))
-        shapes = f"(3,), {full[1:]} or {full}"
-    raise Error(f"{name} has the shape {array.shape}: give {shapes}")
-
-
-class Sensors:
-    """Observes all worlds of a simulation at once, on its device.
-
-    Results are new arrays, which nothing overwrites: NumPy on the CPU, DLPack on a GPU. Other threads run meanwhile.
-    """
-
-    def __init__(self, sim: Simulation) -> None:
-        if not isinstance(sim, Simulation):
-            raise TypeError(f"sim is a {type(sim).__name__}: give a sateen.Simulation")
-        self._sim = sim
-        self._core = _native.Sensors(sim._core)
-        scenes = sim._core.scenes()
-        self._cloth_counts = [len(scene.cloth_names) for scene in scenes]
-        ups = [_AXES[scene.up] for scene in scenes]
-        self._up = np.array(ups[0] if len(set(ups)) == 1 else ups)
-
-    def render(self, camera: Camera) -> Images:
-        """Colour, depth and mask of every world."""
-        return Images(*self._core.render(self._cameras(camera)))
-
-    def point_cloud(self, camera: Camera, count: int, seed: int = 0) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-        """Points (worlds, count, 3) drawn from the pixels that show cloth, and how many are valid; the rest are 0."""
-        count = whole_number("count", count, 1, _LONGEST_SIDE**2)
-        seed = whole_number("seed", seed, 0, 2**64 - 1)
-        return self._core.point_clouds(self._cameras(camera), count, seed)
-
-    def key_points(self, camera: Camera, vertices: Values) -> KeyPoints:
-        """`vertices` are (keys,) for all worlds or (worlds, keys), and count within each world."""
-        worlds = len(self._sim)
-        sizes = np.diff(self._sim.offsets)
-        chosen = integers("vertices", vertices, int(sizes.max()))
-        if chosen.ndim == 0 or chosen.shape[:-1] not in ((), (1,), (worlds,)):
-            raise Error(f"vertices has the shape {chosen.shape}: give (keys,) or ({worlds}, keys)")
-        chosen = np.ascontiguousarray(np.broadcast_to(chosen, (worlds, chosen.shape[-1])))
-        for world, key in np.argwhere(chosen >= sizes[:, None])[:1]:
-            raise IndexError(f"vertices holds {chosen[world, key]}, but world {world} has {sizes[world]} vertices")
-        positions, pixels, visible, depth = self._core.key_points(self._cameras(camera), chosen)
-        keys = KeyPoints(positions, pixels, visible)
-        keys.depth = depth
-        return keys
-
-    def covered_area(self) -> NDArray[np.float32]:
-        """(worlds,): square metres that the cloths cover, seen along the scene's up axis."""
-        return self._core.covered_areas()
-
-    def set_colours(
-        self,
-        cloths: Values | None = None,
-        colliders: Values | None = None,
-        light: Values | None = None,
-        background: Values | None = None,
-    ) -> None:
-        """Colours are red, green and blue from 0 to 1, and `light` is the direction towards it. None changes nothing.
-
-        Each may be one for all. `light` and `background` may be (worlds, 3). `cloths` and `colliders` may have a row
-        for each of all worlds; or, where every world has n, be (n, 3) or (worlds, n, 3).
-        """
-        self._core.set_colours(
-            _per_object("cloths", cloths, self._cloth_counts),
-            _per_object("colliders", colliders, np.diff(self._sim.collider_offsets).tolist()),
-            _per_world("light", light, len(self._sim)),
-            _per_world("background", background, len(self._sim)),
-        )
-
-    def _cameras(self, camera: Camera) -> _native.Cameras:
-        if not isinstance(camera, Camera):
-            raise TypeError(f"camera is a {type(camera).__name__}: give a sateen.Camera")
-        return camera._in_worlds(len(self._sim), self._up)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sateen import _native
+from sateen._archives import Format, read_archive, write_archive
 from sateen._arguments import (
     Indices,
     Reals,
@@ -33,6 +34,7 @@ from sateen._scenes import Encoder, Scene, read_scenes
 Fabric: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 _QUANTITIES = ("positions", "velocities", "forces")  # in the engine's order
+STATE_FILE = Format("stored state", 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,6 +177,30 @@ class Simulation:
         with naming("state"):
             self._core.restore(chosen, state._saved * len(chosen) if len(state) == 1 else state._saved)
         self._jumps[chosen] += 1
+
+    def store(self, path: str | os.PathLike[str], worlds: Values | None = None) -> None:
+        """Writes what save() would take to a file, which takes the place of an earlier one only when it is whole."""
+        write_archive(path, STATE_FILE, self._encoded(selection("worlds", worlds, len(self))))
+
+    def load(self, path: str | os.PathLike[str], worlds: Values | None = None) -> None:
+        """As restore(), from a file that store() wrote."""
+        self._load(path, read_archive(path, STATE_FILE), worlds)
+
+    def _encoded(self, worlds: Indices) -> dict[str, NDArray[Any]]:
+        each = [np.frombuffer(_native.encode_state(self._core, world), np.uint8) for world in worlds.tolist()]
+        return {"worlds": worlds} | {f"world_{place}": state for place, state in enumerate(each)}
+
+    def _load(self, path: str | os.PathLike[str], arrays: Mapping[str, NDArray[Any]], worlds: Values | None) -> Indices:
+        """Returns the chosen worlds."""
+        count = len(arrays["worlds"])
+        chosen = selection("worlds", arrays["worlds"] if worlds is None else worlds, len(self))
+        with naming(os.fspath(path)):
+            if count not in (1, len(chosen)):
+                raise Error(f"worlds names {len(chosen)}, but the file holds {count}: name one for each")
+            stored = [arrays[f"world_{place % count}"].tobytes() for place in range(len(chosen))]
+            states = map(_native.decode_state, [self._core] * len(chosen), chosen.tolist(), stored)
+            self.restore(State(tuple(chosen.tolist()), tuple(states)))
+        return chosen
 
     def reset(self, worlds: Values | None = None, *, stream: Stream = None) -> None:
         """Makes them equal to fresh worlds with their present materials, bit for bit."""

@@ -9,6 +9,7 @@
 #include "host/results/drape/looks.h"
 #include "host/results/measures.h"
 #include "host/results/render/shading.h"
+#include "host/scene/rest_shape.h"
 
 namespace sateen {
 namespace {

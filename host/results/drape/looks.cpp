@@ -13,6 +13,7 @@
 #include "host/results/drape/wardrobe.h"
 #include "host/results/measures.h"
 #include "host/scene/file/mesh_library.h"
+#include "host/scene/rest_shape.h"
 #include "sateen/error.h"
 
 namespace sateen {
@@ -141,18 +142,7 @@ OutfitLooks choose_looks(const std::vector<Wearable>& outfit, const std::vector<
   return looks;
 }
 
-double metres_per_uv(const Cloth& cloth) {
-  if (cloth.rest == RestShape::kUv) return 1;
-  const Mesh& mesh = *cloth.source.mesh;
-  double at_rest = 0;
-  double in_uvs = 0;
-  for (std::size_t triangle = 0; triangle < mesh.uv_triangles.size(); ++triangle) {
-    const auto rest = [&](int k) { return rest_corner(cloth, triangle, k); };
-    at_rest += norm(cross(rest(1) - rest(0), rest(2) - rest(0))) / 2;
-    in_uvs += std::abs(uv_area(mesh, triangle));
-  }
-  return in_uvs > 0 && at_rest > 0 ? std::sqrt(at_rest / in_uvs) : 1;
-}
+render::Look read_look(std::string_view text, std::string_view place) { return LookReader({}).read(text, place); }
 
 render::Looks looks_on(const SceneDescription& scene, const OutfitLooks& chosen) {
   if (chosen.list.empty()) return {};

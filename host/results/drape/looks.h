@@ -24,8 +24,8 @@ OutfitLooks choose_looks(const std::vector<Wearable>& outfit, const std::vector<
 // For all triangles of a drape's scene. It lists only the looks that are used.
 render::Looks looks_on(const SceneDescription& scene, const OutfitLooks& chosen);
 
-// Of a cloth with UVs: 1 if they are its rest shape, and else the mean by area.
-double metres_per_uv(const Cloth& cloth);
+// One look, as for --look. Messages start with `place`.
+render::Look read_look(std::string_view text, std::string_view place);
 
 // From "#a0c4e8" or "#ace".
 std::optional<render::Colour> parse_colour(std::string_view text);

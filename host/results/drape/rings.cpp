@@ -5,6 +5,7 @@
 #include "host/geometry/topology.h"
 #include "host/results/measures.h"
 #include "host/scene/groups.h"
+#include "host/scene/rest_shape.h"
 
 namespace sateen {
 namespace {

@@ -8,6 +8,7 @@
 #include "host/geometry/mesh_repair.h"
 #include "host/results/frame_files.h"
 #include "host/results/measures.h"
+#include "host/scene/rest_shape.h"
 #include "host/scene/shapes.h"
 
 namespace sateen::viewer {

@@ -75,8 +75,12 @@ Colour Texture::Level::texel(int x, int y) const {
   return {from_srgb(bytes[0]), from_srgb(bytes[1]), from_srgb(bytes[2])};
 }
 
-Texture::Texture(std::string bytes, std::string_view name) : bytes_(std::move(bytes)) {
-  levels_.push_back(decoded(bytes_, name));
+Texture::Texture(std::string bytes, std::string_view name) : Texture(decoded(bytes, name)) {
+  bytes_ = std::move(bytes);
+}
+
+Texture::Texture(Level picture) {
+  levels_.push_back(std::move(picture));
   while (std::max(levels_.back().width, levels_.back().height) > 1) levels_.push_back(halved(levels_.back()));
 }
 

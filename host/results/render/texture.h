@@ -29,6 +29,8 @@ class Texture {
 
   // From the bytes of a PNG or JPEG file, whose transparency is ignored. Throws an Error that starts with `name`.
   Texture(std::string bytes, std::string_view name);
+  // It has no bytes.
+  explicit Texture(Level picture);
 
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
   [[nodiscard]] bool is_png() const;

@@ -1,28 +1,26 @@
 """A simulation and one MjData for each of its worlds, stepped as one."""
 
 import copy
-import signal
-import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
-import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+import mujoco
 from sateen import _native
-from sateen._arguments import Indices, Reals, Values, numbers, selection, to_numpy, whole_number
+from sateen._archives import read_archive, write_archive
+from sateen._arguments import Indices, Reals, Values, numbers, rows, selection, to_numpy, whole_number
 from sateen._native import Error
-from sateen.mujoco._exchange import Exchange, state_of
-from sateen.mujoco._linkage import Linkage
+from sateen.mujoco._binding import STATE, Binding
 from sateen.mujoco._senses import Senses, after_forward
-from sateen.mujoco._shapes import chosen_geoms, geom_index, shape_of
-from sateen.mujoco._surfaces import frictions_of, name_of, shapes_in, surfaces_of, warn_of_flexes
-from sateen.simulation import Simulation, State
+from sateen.mujoco._shapes import chosen_geoms, geom_index, links_of, own_axes, shape_of
+from sateen.mujoco._surfaces import frictions_of, margins_of, name_of, shapes_in, surfaces_of, warn_of_flexes
+from sateen.simulation import STATE_FILE, Simulation, State
 
 _NO_POINTS = np.empty((0, 8))
+_NO_CONTROLS = np.empty((0, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,45 +54,68 @@ class Coupling:
         self._sim, self._model = sim, model
         self._datas = _checked_datas(sim, model, datas)
         self._steps = _steps_per_frame(sim, model)
-        self._linkage = Linkage(model, chosen_geoms(model, geoms))
-        self._exchange = Exchange(self._linkage, self._steps)
+        self._timestep, self._gravity = model.opt.timestep, _gravity_of(model)
+        self._geoms = chosen_geoms(model, geoms)
+        self._binding = Binding(model)
+        self._scratches = [mujoco.MjData(model) for _ in range(min(len(sim), _native.usable_cores()))]
         self._reach = _longest_edges(sim)
-        self._senses = Senses(self._linkage)
+        self._senses = Senses(model, self._geoms)
         self._first = [copy.copy(data) for data in self._datas]
         self._points = [_NO_POINTS] * len(sim)
         self._own_counts = np.diff(sim.collider_offsets)
         self._restitutions = _restitutions(model, restitution)
+        self._expected = np.zeros((len(sim), len(self._geoms), 6))
         warn_of_flexes(model)
         self._put_colliders()
-        self._expected = np.zeros((len(sim), len(self._linkage.geoms), 6))
-        self._left = [self._where(data) for data in self._datas]
-        self._place(range(len(sim)))
         if len(self._senses.entries):
             after_forward(self._sense_in)
 
     @property
+    def sim(self) -> Simulation:
+        return self._sim
+
+    @property
+    def model(self) -> mujoco.MjModel:
+        return self._model
+
+    @property
+    def datas(self) -> list[mujoco.MjData]:
+        return list(self._datas)
+
+    @property
     def geoms(self) -> Indices:
         """The model's geoms that are colliders."""
-        return self._linkage.geoms.copy()
+        return self._geoms.copy()
 
     @property
     def colliders(self) -> Indices:
         """(worlds, geoms): the collider of each."""
         first = self._sim.collider_offsets[:-1] + self._own_counts
-        return np.asarray(first[:, None] + np.arange(len(self._linkage.geoms)), dtype=np.int32)
+        return np.asarray(first[:, None] + np.arange(len(self._geoms)), dtype=np.int32)
 
-    def step(self, frames: int = 1) -> None:
-        """Advances both engines by whole frames. A world whose cloth has stopped stands still in both."""
+    def step(self, frames: int = 1, worlds: Values | None = None, ctrl: Values | None = None) -> None:
+        """Advances both engines by whole frames. A world whose cloth has stopped stands still in both.
+
+        `ctrl` has a row for each of the worlds, which its controls reach at a steady rate by the last frame's end.
+        """
         frames = whole_number("frames", frames, 0)
-        if _steps_per_frame(self._sim, self._model) != self._steps:
+        chosen = selection("worlds", worlds, len(self._sim))
+        controls = _NO_CONTROLS if ctrl is None else rows("ctrl", ctrl, len(chosen), self._model.nu)
+        if not np.isclose(self._model.opt.timestep, self._timestep, rtol=1e-6, atol=0):
             raise Error("the model's timestep has changed: set it back, or make a new Simulation and Coupling")
-        for _ in range(frames):
-            with _uninterrupted():
-                self._step()
+        if not np.array_equal(self._gravity, _gravity_of(self._model)):
+            _steps_per_frame(self._sim, self._model)
+        self._follow_edits(chosen)
+        running = chosen[~self._sim.stopped[chosen]] if frames and len(self._senses.entries) else chosen[:0]
+        for left in range(frames, 0, -1):
+            self._core.step(chosen, controls, 1 / left)
+        if len(self._senses.touches):
+            self._note_points(running)
+        self._sense(running)
 
     def save(self, worlds: Values | None = None) -> CoupledState:
         """With MuJoCo's controls and applied forces."""
-        self._follow_edits()
+        self._follow_edits(selection("worlds", worlds, len(self._sim)))
         cloth = self._sim.save(worlds)
         bodies = tuple(copy.copy(self._datas[world]) for world in cloth.worlds)
         points = tuple(self._points[world] for world in cloth.worlds)
@@ -113,8 +134,9 @@ class Coupling:
             self._set_frictions(chosen)
         self._expected[chosen] = state._expected
         for place, world in enumerate(chosen):
-            self._set(world, state._bodies[place % len(state._bodies)])
+            mujoco.mj_copyData(self._datas[world], self._model, state._bodies[place % len(state._bodies)])
             self._points[world] = state._points[place % len(state._points)]
+        self._core.accept(chosen)
 
     def reset(self, worlds: Values | None = None) -> None:
         """Resets the cloth, and puts MuJoCo back as it was when it was coupled. Applied forces stay as they are."""
@@ -125,15 +147,46 @@ class Coupling:
         for world in chosen:
             data = self._datas[world]
             applied = data.xfrc_applied.copy(), data.qfrc_applied.copy()
-            self._set(world, self._first[world])
+            mujoco.mj_copyData(data, self._model, self._first[world])
             data.xfrc_applied[:], data.qfrc_applied[:] = applied
             self._points[world] = _NO_POINTS
-        self._place(chosen.tolist())
+        self._core.place(chosen)
+
+    def store(self, path: str | os.PathLike[str], worlds: Values | None = None) -> None:
+        """As Simulation.store(), with MuJoCo's state."""
+        if self._model.opt.enableflags & int(getattr(mujoco.mjtEnableBit, "mjENBL_SLEEP", 0)):
+            raise Error("the model's bodies may sleep, which MuJoCo cannot write to a file: turn the flag sleep off")
+        chosen = selection("worlds", worlds, len(self._sim))
+        self._follow_edits(chosen)
+        states = np.empty((len(chosen), mujoco.mj_stateSize(self._model, STATE)))
+        for state, world in zip(states, chosen, strict=True):
+            mujoco.mj_getState(self._model, self._datas[world], state, STATE)
+        arrays = self._sim._encoded(chosen) | {"mujoco": states, "expected": self._expected[chosen]}
+        write_archive(path, STATE_FILE, arrays)
+
+    def load(self, path: str | os.PathLike[str], worlds: Values | None = None) -> None:
+        """As Simulation.load(). Friction stays as it was stored, until that of the model changes."""
+        arrays = read_archive(path, STATE_FILE)
+        sizes = mujoco.mj_stateSize(self._model, STATE), len(self._geoms)
+        if "mujoco" not in arrays or (arrays["mujoco"].shape[1], arrays["expected"].shape[1]) != sizes:
+            raise Error(f"{os.fspath(path)} was not stored with this model: load it into a coupling with the same")
+        self._follow_model()
+        chosen = self._sim._load(path, arrays, worlds)
+        self._expected[chosen] = arrays["expected"]
+        for place, world in enumerate(chosen):
+            mujoco.mj_setState(self._model, self._datas[world], arrays["mujoco"][place % len(arrays["mujoco"])], STATE)
+            mujoco.mj_kinematics(self._model, self._datas[world])
+            self._points[world] = _NO_POINTS
+        self._core.accept(chosen)
 
     def _put_colliders(self) -> None:
-        model, linkage = self._model, self._linkage
-        linkage.read_shapes()
-        frictions, poses = frictions_of(model, linkage.geoms), self._exchange.poses(self._datas[0])
+        """The worlds are built anew, and keep their state."""
+        model, geoms = self._model, self._geoms
+        margins = margins_of(model, geoms)
+        datas, scratches = ([data._address for data in each] for each in (self._datas, self._scratches))
+        setup = links_of(model, geoms, margins), datas, scratches, self._own_counts.tolist(), self._reach, self._steps
+        core = _native.Coupler(self._sim._core, self._binding.core, *setup)
+        frictions, poses = frictions_of(model, geoms), core.poses(0)
         colliders = [
             {
                 "name": name_of(model, geom),
@@ -143,53 +196,23 @@ class Coupling:
                 "rotate": _rotation_vector(pose[3:]),
                 **shape_of(model, geom, margin),
             }
-            for geom, pose, friction, margin in zip(
-                linkage.geoms.tolist(), poses, frictions, linkage.margins, strict=True
-            )
+            for geom, pose, friction, margin in zip(geoms.tolist(), poses, frictions, margins, strict=True)
         ]
-        links = np.column_stack(
-            [linkage.first_modes, linkage.mode_counts, surfaces_of(model, linkage.geoms, linkage.axes)]
-        )
+        links = np.column_stack([core.modes(), surfaces_of(model, geoms, own_axes(model, geoms))])
         self._sim._put_colliders(colliders, links, self._own_counts)
-        self._shapes, self._frictions = shapes_in(model, linkage.geoms), frictions
+        self._shapes, self._frictions = shapes_in(model, geoms), frictions
         _native.record_impulses(self._sim._core, self._steps)
-
-    def _step(self) -> None:
-        self._follow_edits()
-        sim, colliders = self._sim, self.colliders
-        worlds = np.flatnonzero(~sim.stopped)
-        if not len(worlds):
-            return
-        last = sim.collider_wrenches[colliders] * (self._linkage.mode_counts > 0)[:, None]
-        # A running mean. With the last wrench alone, a resting body chatters if a frame has only a step or two.
-        expected = self._expected = (self._expected + last) / 2
-        forecasts = [
-            self._exchange.forecast(self._datas[world], expected[world], partial(self._is_near_cloth, int(world)))
-            for world in worlds
-        ]
-        _native.follow_courses(
-            sim._core,
-            colliders[worlds].ravel(),
-            np.concatenate([forecast.courses for forecast in forecasts]),
-            np.tile(self._linkage.mode_counts, len(worlds)),
-            np.concatenate([forecast.modes for forecast in forecasts]),
-        )
-        sim.step()
-        impulses = _native.impulses(sim._core).reshape(-1, self._steps + 1, 6)[colliders]
-        impulses[:, self._linkage.mode_counts == 0] = 0
-        for world in np.flatnonzero(~sim.stopped):
-            self._exchange.advance(self._datas[world], expected[world], impulses[world])
-            self._left[world] = self._where(self._datas[world])
-        if len(self._senses.touches):
-            self._note_points(worlds)
-        self._sense(worlds)
+        expected = core.expected().reshape(self._expected.shape)
+        expected[:] = self._expected
+        self._core, self._expected = core, expected
+        core.place(np.arange(len(self._sim), dtype=np.int32))
 
     def _note_points(self, worlds: NDArray[np.integer]) -> None:
         points = _native.contact_points(self._sim._core)
         for world in worlds:
             places = points[:, 0].astype(int) - self.colliders[world, 0]
             own = (places >= 0) & (places < len(self.geoms))
-            self._points[world] = np.column_stack([self.geoms[places[own]], points[own, 1:]])
+            self._points[world] = np.column_stack([self.geoms[places[own]], points[own, 1:8]])
 
     def _sense(self, worlds: NDArray[np.integer]) -> None:
         if len(self._senses.entries) and len(worlds):
@@ -200,48 +223,20 @@ class Coupling:
     def _sense_in(self, data: mujoco.MjData) -> None:
         self._sense(np.flatnonzero([own is data for own in self._datas]))
 
-    def _is_near_cloth(self, world: int, points: Reals) -> bool:
-        cloth = to_numpy(self._sim.positions)[self._sim.offsets[world] : self._sim.offsets[world + 1]]
-        return any((np.linalg.norm(cloth - point, axis=1) < self._reach[world]).any() for point in points)
-
-    def _where(self, data: mujoco.MjData) -> bytes:
-        model = self._model
-        return b"".join(
-            each.tobytes() for each in (data.qpos, model.body_pos, model.body_quat, model.geom_pos, model.geom_quat)
-        )
-
     def _follow_model(self) -> None:
-        """New shapes build the worlds anew, which keep their state."""
-        geoms = self._linkage.geoms
-        if shapes_in(self._model, geoms) != self._shapes:
+        if shapes_in(self._model, self._geoms) != self._shapes:
             self._put_colliders()
-            self._place(range(len(self._sim)))
-        elif not np.array_equal(frictions := frictions_of(self._model, geoms), self._frictions):
+        elif not np.array_equal(frictions := frictions_of(self._model, self._geoms), self._frictions):
             self._frictions = frictions
             self._set_frictions(np.arange(len(self._sim)))
 
     def _set_frictions(self, worlds: NDArray[np.integer]) -> None:
         self._sim.set_friction(np.tile(self._frictions, len(worlds)), self.colliders[worlds].ravel())
 
-    def _follow_edits(self) -> None:
+    def _follow_edits(self, worlds: Indices) -> None:
         """Where the user has set qpos, or moved a body or a geom in the model, the colliders jump there too."""
-        for world, data in enumerate(self._datas):
-            if not np.isfinite(state_of(self._model, data)).all():
-                raise Error(f"datas[{world}] holds a value that is not finite: mend it, or reset that world")
         self._follow_model()
-        self._place([world for world, data in enumerate(self._datas) if self._where(data) != self._left[world]])
-
-    def _place(self, worlds: Sequence[int]) -> None:
-        if not worlds:
-            return
-        poses = np.concatenate([self._exchange.poses(self._datas[world]) for world in worlds])
-        self._sim.place_colliders(poses, self.colliders[list(worlds)].ravel())
-        for world in worlds:
-            self._left[world] = self._where(self._datas[world])
-
-    def _set(self, world: int, saved: mujoco.MjData) -> None:
-        mujoco.mj_copyData(self._datas[world], self._model, saved)
-        self._left[world] = self._where(saved)
+        self._core.follow_edits(worlds)
 
 
 def _sizes(data: mujoco.MjData) -> tuple[int, ...]:
@@ -265,10 +260,14 @@ def _checked_datas(
     return listed
 
 
+def _gravity_of(model: mujoco.MjModel) -> Reals:
+    return np.asarray(model.opt.gravity * (not model.opt.disableflags & int(mujoco.mjtDisableBit.mjDSBL_GRAVITY)))
+
+
 def _steps_per_frame(sim: Simulation, model: mujoco.MjModel) -> int:
     """Raises unless the two engines agree on gravity and on time."""
     scenes = sim._core.scenes()
-    gravity = model.opt.gravity * (not model.opt.disableflags & int(mujoco.mjtDisableBit.mjDSBL_GRAVITY))
+    gravity = _gravity_of(model)
     for world in np.flatnonzero(np.abs([scene.gravity for scene in scenes] - gravity).max(axis=1) > 1e-6)[:1]:
         raise Error(
             f"gravity is {list(scenes[world].gravity)} in world {world}, but {gravity.tolist()} in the model: "
@@ -306,20 +305,3 @@ def _rotation_vector(quaternion: Reals) -> Reals:
     turn = np.empty(3)
     mujoco.mju_quat2Vel(turn, quaternion, 1)
     return np.degrees(turn)
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Puts off Ctrl-C, which would leave one engine a frame ahead."""
-    handler = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(handler):
-        yield
-        return
-    caught: list[int] = []
-    signal.signal(signal.SIGINT, lambda number, _: caught.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-    if caught:
-        handler(caught[0], None)

@@ -5,11 +5,10 @@ import warnings
 import weakref
 from collections.abc import Callable
 
-import mujoco
 import numpy as np
 
-from sateen._arguments import Reals
-from sateen.mujoco._linkage import Linkage
+import mujoco
+from sateen._arguments import Indices, Reals
 
 _LOADED = ("force", "torque", "accelerometer", "framelinacc", "frameangacc")
 _BLIND = ("contact", "tactile", "rangefinder")
@@ -40,9 +39,8 @@ def _kind_of(model: mujoco.MjModel, sensor: int) -> str:
 
 
 class Senses:
-    def __init__(self, linkage: Linkage) -> None:
-        self._linkage = linkage
-        self._model = model = linkage.model
+    def __init__(self, model: mujoco.MjModel, geoms: Indices) -> None:
+        self._model, self._geoms = model, geoms
         kinds = np.array([_kind_of(model, sensor) for sensor in range(model.nsensor)], dtype=str)
         for kind in np.intersect1d(kinds, _BLIND):
             warnings.warn(f"the model's {kind} sensors do not notice the cloth", stacklevel=3)
@@ -57,7 +55,9 @@ class Senses:
             return
         mujoco.mj_copyData(scratch, model, data)
         mujoco.mj_kinematics(model, scratch)
-        scratch.xfrc_applied += self._linkage.on_bodies(scratch, wrenches)
+        bodies, forces = model.geom_bodyid[self._geoms], wrenches[:, :3]
+        torques = wrenches[:, 3:] + np.cross(scratch.geom_xpos[self._geoms] - scratch.xipos[bodies], forces)
+        np.add.at(scratch.xfrc_applied, bodies, np.hstack([forces, torques]))
         mujoco.mj_forward(model, scratch)
         for sensor in self.touches:
             entry = model.sensor_adr[sensor]

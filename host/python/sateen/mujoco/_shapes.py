@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-import mujoco
 import numpy as np
 
+import mujoco
 from sateen._arguments import Indices, Reals, whole_number
 from sateen._native import Error
 from sateen.mujoco._surfaces import name_of
@@ -45,6 +45,14 @@ def own_axes(model: mujoco.MjModel, geoms: Indices) -> Reals:
     return np.where(lengthwise[:, None, None], _Y_TO_Z, np.eye(3))
 
 
+def links_of(model: mujoco.MjModel, geoms: Indices, margins: Reals) -> Reals:
+    """(geoms, 6): each geom, those axes as a quaternion, and how far a plane is moved along its normal."""
+    turns = np.empty((len(geoms), 4))
+    for turn, axes in zip(turns, own_axes(model, geoms), strict=True):
+        mujoco.mju_mat2Quat(turn, axes.ravel())
+    return np.column_stack([geoms, turns, margins * (model.geom_type[geoms] == int(_Type.mjGEOM_PLANE))])
+
+
 def shape_of(model: mujoco.MjModel, geom: int, margin: float) -> dict[str, Any]:
     """Grown by its margin. A plane is moved by that instead, along with its pose."""
     size = model.geom_size[geom] + margin
@@ -68,7 +76,7 @@ def shape_of(model: mujoco.MjModel, geom: int, margin: float) -> dict[str, Any]:
             return {"shape": "hull", "mesh": (_hull(model, model.geom_dataid[geom])[:, None] + shifts).reshape(-1, 3)}
     if margin:
         raise Error(f'geom "{name_of(model, geom)}" is an SDF with a margin, which cloth cannot keep: set it to 0')
-    return {"shape": "mesh", "mesh": _mesh(model, model.geom_dataid[geom])}
+    return {"shape": "mesh", "mesh": mesh_of(model, model.geom_dataid[geom])}
 
 
 def _spiral_on_sphere(count: int) -> Reals:
@@ -80,7 +88,7 @@ def _spiral_on_sphere(count: int) -> Reals:
 
 def _hull(model: mujoco.MjModel, mesh: int) -> Reals:
     """The vertices of MuJoCo's own hull, which maxhullvert may have thinned out."""
-    points, graph = _mesh(model, mesh)[0], model.mesh_graphadr[mesh]
+    points, graph = mesh_of(model, mesh)[0], model.mesh_graphadr[mesh]
     if graph < 0:
         return points
     # The graph starts with its two counts, the vertices' places among its edges, and their numbers in the mesh.
@@ -88,7 +96,7 @@ def _hull(model: mujoco.MjModel, mesh: int) -> Reals:
     return np.asarray(points[model.mesh_graph[graph + 2 + count :][:count]])
 
 
-def _mesh(model: mujoco.MjModel, mesh: int) -> tuple[Reals, Indices]:
+def mesh_of(model: mujoco.MjModel, mesh: int) -> tuple[Reals, Indices]:
     points = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
     return points, model.mesh_face[model.mesh_faceadr[mesh] :][: model.mesh_facenum[mesh]]
 

@@ -1,21 +1,51 @@
-"""Gymnasium environments for flattening, folding and hanging cloth. Importing this registers them."""
+"""Tasks with cloth, for robots and for pickers. Importing this registers them as Gymnasium environments."""
 
 try:
     import gymnasium
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError("sateen.tasks needs Gymnasium: pip install 'sateen[gymnasium]'") from error
 
+from sateen.tasks import measures
+from sateen.tasks._catalogue import TASKS
 from sateen.tasks._environments import ClothEnv, ClothVectorEnv
+from sateen.tasks._expert import Expert
+from sateen.tasks._hands import Hands
 from sateen.tasks._policy import FoldingPolicy
 from sateen.tasks._recorder import record
+from sateen.tasks._settings import Settings
+from sateen.tasks._task import Cloths, Draw, Layout, Score, Steps, Task
 
-__all__ = ["ClothEnv", "ClothVectorEnv", "FoldingPolicy", "record"]
+__all__ = [
+    "ClothEnv",
+    "ClothVectorEnv",
+    "Cloths",
+    "Draw",
+    "Expert",
+    "FoldingPolicy",
+    "Hands",
+    "Layout",
+    "Score",
+    "Steps",
+    "Task",
+    "measures",
+    "record",
+    "register",
+]
 
-for _task, _steps in (("flatten", 150), ("fold", 60), ("hang", 100)):
+
+def register(name: str, task: type[Task]) -> str:
+    """Makes "fold_towel" known as "Sateen/FoldTowel-v0", and returns that."""
+    TASKS[name] = task
+    identifier = f"Sateen/{name.title().replace('_', '')}-v0"
     gymnasium.register(
-        f"Sateen/{_task.title()}-v0",
+        identifier,
         entry_point="sateen.tasks:ClothEnv",
         vector_entry_point="sateen.tasks:ClothVectorEnv",
-        max_episode_steps=_steps,
-        kwargs={"task": _task},
+        max_episode_steps=round(task.seconds * Settings.fps),
+        kwargs={"task": name},
     )
+    return identifier
+
+
+for _name, _task in list(TASKS.items()):
+    register(_name, _task)

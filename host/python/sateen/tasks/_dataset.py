@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sateen import _native
 from sateen._native import Error
-from sateen.tasks._observer import Observation
+from sateen.tasks._rig import Observation
 
 VERSION = 1
 

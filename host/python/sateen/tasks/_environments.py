@@ -11,25 +11,24 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from sateen._arguments import Reals, Values, numbers, selection, whole_number
+from sateen._arguments import Reals, Values, any_numbers, numbers, selection, whole_number
 from sateen._native import Error
+from sateen.cameras import Camera
+from sateen.tasks._catalogue import make_task
 from sateen.tasks._episodes import Episodes, Outcome
-from sateen.tasks._hands import FRAMES_PER_STEP
-from sateen.tasks._observer import Observation
+from sateen.tasks._rig import Observation
 from sateen.tasks._settings import Settings, check_choice
-from sateen.tasks._table import FPS
 
 Info = dict[str, Any]
 Flags = NDArray[np.bool_]
 
-_METADATA = {"render_modes": ["rgb_array"], "render_fps": FPS // FRAMES_PER_STEP}
+_METADATA = {"render_modes": ["rgb_array"], "render_fps": Settings.fps}
 
 
-def _actions(name: str, value: Values, shape: tuple[int, ...]) -> Reals:
-    actions = numbers(name, value)
+def _actions(name: str, actions: Reals, shape: tuple[int, ...]) -> Reals:
     if actions.shape != shape:
         raise Error(f"{name} has the shape {actions.shape}: give {shape}")
-    return actions.reshape(-1, 8)
+    return actions.reshape(-1, shape[-1])
 
 
 def _info(outcome: Outcome) -> dict[str, NDArray[Any]]:
@@ -45,24 +44,37 @@ def _masked(info: Info, worlds: Flags) -> Info:
 class _Front:
     """What the two environments share."""
 
+    metadata: dict[str, Any]
+
     def _open(self, task: str, worlds: int, render_mode: str | None, settings: dict[str, Any]) -> None:
         check_choice("render_mode", render_mode, (None, "rgb_array"))
-        self._episodes = Episodes(task, worlds, Settings(**settings))
+        self.task = make_task(task, Settings(**settings))
+        self._episodes = Episodes(self.task, worlds)
+        self._rig = self._episodes.rig
         self.sim = self._episodes.sim
-        self.camera = self._episodes.observer.camera
-        self.key_points = self._episodes.observer.key_points
+        self.key_points = self._rig.key_points
+        self.metadata = self.metadata | {"render_fps": self.task.settings.fps}
+
+    @property
+    def camera(self) -> Camera:
+        return self._rig.camera
+
+    @property
+    def faults(self) -> list[str]:
+        """Per world: why its episode has failed, or nothing."""
+        return self._episodes.faults()
 
 
 class ClothEnv(_Front, gymnasium.Env[Observation, Any]):
-    """One world of the task "flatten", "fold" or "hang". docs/tasks.md lists the settings."""
+    """One world of a task. docs/tasks.md lists the settings."""
 
     metadata = _METADATA
 
     def __init__(self, task: str, render_mode: str | None = None, **settings: Any) -> None:
         self._open(task, 1, render_mode, settings)
         self.render_mode = render_mode
-        self.observation_space = self._episodes.observer.space
-        self.action_space = gymnasium.spaces.Box(-1, 1, (8,))
+        self.observation_space = self._rig.observation_space
+        self.action_space = self._rig.action_space
         self._begun = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
@@ -74,12 +86,14 @@ class ClothEnv(_Front, gymnasium.Env[Observation, Any]):
     def step(self, action: Values) -> tuple[Observation, float, bool, bool, Info]:
         if not self._begun:
             raise ResetNeeded("call reset() before step()")
-        self._episodes.act(_actions("action", action, (8,)))
+        self._episodes.act(
+            _actions("action", numbers("action", action), self._rig.action_space.shape), np.array([True])
+        )
         observation, info = self._observe(acted=True)
         return observation, info["progress"] - 1, info["is_success"], info["failed"], info
 
     def render(self) -> Any:
-        return self._episodes.observer.picture()[0] if self.render_mode else None
+        return self._rig.picture()[0] if self.render_mode else None
 
     def _observe(self, acted: bool) -> tuple[Observation, Info]:
         outcome = self._episodes.outcome(np.array([acted]))
@@ -106,8 +120,8 @@ class ClothVectorEnv(_Front, VectorEnv[Observation, Any, NDArray[Any]]):
         )
         self._open(task, self.num_envs, render_mode, settings)
         self.render_mode = render_mode
-        self.single_observation_space = self._episodes.observer.space
-        self.single_action_space = gymnasium.spaces.Box(-1, 1, (8,))
+        self.single_observation_space = self._rig.observation_space
+        self.single_action_space = self._rig.action_space
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._generators: dict[int, np.random.Generator] = {}
@@ -131,8 +145,8 @@ class ClothVectorEnv(_Front, VectorEnv[Observation, Any, NDArray[Any]]):
     def step(self, actions: Values) -> tuple[Observation, Reals, Flags, Flags, Info]:
         if len(self._generators) < self.num_envs:
             raise ResetNeeded("call reset(), for all worlds, before step()")
-        self._episodes.act(_actions("actions", actions, (self.num_envs, 8)))
-        acted = ~self._ended
+        acted, shape = ~self._ended, (self.num_envs, *self._rig.action_space.shape)
+        self._episodes.act(_actions("actions", any_numbers("actions", actions), shape), acted)
         self._steps += 1
         self._begin(np.flatnonzero(self._ended).tolist())
         outcome = self._episodes.outcome(acted)
@@ -148,7 +162,7 @@ class ClothVectorEnv(_Front, VectorEnv[Observation, Any, NDArray[Any]]):
         )
 
     def render(self) -> Any:
-        return tuple(self._episodes.observer.picture()) if self.render_mode else None
+        return tuple(self._rig.picture()) if self.render_mode else None
 
     def _seeds(self, seed: Any) -> list[int | None]:
         if seed is None or np.ndim(seed) == 0:

@@ -1,26 +1,21 @@
-"""A scripted demonstrator."""
+"""A scripted demonstrator for the pickers."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sateen._arguments import Reals
 from sateen._native import Error
 from sateen.tasks._environments import ClothEnv, ClothVectorEnv
-from sateen.tasks._goals import best_fit, on_plane
-from sateen.tasks._hands import STRIDE
-from sateen.tasks._observer import Observation
+from sateen.tasks._picker_hands import STRIDE
+from sateen.tasks._rig import Observation
+from sateen.tasks.measures import best_fit, in_space, on_plane
 
 # In the cloth's size.
 _PACE = 0.1  # per step, while it carries
 _ARCH = 0.2  # the height half way over; a higher one peels up more than half of a firm cloth
 _DROP = 0.06  # the height at which it lets go
 _NEAR = 0.02
-
-
-def _points(places: Any, heights: Any) -> Reals:
-    return np.stack(np.broadcast_arrays(places.real, places.imag, heights), axis=-1)
 
 
 class FoldingPolicy:
@@ -33,9 +28,12 @@ class FoldingPolicy:
         inner = getattr(env, "unwrapped", env)
         if not isinstance(inner, ClothEnv | ClothVectorEnv):
             raise TypeError(f"env is a {type(inner).__name__}: give one of Sateen's environments")
-        self._size = inner._episodes.table.size
-        self._reach = inner._episodes.table.picker_radius / self._size
-        self._plan = on_plane(inner._episodes.flat[inner.key_points]) / self._size
+        task = inner._episodes.task
+        if task.settings.robot != "pickers":
+            raise Error("env has a robot, and this policy moves pickers: use Expert(env)")
+        self._size = task.item.size
+        self._reach = task.item.picker_radius / self._size
+        self._plan = on_plane(task.item.flat[inner.key_points]) / self._size
         # The half that stays tells where the cloth lies.
         staying = self._plan.imag > 0
         if staying.sum() < 2 or (self._plan[:2].imag >= 0).any():
@@ -59,7 +57,7 @@ class FoldingPolicy:
         # Both corners cover the same share of their ways, along an arch.
         share = np.clip(((left - _PACE) / whole).mean(axis=-1, keepdims=True), 0, 1)
         heights = _DROP + (_ARCH * whole - _DROP) * np.sqrt(4 * share * (1 - share))
-        carry = _points(goals + share * turn * (self._plan[:2] - np.conj(self._plan[:2])), heights) - corners
+        carry = in_space(goals + share * turn * (self._plan[:2] - np.conj(self._plan[:2])), heights) - corners
         fetch = np.where(closed[..., None], 0, corners - pickers)
         moves = np.where(done[..., None], [0, 0, STRIDE], np.where(carrying[..., None], carry, fetch)) / STRIDE
         moves /= np.maximum(np.abs(moves).max(axis=-1, keepdims=True), 1)

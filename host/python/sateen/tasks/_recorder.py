@@ -1,5 +1,6 @@
 """Runs a policy and records its episodes."""
 
+import dataclasses
 import json
 import os
 import signal
@@ -13,10 +14,11 @@ from gymnasium.spaces import Box
 from gymnasium.vector import AutoresetMode, VectorEnv
 from numpy.typing import NDArray
 
-from sateen._arguments import Values, numbers, to_numpy, whole_number
+from sateen._arguments import Values, any_numbers, to_numpy, whole_number
 from sateen._native import Error
+from sateen.laundry import Item
 from sateen.tasks._dataset import Dataset, Episode
-from sateen.tasks._observer import Observation
+from sateen.tasks._rig import Observation
 
 Policy = Callable[[Observation], Values]
 
@@ -44,8 +46,12 @@ def _uninterrupted() -> Iterator[None]:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Item):
+        raise Error("garment must be a folder, for the recording to name it")
     if isinstance(value, Mapping):
         return dict(value)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return dataclasses.asdict(value)
     if isinstance(value, set | frozenset):
         return sorted(value)
     return os.fspath(value) if isinstance(value, os.PathLike) else to_numpy(value).tolist()
@@ -71,13 +77,13 @@ class _Worlds:
         self.count = 1 if self._single else env.num_envs
         self._action_space = env.action_space if self._single else env.single_action_space
         seen = env.observation_space if self._single else env.single_observation_space
-        self._farthest = float(np.max(seen["depth"].high)) if "depth" in seen.spaces else np.inf
+        self._farthest = {name: float(np.max(seen[name].high)) for name in seen.spaces if name.endswith("depth")}
         self._observation: Observation = {}
 
     def seen_by(self, world: int) -> Observation:
         seen = {name: np.array(part if self._single else part[world]) for name, part in self._observation.items()}
         # robomimic cuts depth off at 1.
-        return seen | {"scaled_depth": seen["depth"] / self._farthest} if np.isfinite(self._farthest) else seen
+        return seen | {f"scaled_{name}": seen[name] / far for name, far in self._farthest.items() if np.isfinite(far)}
 
     def reset(self, seeds: dict[int, int]) -> None:
         if self._single:
@@ -89,9 +95,9 @@ class _Worlds:
 
     def step(self, policy: Policy) -> list[NDArray[Any]]:
         """Per world: the action, the reward, whether the episode has ended, in success, and in failure."""
-        actions, space = numbers("the policy's action", policy(self._observation)), self._action_space
+        actions, space = any_numbers("the policy's action", policy(self._observation)), self._action_space
         if isinstance(space, Box) and actions.shape[-1:] == space.shape[-1:]:
-            actions = np.clip(actions, space.low, space.high)
+            actions = np.where(np.isfinite(actions), np.clip(actions, space.low, space.high), actions)
         actions = actions.astype(space.dtype)
         self._observation, rewards, terminated, truncated, info = self._env.step(actions)
         results = [

@@ -1,4 +1,4 @@
-"""Observations, each with a leading axis of worlds."""
+"""The pickers' observations, each with a leading axis of worlds."""
 
 from typing import Any
 
@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 
 from sateen._arguments import Indices, Reals, to_numpy
 from sateen._native import Error
-from sateen.cameras import Camera, Sensors
+from sateen.cameras import Camera
 from sateen.pickers import Pickers
-from sateen.tasks._goals import Goal
+from sateen.sensors import Sensors
+from sateen.tasks._rig import Observation
 from sateen.tasks._settings import OBSERVATIONS
-from sateen.tasks._table import Table
-
-Observation = dict[str, NDArray[Any]]
+from sateen.tasks._task import Task
 
 # In the cloth's size. Lengths are clipped to it, as spaces want bounds and the table reaches to the horizon.
 _FARTHEST = 20
@@ -33,16 +32,16 @@ def choose_key_points(flat: Reals, count: int) -> Indices:
     return np.array(chosen, dtype=np.int32)
 
 
-class Observer:
-    def __init__(self, table: Table, flat: Reals, goal: Goal, sensors: Sensors, pickers: Pickers) -> None:
-        self._settings = settings = table.settings
+class PickerObserver:
+    def __init__(self, task: Task, sensors: Sensors, pickers: Pickers) -> None:
+        self._settings = settings = task.settings
         self._sensors = sensors
         self._pickers = pickers
-        self._farthest = far = np.float32(_FARTHEST * table.size)
-        self.key_points = choose_key_points(flat, settings.key_points)
-        width, height = settings.image_size
-        eye, target = table.size * np.array([goal.eye, goal.target])
-        up = (0, 1, 0) if goal.eye[:2] == goal.target[:2] else (0, 0, 1)
+        self._farthest = far = np.float32(_FARTHEST * task.item.size)
+        self.key_points = choose_key_points(task.item.flat, settings.key_points)
+        width, height = settings.image_size or (128, 128)
+        eye, target = task.item.size * np.array(task.view)
+        up = (0, 1, 0) if (eye[:2] == target[:2]).all() else (0, 0, 1)
         self.camera = Camera.look_at(eye, target, up=up, size=(width, height), fov=55)
         parts: dict[str, spaces.Space[Any]] = {
             "key_points": spaces.Box(-far, far, (settings.key_points, 3)),
