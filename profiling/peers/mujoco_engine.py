@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-import mujoco
 import numpy as np
 
+import mujoco
 from examples.mesh import Floats
 from peers.problem import Problem
 from peers.setting import Setting
@@ -71,6 +71,14 @@ def _add_flex(root: Element, problem: Problem, method: str) -> None:
         {"selfcollide": "auto"} if problem.self_contact else {"selfcollide": "none", "contype": 0, "conaffinity": 0}
     )
     _add(flex, "contact", ipc=str(method == "ipc").lower(), friction=fabric.friction, **contact)
+
+
+def cloth_alone(problem: Problem, method: str) -> str:
+    """As MJCF, to be attached to another model."""
+    root = Element("mujoco")
+    _add_vertices(_add(root, "worldbody"), problem)
+    _add_flex(root, problem, method)
+    return tostring(root, encoding="unicode")
 
 
 def _mjcf(problem: Problem, setting: Setting) -> str:

@@ -1,4 +1,6 @@
+import os
 import signal
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -27,3 +29,27 @@ def towel(tmp_path_factory):
         "device": "cpu",
         "threads": 1,
     }
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Gives the path of a file among the real data, or skips."""
+
+    def find(name):
+        file = Path(os.environ.get("SATEEN_DATA", ""), name)
+        if not file.exists():
+            pytest.skip(f"SATEEN_DATA does not lead to {name}")
+        return file.absolute()
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def local(tmp_path_factory):
+    """Settings that keep a task to one core and to a cache of its own."""
+    return {"cache": tmp_path_factory.mktemp("laundry"), "device": "cpu", "threads": 1}
+
+
+@pytest.fixture(scope="session")
+def drag_task(pytestconfig):
+    return f"{pytestconfig.rootpath}/host/python/examples/drag_task.py:DragCloth"

@@ -1,9 +1,9 @@
 """The coupling against the laws of momentum, statics and impact, with real MuJoCo."""
 
-import mujoco
 import numpy as np
 import pytest
 
+import mujoco
 import sateen
 from sateen.mujoco import Coupling
 from soaks.loads import HAND
@@ -279,3 +279,27 @@ def test_each_world_needs_its_own_data():
     model = model_of(FLOOR)
     with pytest.raises(sateen.Error, match="datas"):
         Coupling(sateen.Simulation([sheet(62.5)] * 2, device="cpu"), model, [mujoco.MjData(model)] * 2)
+
+
+def test_controls_ramp_and_worlds_that_are_not_chosen_stand_still():
+    slider = '<body pos="0 0 1"><joint name="lift" type="slide"/><geom size="0.05" mass="2"/></body>'
+    text = f'<mujoco><option gravity="0 0 0"/><worldbody>{slider}</worldbody><actuator><motor joint="lift"/></actuator>'
+    model = mujoco.MjModel.from_xml_string(f"{text}</mujoco>")
+    sim, datas, coupling = coupled(sheet(62.5, gravity=0), model, worlds=2)
+    coupling.step(3, [1], ctrl=[[4.0]])
+    # The force rises in 24 equal steps.
+    assert datas[1].qvel[0] == pytest.approx(4 / 2 * 0.002 * 25 / 2)
+    assert (datas[1].ctrl[0], datas[0].time, sim.time[0]) == (4, 0, 0)
+
+
+def test_an_error_in_mujoco_is_raised_and_threads_change_no_bit():
+    model = model_of(FLOOR, ball(0.5, (0, 0, 0.053)))
+    sim, datas = sateen.Simulation([sheet(62.5, THICKNESS / 2)] * 3, "cpu", 2), [mujoco.MjData(model) for _ in range(3)]
+    coupling = Coupling(sim, model, datas)
+    _, (alone,), single = coupled(sheet(62.5, THICKNESS / 2), model)
+    for each in (coupling, single):
+        each.step(5)
+    assert all(data.qpos.tobytes() == alone.qpos.tobytes() for data in datas)
+    model.opt.integrator = 99
+    with pytest.raises(sateen.Error, match=r"MuJoCo failed: .*integrator"):
+        coupling.step()

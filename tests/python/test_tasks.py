@@ -6,7 +6,7 @@ from gymnasium.vector import AutoresetMode
 from numpy.testing import assert_allclose, assert_array_equal
 
 import sateen
-from sateen.tasks import FoldingPolicy, _starts
+from sateen.tasks import FoldingPolicy
 
 SEEING = {"observe": ["image", "depth", "point_cloud"], "image_size": (32, 24), "cloud_points": 20}
 IDLE = np.zeros(8)
@@ -150,12 +150,15 @@ def test_starts_are_kept_by_content_and_made_again_if_damaged(towel, tmp_path, m
             "key_points"
         ]
 
-    first = start()
+    def simulate_with_props_only(table, *worlds_and_props):
+        return simulate(table, *worlds_and_props) if len(worlds_and_props) == 2 else pytest.fail("simulated")
+
+    first, simulate = start(), sateen.laundry._table.Table.simulate
     [crumpled] = tmp_path.glob("crumpled-*")
     crumpled.write_bytes(crumpled.read_bytes()[:100])
     assert_array_equal(start(), first)
     assert len(list(tmp_path.iterdir())) == 2
-    monkeypatch.setattr(_starts, "_settled", lambda sim: pytest.fail("simulated"))
+    monkeypatch.setattr(sateen.laundry._table.Table, "simulate", simulate_with_props_only)
     assert_array_equal(start(mesh=tuple(part.tolist() for part in towel["mesh"])), first)
     with pytest.raises(pytest.fail.Exception):
         start(fabric="denim")

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from sateen.tasks import record
-from sateen.tasks._hands import Hands
+from sateen.tasks._picker_hands import PickerHands
 from small_scenes import VERTICES, lying, picker, simulate
 from soaks.case import Case
 from soaks.runs import crossed_frames
@@ -61,9 +61,9 @@ def test_a_picker_stops_before_it_pulls_the_cloth_into_the_rail(towel):
 
 def test_an_episode_whose_cloth_is_driven_through_the_table_is_marked(towel, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        Hands, "_above_table", lambda _, start, end, held: end - held.any(axis=2)[..., None] * [0, 0, 0.02]
+        PickerHands, "_above_table", lambda _, start, end, held: end - held.any(axis=2)[..., None] * [0, 0, 0.02]
     )
-    monkeypatch.setattr(Hands, "_slip", lambda _: None)
+    monkeypatch.setattr(PickerHands, "_slip", lambda _: None)
 
     def press(observation):
         corner = observation["key_points"][0]

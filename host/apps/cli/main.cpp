@@ -230,12 +230,14 @@ CLI::App* add_export(CLI::App& app, ExportArguments& arguments) {
   return &command;
 }
 
-// The package's own command takes these words before they come here.
-CLI::App* add_collect(CLI::App& app) {
-  CLI::App& command =
-      *app.add_subcommand("collect", "Record a robot's task as a LeRobot data set; needs the Python package");
+// The package's own command takes these before they come here.
+void add_python_command(CLI::App& app, const std::string& name, const std::string& description) {
+  CLI::App& command = *app.add_subcommand(name, description + "; needs the Python package");
   command.set_help_flag();
-  return command.prefix_command();
+  command.prefix_command()->callback([name] {
+    throw Error("this is the Python package's; after `pip install 'sateen[collect]'`, run `python -m sateen " + name +
+                "`");
+  });
 }
 
 CLI::App* add_view(CLI::App& app, ViewArguments& arguments) {
@@ -314,7 +316,8 @@ Exit parse_and_run(int argc, char** argv) {
   const CLI::App* check_command = add_check(app, check_arguments);
   const CLI::App* export_command = add_export(app, export_arguments);
   const CLI::App* view_command = add_view(app, view_arguments);
-  const CLI::App* collect_command = add_collect(app);
+  add_python_command(app, "laundry", "Sew a pattern, and lay it flat for a robot's task");
+  add_python_command(app, "collect", "Record a robot's task as a LeRobot data set");
   add_bench(app, bench_arguments);
   try {
     app.parse(argc, argv);
@@ -329,8 +332,6 @@ Exit parse_and_run(int argc, char** argv) {
   if (check_command->parsed()) return check(check_arguments);
   if (export_command->parsed()) return export_result(export_arguments);
   if (view_command->parsed()) return view(view_arguments);
-  if (collect_command->parsed())
-    throw Error("the Python package collects; after `pip install 'sateen[collect]'`, run `python -m sateen collect`");
   return run_bench(bench_arguments);
 }
 

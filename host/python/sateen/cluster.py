@@ -22,20 +22,24 @@ from sateen import _native
 __all__ = ["main"]
 
 _SHARDS_PER_SLOT = 8  # so that the last ones leave the cluster idle only briefly
-_RETRIES = 10
+RETRIES = 10
 _OBJECT_STORE = 100 << 20  # bytes; only messages pass through it
 _PR_SET_PDEATHSIG = 1
 _BAD_INPUT = 2
+_LIBC = ctypes.CDLL(None)
+
+
+def die_with_parent() -> None:
+    _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def _batch(arguments: list[str]) -> subprocess.CompletedProcess[str]:
-    prctl = ctypes.CDLL(None).prctl
     return subprocess.run(
         [sys.executable, "-m", "sateen", "batch", *arguments],
         capture_output=True,
         text=True,
         errors="replace",
-        preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL),
+        preexec_fn=die_with_parent,
         check=False,
     )
 
@@ -71,10 +75,12 @@ def _local_environment() -> Iterator[dict[str, str]]:
 
 
 @contextlib.contextmanager
-def _connected(address: str | None) -> Iterator[Any]:
+def connected(address: str | None) -> Iterator[Any]:
     with contextlib.ExitStack() as stack:
         if address is None:
-            os.environ.update(stack.enter_context(_local_environment()))
+            own = stack.enter_context(_local_environment())
+            stack.callback(os.environ.update, {name: os.environ[name] for name in own if name in os.environ})
+            os.environ.update(own)
         try:
             import ray
         except ImportError:
@@ -102,7 +108,7 @@ def _submit(ray: Any, options: argparse.Namespace, common: list[str]) -> list[An
     shards = options.shards or _SHARDS_PER_SLOT * max(int(slots), 1)
     device = "cuda" if on_gpu else "cpu"
     print(f"{shards} shards on {device}, {int(slots)} at a time", file=sys.stderr)
-    task = ray.remote(num_cpus=options.threads, num_gpus=int(on_gpu), max_retries=_RETRIES, retry_exceptions=True)(
+    task = ray.remote(num_cpus=options.threads, num_gpus=int(on_gpu), max_retries=RETRIES, retry_exceptions=True)(
         _run_shard
     )
     each = [*common, "--jobs", "1", "--threads", str(options.threads), "--device", device]
@@ -149,7 +155,7 @@ def main(arguments: list[str] | None = None) -> int:
     options = _parse(arguments)
     common = [str(options.jobs.absolute()), "-o", str(options.out.absolute()), *(f"--set={one}" for one in options.set)]
     try:
-        with _connected(options.address) as ray:
+        with connected(options.address) as ray:
             tasks = _submit(ray, options, common)
             code = _wait(ray, tasks)
     except ConnectionError as error:

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sateen import _native
+from sateen._commands.usd import SUFFIXES as _USD_SUFFIXES
 from sateen._native import Error
 from sateen._scenes import Encoder
-from sateen._usd_command import SUFFIXES as _USD_SUFFIXES
 
 File: TypeAlias = str | os.PathLike[str]
 

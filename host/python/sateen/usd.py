@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sateen import _native
-from sateen._usd_command import SUFFIXES
+from sateen._commands.usd import SUFFIXES
 
 try:
     from pxr import Gf, Sdf, Tf, Usd, UsdGeom, Vt

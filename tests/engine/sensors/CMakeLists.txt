@@ -1,1 +1,1 @@
-sateen_test(sensors_test SOURCES images_test.cpp measures_test.cpp LINK sateen_engine sateen_test_support sateen_checked_cuda)
+sateen_test(sensors_test SOURCES effects_test.cpp images_test.cpp measures_test.cpp LINK sateen_engine sateen_test_support sateen_checked_cuda)

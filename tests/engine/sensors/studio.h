@@ -22,6 +22,7 @@ struct Picture {
   std::vector<std::uint8_t> colour;
   std::vector<float> depth;
   std::vector<int> mask;
+  std::vector<float> flow{};
   bool operator==(const Picture&) const = default;
 };
 
@@ -59,10 +60,11 @@ class Studio {
     return world;
   }
 
-  Picture render(const Cameras& cameras) {
-    const sensing::Images images = sensors.render(snapshot, cameras);
+  Picture render(const Cameras& cameras, const sensing::Effects& effects = {}) {
+    const sensing::Images images = sensors.render(snapshot, {&cameras, 1}, effects).front();
     const std::size_t pixels = snapshot.worlds.size() * cameras.width * cameras.height;
-    return {fetch(images.colour, 3 * pixels), fetch(images.depth, pixels), fetch(images.mask, pixels)};
+    return {fetch(images.colour, 3 * pixels), fetch(images.depth, pixels), fetch(images.mask, pixels),
+            images.flow ? fetch(images.flow, 2 * pixels) : std::vector<float>{}};
   }
 
   Cloud cloud(const Cameras& cameras, int count, std::uint64_t seed) {

@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import os
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -17,13 +16,12 @@ from sateen._scenes import Encoder
 from sateen.laundry._table import Options, Table
 
 # The version is also that of the ways in which they are made.
-_STARTS = Format("cache of starts", 2)
+_STARTS = Format("cache of starts", 3)
 
 
 def cached_path(options: Options, kind: str, content: str) -> Path:
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sateen"
     digest = hashlib.sha256(f"{_STARTS.version} {_native.version} {content}".encode()).hexdigest()
-    return Path(home if options.cache is None else options.cache) / f"{kind}-{digest[:32]}"
+    return Path(options.folder) / f"{kind}-{digest[:32]}"
 
 
 def cached(table: Table, kind: str, count: int, make: Callable[[], Reals]) -> Reals:

@@ -154,7 +154,9 @@ def load(folder: File, options: Options | None = None) -> Item:
         raise Error(f"{os.fspath(folder)} holds no laundry that can be read: {error}") from None
 
 
-def _built_in(name: str, length: float, fabric: str | Mapping[str, Any], options: Options | None) -> Item:
+def _built_in(
+    name: str, resolution: float, length: float, fabric: str | Mapping[str, Any], options: Options | None
+) -> Item:
     options, pattern = options or Options(), _PATTERNS / f"{name}.json"
     keys = read_fabric(fabric)
     folder = cached_path(options, name, f"{VERSION} {pattern.read_text()} {length} {keys} {options.quality}")
@@ -165,7 +167,7 @@ def _built_in(name: str, length: float, fabric: str | Mapping[str, Any], options
     settings = {f"fabrics.own.{key}": value for key, value in keys.items()}
     try:
         return from_pattern(
-            pattern, folder, length=length, resolution=0.04, options=options, fabric="own", set=settings
+            pattern, folder, length=length, resolution=resolution, options=options, fabric="own", set=settings
         )
     except OSError as error:
         if error.errno not in (errno.EEXIST, errno.ENOTEMPTY):
@@ -173,11 +175,13 @@ def _built_in(name: str, length: float, fabric: str | Mapping[str, Any], options
         return load(folder, options)  # another process was first
 
 
-def tshirt(length: float = 0.36, fabric: str | Mapping[str, Any] = "interlock", options: Options | None = None) -> Item:
+def tshirt(length: float = 0.42, fabric: str | Mapping[str, Any] = "interlock", options: Options | None = None) -> Item:
     """By default a toddler's, which two small arms can reach across."""
-    return _built_in("tshirt", length, fabric, options)
+    return _built_in("tshirt", 0.04, length, fabric, options)
 
 
-def trousers(length: float = 0.5, fabric: str | Mapping[str, Any] = "rib_knit", options: Options | None = None) -> Item:
+def trousers(
+    length: float = 0.46, fabric: str | Mapping[str, Any] = "rib_knit", options: Options | None = None
+) -> Item:
     """By default a toddler's."""
-    return _built_in("trousers", length, fabric, options)
+    return _built_in("trousers", 0.033, length, fabric, options)

@@ -45,11 +45,16 @@ def _middle(flat: Reals, rim: Indices, ends: tuple[int, int], way: int) -> int:
     return int(rim[np.argmin(4 * aside - way * flat[rim, 1])])
 
 
+def _round_the_trunk(placed: Reals, openings: list[Indices]) -> list[Indices]:
+    """Those that lie to both sides of the body's middle, from the lowest up."""
+    both = [rim for rim in openings if placed[rim, 0].min() < 0 < placed[rim, 0].max()]
+    return sorted(both or openings, key=lambda rim: placed[rim, 1].mean())
+
+
 def _upper(flat: Reals, placed: Reals, openings: list[Indices]) -> dict[str, int]:
-    every = np.arange(len(flat), dtype=np.int32)
-    central = [rim for rim in openings if np.abs(placed[rim, 0]).min() < _HALF_NECK] or openings
-    neck = max(central, key=lambda rim: placed[rim, 1].max())
-    marks = {"collar": _nearest(placed, neck, (0, placed[neck, 1].max(), placed[neck, 2].min()))}
+    every, neck = np.arange(len(flat), dtype=np.int32), _round_the_trunk(placed, openings)[-1]
+    # The middle of its back.
+    marks = {"collar": int(neck[np.argmin(5 * np.abs(placed[neck, 0]) - 2 * placed[neck, 1] + placed[neck, 2])])}
     for side, sign in _SIDES.items():
         marks[f"{side}_shoulder"] = _nearest(placed, every, (sign * _SHOULDER[0], _SHOULDER[1]))
         outer = [rim for rim in openings if (sign * placed[rim, 0]).min() > _HALF_NECK and placed[rim, 1].max() > _KNEE]
@@ -91,11 +96,10 @@ def landmarks_of(flat: Reals, placed: Reals, triangles: Indices) -> tuple[str, d
     if is_upper:
         marks |= _upper(flat, placed, openings)
     else:
-        waist = max(openings, key=lambda rim: placed[rim, 1].max())
+        waist = _round_the_trunk(placed, openings)[-1]
         marks |= {f"{side}_waist": _farthest(flat, waist, sign, 1) for side, sign in _SIDES.items()}
         marks["waist"] = _middle(flat, waist, (marks["left_waist"], marks["right_waist"]), 1)
-    central = [rim for rim in openings if np.abs(placed[rim, 0]).min() < _ARMHOLE] or openings
-    hem = min(central, key=lambda rim: placed[rim, 1].min())
+    hem = _round_the_trunk(placed, openings)[0]
     for side, sign in _SIDES.items():
         marks[f"{side}_hem"] = _farthest(flat, legs.get(side, hem), sign, -0.5)
         if legs:

@@ -15,10 +15,10 @@ _DENSITY = 0.3
 # Slippery, so that no wrinkle stays, and stiff enough to push wrinkles out.
 _STAND_IN = {"density": _DENSITY, "stretch": 400, "shear": 100, "friction": 0}
 _BENDING_LENGTH = 0.7  # edges
-_GUIDING_RATE = 10  # rad/s, of the springs that draw it to where its pattern lies
-_STRONGEST_PULL = 2  # g
+_GUIDING_RATE = 20  # rad/s, of the springs that draw it to where its pattern lies
+_STRONGEST_PULL = 5  # g
 # Seconds, and at their end the share of that guide, of a spreading pull away from the middle, and of gravity.
-_PROGRAMME = np.array([[0, 1, 0, 0], [0.8, 1, 0.3, 0], [1.6, 0.1, 0.5, 3], [2.4, 0, 0.3, 3], [2.8, 0, 0, 2]])
+_PROGRAMME = np.array([[0, 1, 0, 0], [0.8, 1, 0.3, 0], [1.6, 0.02, 0.5, 3], [2.4, 0, 0.3, 3], [2.8, 0, 0, 2]])
 
 
 def _pulls(points: Reals, guide: Reals, shares: Reals) -> Reals:

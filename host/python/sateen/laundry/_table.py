@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,11 @@ class Options:
     quality: str = "default"
     device: str = "auto"
     threads: int = 0
+
+    @property
+    def folder(self) -> str:
+        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        return os.fspath(home / "sateen" if self.cache is None else self.cache)
 
 
 def vertex_weights(points: Reals, triangles: Indices) -> Reals:

@@ -5,6 +5,7 @@ and a grip.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 import mujoco
 from sateen._arguments import Reals
@@ -17,10 +18,16 @@ _HOME_DISTANCE, _HOME_HEIGHT = 0.26, 0.2  # m from the table's middle
 _WORKSPACE = 1.5  # m
 
 
-def pointing_down(yaw: float) -> Reals:
-    """The quaternion of a tool whose fingers part along that angle from x."""
+def pointing_down(yaw: float, lean: complex = 0) -> Reals:
+    """The quaternion of a tool whose fingers part along that angle from x.
+
+    With a `lean`, the hand tilts from its tip towards that way on the table, by as many radians as it is long.
+    """
     x, y = np.cos(yaw), np.sin(yaw)
-    return quaternion_of(np.array([[-y, x, 0], [x, y, 0], [0, 0, -1]]))
+    axes = np.array([[-y, x, 0], [x, y, 0], [0, 0, -1]])
+    turn = quaternion_of(axes)
+    mujoco.mju_quatIntegrate(turn, np.array([-lean.imag, lean.real, 0]) @ axes, 1)
+    return turn
 
 
 class Arms:
@@ -77,6 +84,11 @@ class Arms:
             turn = quaternion_of(axes)
             rows.append([*tip - self._centre, *np.copysign(1, turn @ pointing_down(yaw)) * turn, limb.opening(data)])
         return np.array(rows)
+
+    @staticmethod
+    def tools_at(positions: Reals, yaws: Reals, leans: NDArray[np.complex128], grips: Reals) -> Reals:
+        """The tool command for hands that point down, as pointing_down() has it."""
+        return np.column_stack([positions, list(map(pointing_down, yaws, leans)), grips]).ravel()
 
     def joints_for(self, world: int, tools: Reals) -> Reals:
         """The joint command that takes the tools there, under the arms' weight. A quaternion of 0 points down."""

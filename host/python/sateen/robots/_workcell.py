@@ -13,7 +13,7 @@ from sateen.robots._description import Arm, Robot, spec_of
 _Geom, _Joint = mujoco.mjtGeom, mujoco.mjtJoint
 _TABLE = (0.65, 0.5, 0.02)  # half its sides
 # Cloth on varnished wood. MuJoCo's default of 1 would hold a towel as fast as the fingers do.
-TABLE_FRICTION = 0.35
+TABLE_FRICTION = 0.5
 _HULL_POINTS = 32
 _PROP_TYPES = {"sphere": _Geom.mjGEOM_SPHERE, "capsule": _Geom.mjGEOM_CAPSULE, "cylinder": _Geom.mjGEOM_CYLINDER}
 # The joints of a floating hand, with their stiffness in N/m or N m.
@@ -110,8 +110,8 @@ def _furnish(spec: mujoco.MjSpec, robot: Robot) -> str:
     return name
 
 
-def workcell_of(robot: Robot, props: Sequence[Mapping[str, Any]], frame: float) -> Workcell:
-    """Its timestep is shortened to divide the frame."""
+def workcell_spec(robot: Robot, props: Sequence[Mapping[str, Any]], frame: float) -> tuple[mujoco.MjSpec, Robot]:
+    """Its timestep is shortened to divide the frame. The robot comes back with the names that it has there."""
     spec, robot = _floating(robot) if robot.floating else (spec_of(robot.model), robot)
     _clear_table(spec, robot)
     table = _furnish(spec, robot)
@@ -120,8 +120,12 @@ def workcell_of(robot: Robot, props: Sequence[Mapping[str, Any]], frame: float) 
     spec.option.timestep = frame / np.ceil(frame / spec.option.timestep - 1e-9)
     for mesh in spec.meshes:
         mesh.maxhullvert = _HULL_POINTS if mesh.maxhullvert < 0 else mesh.maxhullvert
+    return spec, replace(robot, table=table)
+
+
+def compiled(spec: mujoco.MjSpec, robot: Robot) -> Workcell:
     try:
         model = spec.compile()
     except ValueError as error:
         raise Error(f"{robot.model}: {str(error).strip()}") from None
-    return Workcell(robot, model, model.geom(table).id)
+    return Workcell(robot, model, model.geom(robot.table).id)

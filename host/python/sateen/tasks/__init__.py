@@ -41,7 +41,8 @@ def register(name: str, task: type[Task]) -> str:
         identifier,
         entry_point="sateen.tasks:ClothEnv",
         vector_entry_point="sateen.tasks:ClothVectorEnv",
-        max_episode_steps=round(task.seconds * Settings.fps),
+        # With a robot the steps follow the setting fps, and so the environment counts them itself.
+        max_episode_steps=round(task.seconds * Settings.fps) if task.robot == "pickers" else None,
         kwargs={"task": name},
     )
     return identifier

@@ -16,7 +16,7 @@ from sateen.laundry._table import DRAG
 from sateen.mujoco import Coupling
 from sateen.robots._arms import Arms
 from sateen.robots._grips import Touch
-from sateen.robots._workcell import workcell_of
+from sateen.robots._workcell import compiled, workcell_spec
 from sateen.simulation import Simulation
 from sateen.tasks._rig import Observation
 from sateen.tasks._studio import Studio
@@ -38,7 +38,7 @@ def _scene_of(task: Task, model: mujoco.MjModel) -> dict[str, Any]:
         panels = {panel: names[name] for panel, name in item.cloth.get("panels", {}).items()}
         own = {"fabric": names[item.cloth["fabric"]], "panels": panels, "translate": [0, 0, 4 + index * item.size]}
         cloths.append({**item.cloth, **own})
-    solver = {"quality": task.settings.quality, "drag": DRAG}
+    solver = {"quality": task.settings.options.quality, "drag": DRAG}
     time = {"fps": FRAME_RATE}
     return {
         "up": "z",
@@ -58,12 +58,13 @@ class ArmRig:
             raise Error(
                 f'{type(task).__name__} needs {task.arms} arms, and the robot "{robot.name}" has {len(robot.arms)}'
             )
-        self.cell = cell = workcell_of(robot, task.layout.props, 1 / FRAME_RATE)
+        self.cell = cell = compiled(*workcell_spec(robot, task.layout.props, 1 / FRAME_RATE))
         self.arms = Arms(cell, worlds)
         self.origin = np.array(robot.centre)
         self.sim = Simulation([_scene_of(task, cell.model)] * worlds, settings.device, settings.threads)
         self.coupling = Coupling(self.sim, cell.model, self.arms.datas)
         self._table = self.coupling.colliders[:, self.coupling.geoms.tolist().index(cell.table)]
+        self.table_frictions = np.zeros(worlds)
         self.studio = Studio(task, cell, self.coupling)
         self.sensors = self.studio.sensors
         firsts = np.cumsum([0, *(len(item.flat) for item in task.layout.cloths)])
@@ -85,7 +86,8 @@ class ArmRig:
     def reset(self, generators: Mapping[int, np.random.Generator]) -> None:
         worlds = list(generators)
         shares = np.array([generator.random() for generator in generators.values()])
-        self.sim.set_friction(self._settings.drawn("table", "friction", shares), self._table[worlds])
+        self.table_frictions[worlds] = self._settings.drawn("table", "friction", shares)
+        self.sim.set_friction(self.table_frictions[worlds], self._table[worlds])
         self.coupling.reset(worlds)
         self.arms.reset(worlds)
         for world, generator in generators.items():

@@ -10,8 +10,9 @@ from sateen._native import Error
 from sateen.tasks._picker_tasks import Flatten, Fold, Hang
 from sateen.tasks._settings import Settings
 from sateen.tasks._task import Task
+from sateen.tasks.flattening import FlattenTowel
 from sateen.tasks.garments import FoldTrousers, FoldTshirt
-from sateen.tasks.towels import FlattenTowel, FoldTowel, HangTowel, TakeFromPile
+from sateen.tasks.towels import FoldTowel, HangTowel, TakeFromPile
 
 TASKS: dict[str, type[Task]] = {
     "flatten": Flatten,
@@ -53,4 +54,7 @@ def task_class(task: str | type[Task]) -> type[Task]:
 
 def make_task(task: str | type[Task], settings: Settings) -> Task:
     kind = task_class(task)
-    return kind(dataclasses.replace(settings, robot=kind.robot) if settings.robot is None else settings)
+    robot = kind.robot if settings.robot is None else settings.robot
+    # A robot moves slowly, and folds came out alike with half the substeps.
+    quality = settings.quality or ("default" if robot == "pickers" else "draft")
+    return kind(dataclasses.replace(settings, robot=robot, quality=quality))

@@ -51,6 +51,7 @@ class _Front:
         self.task = make_task(task, Settings(**settings))
         self._episodes = Episodes(self.task, worlds)
         self._rig = self._episodes.rig
+        self._own_limit = np.inf if self.task.settings.robot == "pickers" else self.task.steps
         self.sim = self._episodes.sim
         self.key_points = self._rig.key_points
         self.metadata = self.metadata | {"render_fps": self.task.settings.fps}
@@ -75,22 +76,29 @@ class ClothEnv(_Front, gymnasium.Env[Observation, Any]):
         self.render_mode = render_mode
         self.observation_space = self._rig.observation_space
         self.action_space = self._rig.action_space
-        self._begun = False
+        self._steps: int | None = None
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
         super().reset(seed=seed)
         self._episodes.begin({0: self.np_random})
-        self._begun = True
+        self._steps = 0
         return self._observe(acted=False)
 
     def step(self, action: Values) -> tuple[Observation, float, bool, bool, Info]:
-        if not self._begun:
+        if self._steps is None:
             raise ResetNeeded("call reset() before step()")
         self._episodes.act(
             _actions("action", numbers("action", action), self._rig.action_space.shape), np.array([True])
         )
         observation, info = self._observe(acted=True)
-        return observation, info["progress"] - 1, info["is_success"], info["failed"], info
+        self._steps += 1
+        return (
+            observation,
+            info["progress"] - 1,
+            info["is_success"],
+            info["failed"] or self._steps >= self._own_limit,
+            info,
+        )
 
     def render(self) -> Any:
         return self._rig.picture()[0] if self.render_mode else None
@@ -150,7 +158,7 @@ class ClothVectorEnv(_Front, VectorEnv[Observation, Any, NDArray[Any]]):
         self._steps += 1
         self._begin(np.flatnonzero(self._ended).tolist())
         outcome = self._episodes.outcome(acted)
-        truncated = outcome.failed | (self._steps >= self._limit)
+        truncated = outcome.failed | (self._steps >= min(self._limit, self._own_limit))
         self._ended = outcome.success | truncated
         rewards = np.where(acted, outcome.progress - 1, 0)
         return (

@@ -1,10 +1,12 @@
 """Runs a task's script as a policy."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sateen._arguments import Reals
 from sateen._native import Error
 from sateen.tasks._environments import ClothEnv, ClothVectorEnv
 from sateen.tasks._episodes import Episodes, Flags
@@ -13,9 +15,29 @@ from sateen.tasks._rig import Observation
 from sateen.tasks._task import Steps, Task
 
 if TYPE_CHECKING:
+    from sateen.robots import Grip
+    from sateen.robots._arms import Arms
     from sateen.tasks._arm_rig import ArmRig
 
 _OVER = object()
+
+
+class Script:
+    """One episode of one world."""
+
+    def __init__(self, task: Task, arms: "Arms", world: int) -> None:
+        self._task, self._arms, self._world = task, arms, world
+        self._hands = Hands(task, arms.homes, arms.home_yaws, arms.bases, [limb.stroke for limb in arms.limbs])
+        self._steps: Steps | None = None
+        self.has_ended = False
+
+    def action(self, cloths: Sequence[Reals], grips: Sequence["Grip"]) -> Reals:
+        hands, arms = self._hands, self._arms
+        hands.sense(cloths, arms.tools(self._world), grips)
+        self._steps = self._steps or self._task.expert(hands)
+        self.has_ended = next(self._steps, _OVER) is _OVER
+        tools = arms.tools_at(hands.goals, hands.yaws, hands.leans, hands.openings)
+        return arms.joints_for(self._world, tools) if self._task.settings.control == "joints" else tools
 
 
 class Scripts:
@@ -27,33 +49,21 @@ class Scripts:
         self._episodes = episodes
         self._rig: ArmRig = episodes.rig  # type: ignore[assignment]
         self._begun = np.full(len(episodes.sim), -1)
-        self._running: dict[int, tuple[Hands, Steps]] = {}
+        self._running: dict[int, Script] = {}
         self.ended: Flags = np.zeros(len(episodes.sim), dtype=bool)
 
     def actions(self, acting: Flags) -> NDArray[np.float32]:
         """A script that has ended holds still."""
-        from sateen.robots._arms import pointing_down
-
         episodes, arms, space = self._episodes, self._rig.arms, self._rig.action_space
         points, actions = episodes.points(), np.zeros((len(acting), *space.shape))
         for world in np.flatnonzero(acting).tolist():
             if self._begun[world] != episodes.begun[world]:
                 self._begun[world] = episodes.begun[world]
-                hands = Hands(
-                    episodes.task, arms.homes, arms.home_yaws, arms.bases, [limb.stroke for limb in arms.limbs]
-                )
-                self._running[world] = hands, _script(episodes.task, hands)
-            hands, script = self._running[world]
-            hands.sense(np.split(points[world], episodes.firsts[1:-1]), arms.tools(world), self._rig.grips[world])
-            self.ended[world] = next(script, _OVER) is _OVER
-            tools = np.column_stack([hands.goals, [pointing_down(yaw) for yaw in hands.yaws], hands.openings]).ravel()
-            actions[world] = arms.joints_for(world, tools) if episodes.task.settings.control == "joints" else tools
+                self._running[world] = Script(episodes.task, arms, world)
+            cloths = np.split(points[world], episodes.firsts[1:-1])
+            actions[world] = self._running[world].action(cloths, self._rig.grips[world])
+            self.ended[world] = self._running[world].has_ended
         return np.asarray(np.clip(actions, space.low, space.high), dtype=np.float32)
-
-
-def _script(task: Task, hands: Hands) -> Steps:
-    """It begins only once the hands have sensed."""
-    yield from task.expert(hands)
 
 
 class Expert:

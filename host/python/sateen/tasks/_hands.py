@@ -1,23 +1,42 @@
 """What an expert's script sees and does. Arms count from 0, and a place is x + iy on the table."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sateen._arguments import Reals
 from sateen.tasks._task import Steps, Task, in_space, on_plane
+from sateen.tasks.measures import unit
 
 if TYPE_CHECKING:
     from sateen.robots import Grip
 
 _SPEED = 0.4  # m/s, in the mean
+_QUICKEST = 0.2  # s for a move
 _TURNING = 2.5  # rad/s
+_MOST_TWIST = 2.5  # rad from home
 _HOVER = 0.04  # m above the cloth
-_PINCH = 0.05  # m between the fingers as they come down
-import os
+_PINCH = 0.07  # m between the fingers as they come down
 
-_PRESS = float(os.environ.get("PRESS", 0.0008))  # m that the tool aims below the cloth's top
+_PRESSED = -0.002  # m above the table that a pinch aims at; ALOHA's servos then press each finger with 15 N
+_FOLDING = 0.25  # m/s
+_LAID = 0.01  # m above the table at which a fold is let go
+_FIRST_SHARE, _OVER = 0.8, 0.025  # of a fold's span, and m above the table, where it first lands
+_MOST_PULL = 0.05  # m
+
+
+def _mirrored(places: Any, crease: Any, way: Any) -> Any:
+    return crease + way**2 * np.conj(places - crease)
+
+
+def _pairs_across(points: Any, grips: Any, grip: int, crease: complex, way: complex) -> tuple[Any, Any]:
+    """The vertices that one grip carries well over a crease, and those on which they should come to lie."""
+    beyond = ((points - crease) / way).imag / ((grips[grip] - crease) / way).imag
+    over = np.flatnonzero((beyond > 0.25) & (np.abs(points[:, None] - grips).argmin(axis=1) == grip))
+    images = _mirrored(points[over], crease, way)
+    return over, np.array([np.abs(points - image).argmin() for image in images], dtype=int)
 
 
 class Hands:
@@ -29,6 +48,8 @@ class Hands:
         self.bases = on_plane(bases)
         # What is commanded.
         self.goals, self.yaws, self.openings = homes.copy(), yaws.copy(), np.ones(len(homes))
+        self.leans = np.zeros(len(homes), dtype=complex)
+        self._leaving: dict[int, Reals] = {}
         # What is sensed.
         self.cloths: Sequence[Reals] = []
         self.tools = homes.copy()
@@ -40,6 +61,14 @@ class Hands:
     def place_of(self, landmark: str, cloth: int = 0) -> complex:
         return complex(on_plane(self.cloths[cloth][self._task.layout.cloths[cloth].landmarks[landmark]]))
 
+    def places_of(self, landmarks: Sequence[str], cloth: int = 0) -> NDArray[np.complex128]:
+        return np.array([self.place_of(landmark, cloth) for landmark in landmarks])
+
+    def middle_along(self, way: complex) -> complex:
+        """A place half way between the cloths' two ends, that way."""
+        lengths = (on_plane(np.concatenate(self.cloths)) / way).real
+        return complex(way * (lengths.min() + lengths.max()) / 2)
+
     def arms_for(self, *places: complex) -> list[int]:
         """For one place the nearest arm, and for two the arms that need not cross."""
         distances = np.abs(np.array(places)[:, None] - self.bases)
@@ -49,20 +78,7 @@ class Hands:
 
     def wait(self, seconds: float) -> Steps:
         for _ in range(round(seconds * self._fps)):
-            yield
-
-    def follow(
-        self, path: Callable[[float], Mapping[int, Reals]], seconds: float, turns: Mapping[int, float] | None = None
-    ) -> Steps:
-        """`path` gives some tools' positions from share 0 to 1, which starts and ends gently. `turns` are in radians."""
-        yaws, steps = self.yaws.copy(), max(int(np.ceil(seconds * self._fps)), 1)
-        for time in np.arange(1, steps + 1) / steps:
-            share = time**2 * (3 - 2 * time)
-            for arm, point in path(share).items():
-                self.goals[arm] = point
-            for arm, turn in (turns or {}).items():
-                self.yaws[arm] = yaws[arm] + share * turn
-            yield
+            yield from self._step()
 
     def move(
         self,
@@ -70,66 +86,110 @@ class Hands:
         speed: float = _SPEED,
         arch: float = 0,
         turns: Mapping[int, float] | None = None,
+        leans: Mapping[int, complex] | None = None,
     ) -> Steps:
-        """Together and straight, or over an arch that is so much higher in its middle."""
-        starts = self.goals.copy()
-        longest = max(float(np.hypot(np.linalg.norm(end - starts[arm]), 2 * arch)) for arm, end in ends.items())
+        """Together and straight, or over an arch that is so much higher in its middle. It starts and ends gently.
 
-        def path(share: float) -> dict[int, Reals]:
-            # Like a half ellipse, it rises and lands steeply.
-            along, rise = ((1 - np.cos(np.pi * share)) / 2, arch * np.sin(np.pi * share)) if arch else (share, 0)
-            return {arm: starts[arm] + along * (end - starts[arm]) + (0, 0, rise) for arm, end in ends.items()}
-
-        turning = max(map(abs, (turns or {}).values()), default=0) / _TURNING
-        yield from self.follow(path, max(longest / speed, turning, 0.2), turns)
+        On the way, wrists turn by some radians, and hands come to lean as `leans` has it, or else to stand upright.
+        """
+        arms, turns, leans = list(ends), turns or {}, leans or {}
+        starts, yaws, tilts = self.goals[arms], self.yaws[arms], self.leans[arms]
+        ways, twists = np.array(list(ends.values())) - starts, np.array([turns.get(arm, 0) for arm in arms])
+        tips = np.array([leans.get(arm, 0) for arm in arms]) - tilts
+        seconds = max(
+            np.hypot(np.linalg.norm(ways, axis=1), 2 * arch).max() / speed, np.abs([twists, tips]).max() / _TURNING
+        )
+        steps = int(np.ceil(max(seconds, _QUICKEST) * self._fps))
+        self._leaving = {arm: goal for arm, goal in self._leaving.items() if arm not in ends}
+        for time in np.arange(1, steps + 1) / steps:
+            share = time**2 * (3 - 2 * time)
+            # As half an ellipse, an arch rises and lands steeply.
+            along = (1 - np.cos(np.pi * share)) / 2 if arch else share
+            self.goals[arms] = starts + along * ways + (0, 0, arch * np.sin(np.pi * share))
+            self.yaws[arms], self.leans[arms] = yaws + share * twists, tilts + along * tips
+            yield from self._step()
 
     def shift(self, arms: Sequence[int], way: Sequence[float], speed: float = _SPEED) -> Steps:
         yield from self.move({arm: self.goals[arm] + way for arm in arms}, speed)
 
-    def pinch(self, places: Mapping[int, complex], across: Mapping[int, complex], width: float = _PINCH) -> Steps:
-        """Presses both fingers on the cloth, `width` apart along a direction, and draws it up between them.
+    def pinch(
+        self, places: Mapping[int, complex], across: Sequence[complex], width: float = _PINCH, depth: float = 0
+    ) -> Steps:
+        """Presses both fingers on the cloth, `width` apart along a way, and draws it up between them.
 
         It returns whether all of those arms hold something.
         """
-        tops = {arm: self._top_at(place, width) for arm, place in places.items()}
-        turns = {arm: self._turn_to(arm, across[arm]) for arm in places}
-        for arm in places:
-            self.openings[arm] = min(width / self._strokes[arm], 1)
-        above = {arm: in_space(place, tops[arm] + _HOVER) for arm, place in places.items()}
-        yield from self.move(above, arch=max(0.03 - min(self.goals[list(places), 2]) / 4, 0), turns=turns)
-        down = {arm: in_space(place, self._bed_at(place, width) - _PRESS) for arm, place in places.items()}
-        yield from self.move(down, 0.1)
+        arms, points = list(places), np.concatenate(self.cloths)
+        heights = {arm: points[np.abs(on_plane(points) - place) < width, 2] for arm, place in places.items()}
+        self._open(arms, width)
+        above = {arm: in_space(place, heights[arm].max(initial=0) + _HOVER) for arm, place in places.items()}
+        turns = {arm: self._turn_to(arm, way) for arm, way in zip(arms, across, strict=True)}
+        yield from self.move(above, arch=max(0.03 - min(self.goals[arms, 2]) / 4, 0), turns=turns)
+        yield from self.move({arm: in_space(place, depth + _PRESSED) for arm, place in places.items()}, 0.1)
         yield from self.wait(0.1)
-        self.openings[list(places)] = 0
-        yield from self.wait(0.6)
-        return all(self.grips[arm].cloths for arm in places)
+        self.openings[arms] = 0
+        yield from self.wait(0.4)
+        return all(self.grips[arm].cloths for arm in arms)
 
     def release(self, arms: Sequence[int], rise: float = 0.06) -> Steps:
         """Opens, and draws the fingers up out of the cloth."""
-        for arm in arms:
-            self.openings[arm] = min(0.03 / self._strokes[arm], 1)
+        self._open(arms, _PINCH)
         yield from self.wait(0.3)
         yield from self.shift(arms, (0, 0, rise), 0.2)
 
+    def fold(self, places: Any, creases: Any, ways: Any, across: Any, arch: float = 0.27, lean: float = 1.05) -> Steps:
+        """Pinches one or two places, and lays each over a crease, which runs through a place along a way.
+
+        `across` is as in pinch(). Each of those three is one for both, or one for each. `arch` is a share of the span.
+        The hands come to lean forwards by `lean` radians, which turns the edge that they hold over with the rest.
+        """
+        places, creases, ways, across = np.broadcast_arrays(places, creases, ways, across)
+        arms, before = self.arms_for(*places), on_plane(np.concatenate(self.cloths))
+        pairs = [_pairs_across(before, places, k, creases[k], unit(ways[k])) for k in range(len(arms))]
+        yield from self.pinch(dict(zip(arms, places, strict=True)), across)
+        spans = _mirrored(places, creases, ways / np.abs(ways)) - places
+        ends = in_space(places + _FIRST_SHARE * spans, _OVER)
+        leans = dict(zip(arms, lean * spans / np.abs(spans), strict=True))
+        yield from self.move(dict(zip(arms, ends, strict=True)), _FOLDING, arch * np.abs(spans).max(), leans=leans)
+        # The crease and the pleat take up cloth. Only a pull can correct for that, so it has landed short.
+        for height in (_OVER, _LAID):
+            now = on_plane(np.concatenate(self.cloths))
+            misses = np.array([(now[under] - now[over]).mean() if len(over) else 0 for over, under in pairs])
+            ends = in_space(
+                on_plane(self.goals[arms]) + misses * np.minimum(1, _MOST_PULL / (np.abs(misses) + 1e-9)), height
+            )
+            yield from self.move(dict(zip(arms, ends, strict=True)), _FOLDING / 2, leans=leans)
+        yield from self.release(arms)
+
     def retreat(self, arms: Sequence[int] | None = None) -> Steps:
         """Back to where they began."""
-        chosen = range(len(self.goals)) if arms is None else arms
+        chosen = list(range(len(self.goals)) if arms is None else arms)
         turns = {arm: self._home_yaws[arm] - self.yaws[arm] for arm in chosen}
         yield from self.move({arm: self._homes[arm] for arm in chosen}, turns=turns)
+
+    def twist(self, turns: Mapping[int, float]) -> dict[int, float]:
+        """As much of those turns as the wrists can take."""
+        from_home = self.yaws - self._home_yaws
+        return {
+            arm: float(np.clip(from_home[arm] + turn, -_MOST_TWIST, _MOST_TWIST) - from_home[arm])
+            for arm, turn in turns.items()
+        }
+
+    def dismiss(self, arm: int) -> None:
+        """It gets out of the way while the next moves go on, and leaves its half of the table to the other arm."""
+        self._leaving[arm] = self._homes[arm] * 1.3 + (0, 0.25, 0)
+
+    def _step(self) -> Steps:
+        for arm, goal in self._leaving.items():
+            way = goal - self.goals[arm]
+            self.goals[arm] += way * min(1, _SPEED / self._fps / (np.linalg.norm(way) + 1e-9))
+        yield
+
+    def _open(self, arms: Sequence[int], width: float) -> None:
+        for arm in arms:
+            self.openings[arm] = min(width / self._strokes[arm], 1)
 
     def _turn_to(self, arm: int, across: complex) -> float:
         """Either way round will do, so the wrist keeps within a quarter turn of home."""
         from_home = (np.angle(across) - self._home_yaws[arm] + np.pi / 2) % np.pi - np.pi / 2
         return float(self._home_yaws[arm] + from_home - self.yaws[arm])
-
-    def _heights_near(self, place: complex, width: float) -> Reals:
-        points = np.concatenate(self.cloths)
-        return np.asarray(points[np.abs(on_plane(points) - place) < width, 2])
-
-    def _top_at(self, place: complex, width: float) -> float:
-        return float(self._heights_near(place, width).max(initial=0))
-
-    def _bed_at(self, place: complex, width: float) -> float:
-        """The top of the lowest layer, which rests half its thickness above the table."""
-        heights = self._heights_near(place, width)
-        return float(np.clip(2 * heights.min(initial=1), 0, 0.004)) if len(heights) else 0

@@ -1,5 +1,7 @@
 """The three tasks of the pickers. The robots' towel tasks have the same goals."""
 
+from typing import Any
+
 import numpy as np
 
 from sateen import laundry
@@ -33,8 +35,7 @@ class Fold(_PickerTask):
 
     def success(self, cloths: Cloths) -> Score:
         x, y, _ = self.item.flat.T
-        progress = folded_like(self.item, cloths.points[0], x + 1j * np.abs(y), x - 1j * np.abs(y))
-        return progress, progress >= 0.85
+        return folded_like(self.item, cloths.points[0], [x + 1j * np.abs(y), x - 1j * np.abs(y)], 0.85)
 
 
 class Hang(_PickerTask):
@@ -50,15 +51,16 @@ class Hang(_PickerTask):
 
     def scene(self) -> Layout:
         (item,) = super().scene().cloths
+        return Layout([item], [self.rail_for(item)])
+
+    def rail_for(self, item: laundry.Item) -> dict[str, Any]:
         rail = {
             "name": "rail",
             "shape": "capsule",
             "radius": self.radius * item.size,
             "length": self.length * item.size,
         }
-        return Layout(
-            [item], [{**rail, "friction": 0.8, "rotate": [0, 0, 90], "translate": item.size * np.array(self.rail)}]
-        )
+        return {**rail, "friction": 0.8, "rotate": [0, 0, 90], "translate": item.size * np.array(self.rail)}
 
     def success(self, cloths: Cloths) -> Score:
         points = cloths.points[0]

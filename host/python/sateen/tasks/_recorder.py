@@ -28,7 +28,7 @@ _LOCAL_SETTINGS = ("num_envs", "vectorization_mode", "vector_kwargs", "wrappers"
 
 
 @contextmanager
-def _uninterrupted() -> Iterator[None]:
+def uninterrupted() -> Iterator[None]:
     """Holds Ctrl-C and a request to terminate back until the end of the block."""
     held: list[int] = []
     handlers = {}
@@ -45,7 +45,7 @@ def _uninterrupted() -> Iterator[None]:
             signal.raise_signal(caught)
 
 
-def _plain(value: Any) -> Any:
+def plain_json(value: Any) -> Any:
     if isinstance(value, Item):
         raise Error("garment must be a folder, for the recording to name it")
     if isinstance(value, Mapping):
@@ -63,7 +63,7 @@ def _env_args(env: Any) -> str:
         raise TypeError("env has no spec: give what gymnasium.make or gymnasium.make_vec returned")
     settings = {"max_episode_steps": spec.max_episode_steps, **spec.kwargs}
     kept = {name: value for name, value in settings.items() if name not in _LOCAL_SETTINGS}
-    return json.dumps({"env_name": spec.id, "type": _ROBOMIMIC_GYM_TYPE, "env_kwargs": kept}, default=_plain)
+    return json.dumps({"env_name": spec.id, "type": _ROBOMIMIC_GYM_TYPE, "env_kwargs": kept}, default=plain_json)
 
 
 class _Worlds:
@@ -120,7 +120,7 @@ def _run(worlds: _Worlds, policy: Policy, seeds: Iterator[int], dataset: Dataset
         if not running:
             return
         actions, rewards, ended, successes, failures = worlds.step(policy)
-        with _uninterrupted():
+        with uninterrupted():
             for world, episode in list(running.items()):
                 episode.observations.append(worlds.seen_by(world))
                 episode.actions.append(actions[world])

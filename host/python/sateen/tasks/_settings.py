@@ -14,7 +14,7 @@ OBSERVATIONS = ("image", "depth", "point_cloud", "mask", "flow")
 FABRIC_SPREADS = {"density": 1.4, "stretch": 1.4, "shear": 1.4, "bending": 2, "friction": 1.4}
 # With a robot. Each is drawn evenly, and is in the middle of its range when it is not randomised.
 RANGES = {
-    "table": {"friction": (0.25, 0.45)},
+    "table": {"friction": (0.4, 0.6)},
     "lights": {"elevation": (35, 80), "azimuth": (45, 405), "brightness": (0.8, 1.15), "warmth": (-0.08, 0.08)},
     "cameras": {"shift": (-0.005, 0.005), "turn": (-1, 1)},
     "textures": {"scale": (0.7, 1.5)},
@@ -48,6 +48,7 @@ class Settings:
     robot: Any = None
     control: str = "joints"
     fps: int = 10
+    seconds: float | None = None
     garment: Any = None
     mesh: Any = None
     size: float | None = None
@@ -62,13 +63,13 @@ class Settings:
     key_points: int = 16
     image_size: Sequence[int] | None = None
     cloud_points: int = 512
-    quality: str = "default"
+    quality: str | None = None
     device: str = "auto"
     threads: int = 0
 
     @property
     def options(self) -> Options:
-        return Options(self.cache, self.quality, self.device, self.threads)
+        return Options(self.cache, self.quality or "default", self.device, self.threads)
 
     def randomises(self, kind: str) -> bool:
         return bool(self.randomise.get(kind)) if isinstance(self.randomise, Mapping) else kind in self.randomise
@@ -83,7 +84,7 @@ class Settings:
         return low + (high - low) * (shares if self.randomises(kind) else 0 * shares + 0.5)
 
     def check_for_pickers(self) -> None:
-        for name in ("control", "fps", "cameras", "depth_sensor"):
+        for name in ("control", "fps", "seconds", "cameras", "depth_sensor"):
             if getattr(self, name) != getattr(Settings, name):
                 raise Error(f"{name} is for a robot, and this task has pickers: leave it out")
         for each in self.observe:
@@ -113,7 +114,7 @@ class Settings:
         check_choice("control", self.control, ("joints", "tools"))
         check_choice("fps", self.fps, STEP_RATES)
         check_choice("start", self.start, (None, "flat", "crumpled"))
-        check_choice("quality", self.quality, ("draft", "default", "fine"))
+        check_choice("quality", self.quality, (None, "draft", "default", "fine"))
         whole_number("crumpled_starts", self.crumpled_starts, 1)
         whole_number("key_points", self.key_points, 4)
         whole_number("cloud_points", self.cloud_points, 1)
@@ -126,6 +127,8 @@ class Settings:
                 raise Error(f"image_size is {self.image_size}: give (width, height)")
             for side in self.image_size:
                 whole_number("image_size", side, 1, 8192)
+        if self.seconds is not None and (numbers("seconds", self.seconds).ndim or self.seconds <= 0):
+            raise Error(f"seconds is {self.seconds}: give the length of the longest episode")
         if self.size is not None and (numbers("size", self.size).ndim or self.size <= 0):
             raise Error(f"size is {self.size}: give the cloth's length in metres")
 

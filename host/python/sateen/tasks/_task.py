@@ -12,6 +12,7 @@ from sateen import laundry
 from sateen._arguments import Reals
 from sateen._native import Error
 from sateen.laundry import Item
+from sateen.laundry._meshes import Fabric
 from sateen.tasks._settings import Settings
 
 if TYPE_CHECKING:
@@ -87,12 +88,13 @@ class Task(ABC):
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.steps = max(round((settings.seconds or self.seconds) * settings.fps), 1)
         self.layout = self.scene()
         if not isinstance(self.layout, Layout) or not self.layout.cloths:
             raise Error(f"{type(self).__name__}.scene() must return a Layout with at least one cloth")
         self.item = self.layout.cloths[0]
 
-    def laundry(self, make: Callable[..., Item], fabric: str, *needs: str, **keys: Any) -> Item:
+    def laundry(self, make: Callable[..., Item], fabric: Fabric, *needs: str, **keys: Any) -> Item:
         """What `make` gives, unless the settings have a garment or a mesh, which must then have those landmarks."""
         settings, options = self.settings, self.settings.options
         if settings.garment is not None:

@@ -1,5 +1,6 @@
 """Measures of success. Points are (worlds, vertices, 3)."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,11 @@ from sateen._arguments import Reals
 from sateen.laundry import Item
 from sateen.tasks._task import Score, in_space, on_plane
 
-__all__ = ["best_fit", "draped_over", "folded_like", "in_space", "on_plane"]
+__all__ = ["best_fit", "draped_over", "folded_like", "in_space", "on_plane", "unit"]
+
+
+def unit(way: complex) -> complex:
+    return complex(way / (abs(way) or 1))
 
 
 def best_fit(shape: Any, places: Any, weights: Reals) -> tuple[Any, Any]:
@@ -20,23 +25,32 @@ def best_fit(shape: Any, places: Any, weights: Reals) -> tuple[Any, Any]:
     return turn, centre - turn * shape_centre
 
 
-def _distance(item: Item, points: Reals, shapes: tuple[Any, ...]) -> Reals:
-    places = on_plane(points)
+def _fitted(item: Item, points: Reals, shapes: Sequence[Any]) -> tuple[Reals, Reals]:
+    """Of the shape that fits best, per world: the mean distance from it, and the farthest beyond its bounding box."""
     # Layers and creases have a height of their own, so only what rises beyond that counts.
-    lift = np.maximum(points[..., 2] - 0.1 * item.size, 0)
-    distances = []
+    places, lift = on_plane(points), np.maximum(points[..., 2] - 0.1 * item.size, 0)
+    distances, overhangs = [], []
     for shape in shapes:
         turn, shift = best_fit(shape, places, item.weights)
-        distances.append((item.weights * np.hypot(np.abs(turn * shape + shift - places), lift)).sum(axis=-1))
-    return np.asarray(np.min(distances, axis=0), dtype=np.float64)
+        own = (places - shift) / turn
+        distances.append((item.weights * np.hypot(np.abs(shape - own), lift)).sum(axis=-1))
+        inside = np.clip(own.real, shape.real.min(), shape.real.max()) + 1j * np.clip(
+            own.imag, shape.imag.min(), shape.imag.max()
+        )
+        overhangs.append(np.abs(own - inside).max(axis=-1))
+    best = np.argmin(distances, axis=0)
+    return np.choose(best, distances), np.choose(best, overhangs)
 
 
-def folded_like(item: Item, points: Reals, *shapes: Any) -> Reals:
-    """1 less the mean distance from the nearest of some ideal shapes, over that when flat, and at least 0.
+def folded_like(item: Item, points: Reals, shapes: Sequence[Any], least: float, overhang: float = np.inf) -> Score:
+    """The progress is 1 less the mean distance from the nearest of some ideal shapes, over that when flat.
 
-    A shape has each vertex's place on the plane, and may lie anywhere.
+    A shape has each vertex's place on the plane, and may lie anywhere. The goal is the `least` progress, with no part
+    more than `overhang` metres beyond the shape's bounding box.
     """
-    return np.maximum(1 - _distance(item, points, shapes) / _distance(item, item.flat[None], shapes), 0)
+    distances, overhangs = _fitted(item, points, shapes)
+    progress = np.maximum(1 - distances / _fitted(item, item.flat[None], shapes)[0], 0)
+    return progress, (progress >= least) & (overhangs <= overhang)
 
 
 def draped_over(item: Item, points: Reals, beyond: Any) -> Score:

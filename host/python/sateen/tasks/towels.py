@@ -2,53 +2,132 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from sateen import laundry
 from sateen._arguments import Reals
 from sateen.tasks._hands import Hands
-from sateen.tasks._picker_tasks import Fold
-from sateen.tasks._task import Draw, Layout, Steps, in_space
+from sateen.tasks._picker_tasks import Fold, Hang
+from sateen.tasks._task import Cloths, Draw, Layout, Score, Steps, Task
+from sateen.tasks.measures import in_space, on_plane, unit
 
-_CORNERS = [f"corner_{k}" for k in range(4)]
+CORNERS = [f"corner_{k}" for k in range(4)]
 
 
-def _unit(way: complex) -> complex:
-    return way / abs(way)
+def _near_edge(hands: Hands) -> tuple[list[complex], complex]:
+    """Where to pinch the two ends of the towel's edge at -y, and the way along that edge."""
+    first, second = hands.place_of("corner_0"), hands.place_of("corner_1")
+    across = unit(second - first)
+    return [first + (0.04 + 0.015j) * across, second + (-0.04 + 0.015j) * across], across
 
 
 class FoldTowel(Fold):
     robot = "duo"
-    seconds = 12
+    seconds = 10
     dwell = 0.5
 
     def scene(self) -> Layout:
-        return Layout([self.laundry(laundry.towel, "terry", *_CORNERS)])
+        return Layout([self.laundry(laundry.towel, "terry", *CORNERS)])
 
     def start(self, draw: Draw) -> Sequence[Reals]:
         return [draw.posed(draw.lying(self.item), (-20, 20), 0.03)]
 
     def expert(self, hands: Hands) -> Steps:
-        near_a, near_b, far_b, far_a = map(hands.place_of, _CORNERS)
-        across, along = _unit(near_b - near_a), _unit(far_a - near_a)
-        a, b = hands.arms_for(near_a, near_b)
-        inside = {a: 0.04 * across, b: -0.04 * across}
-        grips = {a: near_a + inside[a] + 0.015 * along, b: near_b + inside[b] + 0.015 * along}
-        yield from hands.pinch(grips, {a: across, b: across})
-        ends = {
-            a: in_space(far_a + inside[a] - 0.02 * along, 0.012),
-            b: in_space(far_b + inside[b] - 0.02 * along, 0.012),
-        }
-        yield from hands.move(ends, 0.25, arch=0.3 * self.item.size)
-        yield from hands.release([a, b])
+        places, across = _near_edge(hands)
+        middle = sum(map(hands.place_of, CORNERS)) / 4
+        yield from hands.fold(places, middle, across, across)
         yield from hands.retreat()
 
 
-class FlattenTowel(FoldTowel):
-    pass
+class HangTowel(Hang):
+    robot = "duo"
+    seconds = 12
+    rail, radius, length = (0.0, 0.3, 0.72), 0.03, 1.05
+
+    def scene(self) -> Layout:
+        item = self.laundry(laundry.towel, "terry", *CORNERS)
+        _, y, height = item.size * np.array(self.rail)
+        post = {"shape": "cylinder", "radius": 0.5 * self.radius * item.size, "length": height, "rotate": [90, 0, 0]}
+        posts = [{**post, "translate": [side * self.length * item.size / 2, y, height / 2]} for side in (-1, 1)]
+        return Layout([item], [self.rail_for(item), *posts])
+
+    def start(self, draw: Draw) -> Sequence[Reals]:
+        return [draw.posed(draw.lying(self.item), (-10, 10), 0.015) - (0, 0.05 * self.item.size, 0)]
+
+    def expert(self, hands: Hands) -> Steps:
+        places, across = _near_edge(hands)
+        arms = hands.arms_for(*places)
+        yield from hands.pinch(dict(zip(arms, places, strict=True)), [across] * 2)
+        _, y, height = self.item.size * np.array(self.rail)
+        half = abs(places[1] - places[0]) / 2
+        for beyond, above in ((-0.45, 0.12), (0.42, 0.1)):
+            ends = in_space(
+                np.array([-half, half]) + 1j * (y + beyond * self.item.size), height + above * self.item.size
+            )
+            yield from hands.move(dict(zip(arms, ends, strict=True)), 0.25)
+        yield from hands.release(arms, 0.03)
+        yield from hands.wait(0.5)
 
 
-class HangTowel(FoldTowel):
-    pass
+class TakeFromPile(Task):
+    """One cloth is to lie clear of the others, which stay where the pile was."""
 
+    instruction = "Take one cloth from the pile, and lay it beside it."
+    seconds = 16
+    arms = 1
+    count = 3
+    # In a cloth's size.
+    pile, scatter, stray = 0.5j, 0.15, 0.4
 
-class TakeFromPile(FoldTowel):
-    pass
+    def scene(self) -> Layout:
+        return Layout([self.laundry(laundry.towel, "terry", *CORNERS, sides=(0.2, 0.2))] * self.count)
+
+    def start(self, draw: Draw) -> Sequence[Reals]:
+        size, rise = self.item.size, 2.4 * self.item.flat[:, 2].max()
+        layers = [draw.posed(self.item.flat, shift=self.scatter * size) for _ in range(self.count)]
+        return [points + in_space(self.pile * size, layer * rise) for layer, points in enumerate(layers)]
+
+    def success(self, cloths: Cloths) -> Score:
+        places = on_plane(np.array(cloths.points)) / self.item.size - self.pile
+        distances = np.sort(np.abs(places @ self.item.weights), axis=0)
+        is_kept = distances[-2] < self.stray
+        progress = np.minimum(distances[-1] / 1.2, 1) * is_kept
+        return progress, progress >= 1
+
+    def expert(self, hands: Hands) -> Steps:
+        top = self.count - 1
+        yield from hands.wait(0.2)
+        for attempt in range(3):
+            place, across = self._overhangs(hands)[attempt]
+            (arm,) = hands.arms_for(place)
+            yield from hands.pinch({arm: place}, [across], depth=self._height_at(hands, place))
+            yield from hands.shift([arm], (0, 0, 0.015), 0.1)
+            if hands.grips[arm].cloths == (top,):
+                break
+            yield from hands.release([arm])
+            yield from hands.retreat([arm])
+        size = self.item.size
+        yield from hands.move({arm: in_space(self.pile * size, 1.3 * size)}, 0.3)
+        yield from hands.move({arm: in_space((self.pile - 1.3j) * size, 1.2 * size)}, 0.3)
+        yield from hands.move({arm: in_space((self.pile - 1.9j) * size, 0.15 * size)}, 0.3)
+        yield from hands.release([arm])
+        yield from hands.retreat()
+
+    def _height_at(self, hands: Hands, place: complex) -> float:
+        """Of the cloths under the top one."""
+        layers = sum(np.abs(on_plane(points) - place).min() < 0.02 for points in hands.cloths[:-1])
+        return float(2 * layers * self.item.flat[:, 2].min())
+
+    def _overhangs(self, hands: Hands) -> list[tuple[complex, complex]]:
+        """Along each edge of the top cloth, at both ends: a place and a way to pinch. First where least lies under it."""
+        below, corners = on_plane(np.concatenate(hands.cloths[:-1])), hands.places_of(CORNERS, self.count - 1)
+        pinches = []
+        for corner, *neighbours in zip(corners, np.roll(corners, 1), np.roll(corners, -1), strict=True):
+            ways = [unit(neighbour - corner) for neighbour in neighbours]
+            pinches += [(corner + 0.04 * along + 0.008 * inwards, along) for along, inwards in (ways, ways[::-1])]
+
+        def room(pinch: tuple[complex, complex]) -> float:
+            line = pinch[0] + pinch[1] * np.linspace(-0.035, 0.035, 5)
+            return float(np.abs(below[:, None] - line).min(axis=0).clip(max=0.03).sum())
+
+        return sorted(pinches, key=room, reverse=True)

@@ -1,0 +1,159 @@
+"""A worker's part: it plays episodes, draws those that are kept, and leaves each in a folder of its own."""
+
+import contextlib
+import dataclasses
+import functools
+import json
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from gymnasium.utils import seeding
+from numpy.typing import NDArray
+
+from sateen._archives import Format, read_archive, replacing, write_archive
+from sateen._arguments import to_numpy
+from sateen._native import Error
+from sateen.collect._request import Request
+from sateen.collect._video import Video
+from sateen.tasks import Settings
+from sateen.tasks._arm_rig import ArmRig
+from sateen.tasks._catalogue import make_task
+from sateen.tasks._episodes import Episodes, Flags
+from sateen.tasks._expert import Scripts
+
+EPISODE = Format("stored episode", 1)
+# In a take's folder, beside a video for each camera.
+VERDICT, STATES, SENSED = "verdict.json", "states.npz", "sensed.npz"
+SENSED_FORMAT = Format("worker's arrays", 1)
+_GRACE = 1.0  # s beyond the task's dwell, for which cloth may still settle after the expert has ended
+
+Take: TypeAlias = dict[str, NDArray[Any]]
+
+
+class Stage:
+    """Some worlds of a request's task."""
+
+    def __init__(self, request: Request, worlds: int, device: str, threads: int, *, observed: bool) -> None:
+        settings = Settings(**request.settings, device=device, threads=threads)
+        task = make_task(request.task, settings if observed else dataclasses.replace(settings, observe=()))
+        self.episodes = Episodes(task, worlds)
+        assert isinstance(self.episodes.rig, ArmRig)
+        self.rig = self.episodes.rig
+
+    def begin(self, seeds: Sequence[int]) -> Flags:
+        """As an environment's reset does. Returns the worlds that are in use."""
+        self.episodes.begin({world: seeding.np_random(seed)[0] for world, seed in enumerate(seeds)})
+        return np.arange(len(self.rig.sim)) < len(seeds)
+
+    def positions(self) -> NDArray[np.float32]:
+        return np.array(to_numpy(self.rig.sim.positions)).reshape(len(self.rig.sim), -1, 3)
+
+
+def play(stage: Stage, seeds: Sequence[int]) -> list[tuple[str, Take]]:
+    """Each episode's outcome, and its rows: one for each action, and one more for all else."""
+    episodes, task = stage.episodes, stage.episodes.task
+    running, scripts = stage.begin(seeds), Scripts(episodes)
+    rows: list[dict[str, list[Any]]] = [{"actions": []} for _ in seeds]
+    outcomes, idle = [""] * len(seeds), np.zeros(len(running))
+    for step in range(task.steps + 1):
+        outcome, positions, faults = episodes.outcome(running & (step > 0)), stage.positions(), episodes.faults()
+        for world in np.flatnonzero(running):
+            now = {name: values[world] for name, values in outcome.observation.items()}
+            now |= {"positions": positions[world], "qpos": stage.rig.arms.datas[world].qpos.copy()}
+            for name, value in (now | {"progress": outcome.progress[world]}).items():
+                rows[world].setdefault(name, []).append(value)
+            is_over = step == task.steps or idle[world] > (task.dwell + _GRACE) * task.settings.fps
+            outcomes[world] = faults[world] or ("success" if outcome.success[world] else "missed" if is_over else "")
+            running[world] = not outcomes[world]
+        if not running.any():
+            break
+        actions = scripts.actions(running)
+        idle += scripts.ended
+        episodes.act(actions.astype(np.float64), running)
+        for world in np.flatnonzero(running):
+            rows[world]["actions"].append(actions[world])
+    return [
+        (
+            outcome,
+            {name: np.array(values) for name, values in {**own, "seed": seed, "success": outcome == "success"}.items()},
+        )
+        for seed, outcome, own in zip(seeds, outcomes, rows, strict=True)
+    ]
+
+
+def draw(stage: Stage, takes: Sequence[Take], folders: Sequence[Path]) -> list[dict[str, Any]]:
+    """Writes the videos and what else the cameras sense. Returns each one's statistics of its videos."""
+    rig, settings = stage.rig, stage.episodes.task.settings
+    stage.begin([int(take["seed"]) for take in takes])
+    shapes = stage.positions().shape[1:], rig.arms.datas[0].qpos.shape
+    if any((take["positions"].shape[1:], take["qpos"].shape[1:]) != shapes for take in takes):
+        raise Error("the stored episodes have another cloth or robot than their task has now")
+    filmed = rig.studio.names if "image" in settings.observe else []
+    sensed: list[dict[str, list[Any]]] = [{} for _ in takes]
+    with contextlib.ExitStack() as stack:
+        videos = [
+            {
+                f"{name}_image": stack.enter_context(Video(folder / f"{index}.mp4", settings.fps, rig.studio.size))
+                for index, name in enumerate(filmed)
+            }
+            for folder in folders
+        ]
+        for step in range(max(len(take["actions"]) for take in takes)):
+            worlds = np.flatnonzero([step < len(take["actions"]) for take in takes]).astype(np.int32)
+            if step:
+                rig.studio.begin_step(worlds)
+            rig.sim.set_positions(np.array([takes[world]["positions"][step] for world in worlds]), worlds)
+            for world in worlds:
+                rig.arms.datas[world].qpos[:] = takes[world]["qpos"][step]
+            for name, values in rig.studio.observe().items():
+                for world in worlds:
+                    if name in videos[world]:
+                        videos[world][name].add(values[world])
+                    else:
+                        sensed[world].setdefault(name, []).append(values[world].copy())
+    for folder, arrays in zip(folders, sensed, strict=True):
+        write_archive(folder / SENSED, SENSED_FORMAT, arrays)
+    return [{name: video.statistics() for name, video in zip(filmed, own.values(), strict=True)} for own in videos]
+
+
+@functools.lru_cache(maxsize=2)
+def _stage(request: str, worlds: int, device: str, threads: int, observed: bool) -> Stage:
+    return Stage(Request.parse(request), worlds, device, threads, observed=observed)
+
+
+def record(text: str, home: Path, seeds: Mapping[int, Path | None], worlds: int, device: str, threads: int) -> None:
+    """Leaves the folder `home`/SEED for each, which appears whole. A seed that has a file is drawn from that."""
+    request, where = Request.parse(text), (text, worlds, device, threads)
+    if request.source is None:
+        played = play(_stage(*where, False), list(seeds))
+    else:
+        stored = [read_archive(file, EPISODE) for file in seeds.values() if file]
+        played = [("success" if take["success"] else "missed", take) for take in stored]
+    folders = [Path(tempfile.mkdtemp(prefix="part-", dir=home)) for _ in played]
+    kept = [
+        k
+        for k, (outcome, _) in enumerate(played)
+        if outcome == "success" or (outcome == "missed" and request.keep_failures)
+    ]
+    films = draw(_stage(*where, True), [played[k][1] for k in kept], [folders[k] for k in kept]) if kept else []
+    for k, (seed, (outcome, take), folder) in enumerate(zip(seeds, played, folders, strict=True)):
+        if k in kept:
+            write_archive(folder / STATES, EPISODE, take)
+        verdict = {
+            "seed": seed,
+            "outcome": outcome,
+            "kept": k in kept,
+            "videos": films[kept.index(k)] if k in kept else {},
+        }
+        with replacing(folder / VERDICT) as partial:
+            partial.write_text(json.dumps(verdict))
+        try:
+            folder.rename(home / str(seed))
+        except OSError:
+            if not (home / str(seed)).exists():
+                raise
+            shutil.rmtree(folder)  # a task that Ray took for lost has delivered after all
