@@ -17,7 +17,7 @@ from sateen.tasks import ClothEnv
 
 COUNT = 3
 SMALL = ["--image-size", "64x48", "--camera", "top", "--camera", "left_wrist", "--device", "cpu"]
-# Its even seeds start through the table, and its seed 1 has an expert that does nothing.
+# Its even seeds start with a corner 5 m away, and its seed 1 has an expert that does nothing.
 UNRELIABLE = """
 from drag_task import DragCloth
 
@@ -27,7 +27,7 @@ class Unreliable(DragCloth):
     def start(self, draw):
         self.seed = draw.generator.bit_generator.seed_seq.entropy
         points = self.item.flat - [0, 0.15 * (self.seed != 1), 0]
-        points[0, 2] -= 0.01 * (self.seed % 2 == 0)
+        points[0, 2] += 5 * (self.seed % 2 == 0)
         return [points]
 
     def expert(self, hands):

@@ -52,9 +52,9 @@ def test_each_robot_folds_a_towel_by_friction_alone(robot, local, shared):
             carried.append(observation)
     assert info["is_success"]
     corners = observation["key_points"]
-    assert np.linalg.norm(corners[[0, 1]] - corners[[3, 2]], axis=1).max() < 0.06
+    assert np.linalg.norm(corners[[0, 1]] - corners[[3, 2]], axis=1).max() < 0.035
     assert len(carried) > 3
-    assert np.median([each["layers"] for each in carried]) == 2
+    assert {layers for each in carried for layers in each["layers"]} <= {1, 2}
     assert np.median([each["slip"] for each in carried]) < 0.002
     assert all((each["held_cloth"] == 0).all() for each in carried)
 
@@ -78,6 +78,7 @@ def test_a_grip_presses_with_its_servos_force_and_slips_when_the_cloth_is_held_b
         observation = env.step(tools.ravel())[0]
     # The squeeze of 6 N, and 600 N/m over each finger's half of the opening.
     assert observation["grip_force"][arm] == pytest.approx(6 + 600 * 0.035 * observation["tools"][arm, 7], rel=0.1)
+    assert (observation["layers"][arm], observation["held_cloth"][arm]) == (2, 0)
     assert observation["slip"][arm] < 1e-3
     env.sim.attach(np.flatnonzero(env.sim.positions[:, 2] < 0.004), "table")
     slips = []

@@ -67,7 +67,9 @@ def play(stage: Stage, seeds: Sequence[int]) -> list[tuple[str, Take]]:
             for name, value in (now | {"progress": outcome.progress[world]}).items():
                 rows[world].setdefault(name, []).append(value)
             is_over = step == task.steps or idle[world] > (task.dwell + _GRACE) * task.settings.fps
-            outcomes[world] = faults[world] or ("success" if outcome.success[world] else "missed" if is_over else "")
+            # A refused action's message names its world, which depends on how the work is spread.
+            fault = "non_finite_action" if faults[world].startswith("actions") else faults[world]
+            outcomes[world] = fault or ("success" if outcome.success[world] else "missed" if is_over else "")
             running[world] = not outcomes[world]
         if not running.any():
             break

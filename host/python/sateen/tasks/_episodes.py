@@ -1,5 +1,6 @@
 """Episodes of one task in the worlds of one simulation. The environments and the collector are fronts for this."""
 
+import functools
 import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from sateen.laundry._table import cloth_points
 from sateen.tasks._picker_rig import PickerRig
 from sateen.tasks._rig import Observation, Rig
 from sateen.tasks._settings import FABRIC_SPREADS
-from sateen.tasks._task import Cloths, Draw, Task
+from sateen.tasks._task import Cloths, Draw, Score, Task
 
 Flags = NDArray[np.bool_]
 
@@ -98,7 +99,7 @@ class Episodes:
     def outcome(self, acted: Flags) -> Outcome:
         """After a step or a reset. `acted` has the worlds whose episodes have just taken a step."""
         points = self.points()
-        progress, met = self.task.success(Cloths(np.split(points, self.firsts[1:-1], axis=1), self._coverage))
+        progress, met = self._score(points)
         observation = self.rig.observe(points)
         failed = np.array(self.faults(), dtype=bool)
         met = met & ~observation["holding"].any(axis=1) & ~failed
@@ -107,6 +108,19 @@ class Episodes:
         self._jumps = self.sim._jumps.copy()
         self._streaks[acted] = np.where(met, self._streaks + 1, 0)[acted]
         return Outcome(observation, progress, self._streaks >= self._dwell, failed)
+
+    def _score(self, points: Reals) -> Score:
+        """A robot's worlds are judged one by one, as the last bit of a matrix product depends on their number."""
+        coverage = functools.cache(self._coverage)
+
+        def score(worlds: slice) -> Score:
+            cloths = np.split(points[worlds], self.firsts[1:-1], axis=1)
+            return self.task.success(Cloths(cloths, lambda: coverage()[worlds]))
+
+        if self.task.settings.robot == "pickers":
+            return score(slice(None))
+        progress, met = zip(*(score(slice(world, world + 1)) for world in range(len(points))), strict=True)
+        return np.concatenate(progress), np.concatenate(met)
 
     def _coverage(self) -> Reals:
         return to_numpy(self.rig.sensors.covered_area()).astype(np.float64) / self._flat_area

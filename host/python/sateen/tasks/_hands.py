@@ -19,11 +19,12 @@ _TURNING = 2.5  # rad/s
 _MOST_TWIST = 2.5  # rad from home
 _HOVER = 0.04  # m above the cloth
 _PINCH = 0.07  # m between the fingers as they come down
-
+_TRIED = 0.015  # m, by which a pinch lifts what it has
+_TRIES, _RETRY = 3, 0.01  # pinches, and m between them
 _PRESSED = -0.002  # m above the table that a pinch aims at; ALOHA's servos then press each finger with 15 N
 _FOLDING = 0.25  # m/s
 _LAID = 0.01  # m above the table at which a fold is let go
-_FIRST_SHARE, _OVER = 0.8, 0.025  # of a fold's span, and m above the table, where it first lands
+_OVER = 0.025  # m above the table at which a fold first lands
 _MOST_PULL = 0.05  # m
 
 
@@ -93,6 +94,8 @@ class Hands:
         On the way, wrists turn by some radians, and hands come to lean as `leans` has it, or else to stand upright.
         """
         arms, turns, leans = list(ends), turns or {}, leans or {}
+        if not arms:
+            return
         starts, yaws, tilts = self.goals[arms], self.yaws[arms], self.leans[arms]
         ways, twists = np.array(list(ends.values())) - starts, np.array([turns.get(arm, 0) for arm in arms])
         tips = np.array([leans.get(arm, 0) for arm in arms]) - tilts
@@ -128,27 +131,43 @@ class Hands:
         yield from self.move({arm: in_space(place, depth + _PRESSED) for arm, place in places.items()}, 0.1)
         yield from self.wait(0.1)
         self.openings[arms] = 0
-        yield from self.wait(0.4)
+        yield from self.wait(0.3)
+        # While the fingers press on the table, friction takes up their force.
+        yield from self.shift(arms, (0, 0, _TRIED), 0.1)
+        yield from self.wait(0.1)
         return all(self.grips[arm].cloths for arm in arms)
+
+    def take(self, places: Mapping[int, complex], across: Any, inwards: Any) -> Steps:
+        """Pinches, and where that misses, tries again a little farther `inwards`."""
+        ways = {arm: (way, step) for arm, way, step in zip(places, across, inwards, strict=True)}
+        for _ in range(_TRIES):
+            if (yield from self.pinch(places, [ways[arm][0] for arm in places])):
+                return
+            places = {arm: place + _RETRY * ways[arm][1] for arm, place in places.items() if not self.grips[arm].cloths}
 
     def release(self, arms: Sequence[int], rise: float = 0.06) -> Steps:
         """Opens, and draws the fingers up out of the cloth."""
         self._open(arms, _PINCH)
         yield from self.wait(0.3)
-        yield from self.shift(arms, (0, 0, rise), 0.2)
+        # A hand that leans backs out along itself, or it would turn the cloth's edge back.
+        leans = {arm: self.leans[arm] for arm in arms}
+        ways = {arm: in_space(np.sin(abs(lean)) * unit(lean), np.cos(abs(lean))) for arm, lean in leans.items()}
+        yield from self.move({arm: self.goals[arm] + rise * ways[arm] for arm in arms}, 0.2, leans=leans)
 
-    def fold(self, places: Any, creases: Any, ways: Any, across: Any, arch: float = 0.27, lean: float = 1.05) -> Steps:
-        """Pinches one or two places, and lays each over a crease, which runs through a place along a way.
+    def fold(
+        self, places: Any, creases: Any, ways: Any, arch: float = 0.2, lean: float = 0.3, landing: float = 0.8
+    ) -> Steps:
+        """Takes one or two places by an edge, and lays each over a crease, which runs through a place along a way.
 
-        `across` is as in pinch(). Each of those three is one for both, or one for each. `arch` is a share of the span.
-        The hands come to lean forwards by `lean` radians, which turns the edge that they hold over with the rest.
+        Places should be about 2 cm from the edge. One finger then comes down just off it, and the other drags all the
+        layers against that; a pleat would double back. `arch` and `landing` are shares of the span.
         """
-        places, creases, ways, across = np.broadcast_arrays(places, creases, ways, across)
+        places, creases, ways = np.broadcast_arrays(places, creases, ways)
         arms, before = self.arms_for(*places), on_plane(np.concatenate(self.cloths))
         pairs = [_pairs_across(before, places, k, creases[k], unit(ways[k])) for k in range(len(arms))]
-        yield from self.pinch(dict(zip(arms, places, strict=True)), across)
         spans = _mirrored(places, creases, ways / np.abs(ways)) - places
-        ends = in_space(places + _FIRST_SHARE * spans, _OVER)
+        yield from self.take(dict(zip(arms, places, strict=True)), spans, spans / np.abs(spans))
+        ends = in_space(places + landing * spans, _OVER)
         leans = dict(zip(arms, lean * spans / np.abs(spans), strict=True))
         yield from self.move(dict(zip(arms, ends, strict=True)), _FOLDING, arch * np.abs(spans).max(), leans=leans)
         # The crease and the pleat take up cloth. Only a pull can correct for that, so it has landed short.

@@ -65,9 +65,7 @@ class FlattenTowel(Flatten):
     def _take(self, hands: Hands, corners: dict[int, _Corner]) -> Steps:
         """Returns whether each of those arms holds its corner."""
         places = {arm: corner.place for arm, corner in corners.items()}
-        yield from hands.pinch(places, [corner.inwards for corner in corners.values()])
-        yield from hands.shift(list(corners), (0, 0, 0.02), 0.1)
-        return all(hands.grips[arm].cloths for arm in corners)
+        return (yield from hands.pinch(places, [corner.inwards for corner in corners.values()]))
 
     def _take_two(self, hands: Hands) -> Steps:
         """Returns the corners by arm, if it got two."""

@@ -13,12 +13,13 @@ from sateen.tasks.measures import folded_like, unit
 _FOLDED = 0.75
 _OVERHANG = 1 / 8  # of the size; well under the length of a sleeve
 _SIDES = ("left", "right")
-# A brushed cotton knit: limp and soft, and it keeps its folds.
+# A brushed cotton knit: limp and soft, and it keeps its folds. Its layers cling, and so a pinch takes them all.
 _JERSEY = {
     "base": "rib_knit",
     "density": 0.3,
     "bending": 3e-6,
     "bending_hysteresis": 30,
+    "friction": 0.9,
     "thickness": 0.002,
     "compression": 8e3,
     "compression_limit": 0.6,
@@ -31,7 +32,7 @@ def _both(*parts: str) -> list[str]:
 
 class FoldTshirt(Task):
     instruction = "Fold the sleeves of the T-shirt in, and then fold its hem up to its shoulders."
-    seconds = 20
+    seconds = 24
 
     def scene(self) -> Layout:
         return Layout([self.laundry(laundry.tshirt, _JERSEY, *_both("cuff", "inner_cuff", "hem", "shoulder"))])
@@ -46,23 +47,23 @@ class FoldTshirt(Task):
         return folded_like(self.item, cloths.points[0], [shape], _FOLDED, _OVERHANG * self.item.size)
 
     def expert(self, hands: Hands) -> Steps:
-        hems, tops, unders, shoulders = (
-            hands.places_of(_both(part)) for part in ("hem", "cuff", "inner_cuff", "shoulder")
-        )
-        across, cuffs = unit(hems[0] - hems[1]), (tops + unders) / 2
-        inwards = np.array([-1, 1]) * across
-        yield from hands.fold(cuffs + 0.02 * inwards, hems, 1j * across, tops - unders, arch=0.45, lean=0)
-        hems, middle = hands.places_of(_both("hem")), hands.middle_along(1j * across)
-        yield from hands.fold(hems + 0.033 * inwards + 0.015j * across, middle, across, across)
+        hems, shoulders = hands.places_of(_both("hem")), hands.places_of(_both("shoulder"))
+        cuffs = (hands.places_of(_both("cuff")) + hands.places_of(_both("inner_cuff"))) / 2
+        across = unit(hems[0] - hems[1])
+        for cuff, shoulder, hem in zip(cuffs, shoulders, hems, strict=True):
+            hands.dismiss(1 - hands.arms_for(cuff)[0])
+            yield from hands.fold([cuff + 0.022 * unit(shoulder - cuff)], hem, 1j * across, arch=0.35, lean=0.4)
+        corners = hands.places_of(_both("hem")) + np.array([-0.02 + 0.022j, 0.02 + 0.022j]) * across
+        yield from hands.fold(corners, hands.middle_along(1j * across), across, arch=0.27, lean=0.45, landing=0.87)
         yield from hands.retreat()
 
 
 class FoldTrousers(Task):
     instruction = "Lay one leg of the trousers on the other, and then fold the waist down to the hems."
-    seconds = 16
+    seconds = 20
 
     def scene(self) -> Layout:
-        return Layout([self.laundry(laundry.trousers, _JERSEY, *_both("waist", "hem", "inner_hem"))])
+        return Layout([self.laundry(laundry.trousers, _JERSEY, *_both("waist", "hem", "inner_hem"), "waist")])
 
     def start(self, draw: Draw) -> Sequence[Reals]:
         """Towards the arm at the waist, which must reach across to the hems."""
@@ -76,14 +77,11 @@ class FoldTrousers(Task):
     def expert(self, hands: Hands) -> Steps:
         waist, hems = (hands.places_of(_both(part)).mean() for part in ("waist", "hem"))
         up = unit(waist - hems)
-        side = hands.places_of(["right_waist", "right_hem"]) + np.array([-0.04 - 0.015j, 0.04 - 0.015j]) * up
-        yield from hands.fold(side, waist, up, up)
+        side = hands.places_of(["right_waist", "right_hem"]) + np.array([-0.02 - 0.022j, 0.025 - 0.026j]) * up
+        yield from hands.fold(side, waist, up, arch=0.22)
         # The layers are joined at the waist, and not at the hems.
-        waist, hems = (
-            hands.places_of(["waist", "left_waist"]).mean(),
-            hands.places_of(["left_hem", "left_inner_hem"]).mean(),
-        )
-        up, (arm,) = unit(waist - hems), hands.arms_for(waist)
+        waist = hands.places_of(["waist", "left_waist"]).mean()
+        up, (arm,) = unit(waist - hands.places_of(["left_hem", "left_inner_hem"]).mean()), hands.arms_for(waist)
         hands.dismiss(1 - arm)
-        yield from hands.fold([waist - 0.013 * up], hands.middle_along(up), 1j * up, 1j * up, lean=0.45)
+        yield from hands.fold([waist - 0.023 * up], hands.middle_along(up), 1j * up, arch=0.32, lean=0.5, landing=0.87)
         yield from hands.retreat([arm])

@@ -14,11 +14,11 @@ from sateen.tasks.measures import in_space, on_plane, unit
 CORNERS = [f"corner_{k}" for k in range(4)]
 
 
-def _near_edge(hands: Hands) -> tuple[list[complex], complex]:
-    """Where to pinch the two ends of the towel's edge at -y, and the way along that edge."""
+def _near_edge(hands: Hands, inset: complex) -> tuple[list[complex], complex]:
+    """Places by the two ends of the towel's edge at -y, so far along it and across it; and the way along that edge."""
     first, second = hands.place_of("corner_0"), hands.place_of("corner_1")
     across = unit(second - first)
-    return [first + (0.04 + 0.015j) * across, second + (-0.04 + 0.015j) * across], across
+    return [first + inset * across, second - inset.conjugate() * across], across
 
 
 class FoldTowel(Fold):
@@ -33,9 +33,9 @@ class FoldTowel(Fold):
         return [draw.posed(draw.lying(self.item), (-20, 20), 0.03)]
 
     def expert(self, hands: Hands) -> Steps:
-        places, across = _near_edge(hands)
+        places, across = _near_edge(hands, 0.015 + 0.022j)
         middle = sum(map(hands.place_of, CORNERS)) / 4
-        yield from hands.fold(places, middle, across, across)
+        yield from hands.fold(places, middle, across, arch=0.18)
         yield from hands.retreat()
 
 
@@ -55,9 +55,9 @@ class HangTowel(Hang):
         return [draw.posed(draw.lying(self.item), (-10, 10), 0.015) - (0, 0.05 * self.item.size, 0)]
 
     def expert(self, hands: Hands) -> Steps:
-        places, across = _near_edge(hands)
+        places, across = _near_edge(hands, 0.04 + 0.008j)
         arms = hands.arms_for(*places)
-        yield from hands.pinch(dict(zip(arms, places, strict=True)), [across] * 2)
+        yield from hands.take(dict(zip(arms, places, strict=True)), [across] * 2, [1j * across] * 2)
         _, y, height = self.item.size * np.array(self.rail)
         half = abs(places[1] - places[0]) / 2
         for beyond, above in ((-0.45, 0.12), (0.42, 0.1)):
@@ -101,7 +101,6 @@ class TakeFromPile(Task):
             place, across = self._overhangs(hands)[attempt]
             (arm,) = hands.arms_for(place)
             yield from hands.pinch({arm: place}, [across], depth=self._height_at(hands, place))
-            yield from hands.shift([arm], (0, 0, 0.015), 0.1)
             if hands.grips[arm].cloths == (top,):
                 break
             yield from hands.release([arm])
