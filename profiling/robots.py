@@ -8,9 +8,9 @@ All is on one core, and times are the processor's.
 import argparse
 import time
 
+import mujoco
 import numpy as np
 
-import mujoco
 import sateen
 from examples.mesh import Mesh
 from peers.mujoco_engine import cloth_alone
@@ -69,7 +69,7 @@ def _flex_twin(env: ClothEnv, method: str, timestep: float) -> tuple[Arms, mujoc
     keys, item = env.sim.fabric(), env.task.item
     values = {name: float(np.mean(keys[name])) for name in Fabric.__dataclass_fields__}
     # A problem's cloth lies with y up.
-    mesh = Mesh(item.flat[:, [0, 2, 1]] * (1, 0, -1), item.triangles)
+    mesh = Mesh(item.flat[:, [0, 2, 1]] * (1, 0, -1), item.triangles.astype(np.int64))
     problem = Problem(mesh, Fabric(**values), [], [], np.zeros(3), FRAME_RATE, 0, self_contact=True)
     spec, robot = workcell_spec(robots.read(env.task.settings.robot), (), 1 / FRAME_RATE)
     points = sateen.to_numpy(env.sim.positions).astype(np.float64)

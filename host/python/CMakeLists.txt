@@ -19,7 +19,7 @@ set(package ${PROJECT_BINARY_DIR}/python/sateen)
 nanobind_add_module(sateen_python NB_SUPPRESS_WARNINGS
   coupling.cpp drapes.cpp engine.cpp fabrics.cpp footage.cpp foreign_arrays.cpp materials.cpp module.cpp particles.cpp
   scenes.cpp sensors.cpp states.cpp textures.cpp)
-file(GLOB coupling CONFIGURE_DEPENDS mujoco/*.cpp)
+file(GLOB coupling CONFIGURE_DEPENDS coupler/*.cpp)
 sateen_library(sateen_mujoco SOURCES ${coupling} LINK sateen_engine Eigen3::Eigen)
 sateen_compile_by_folder(sateen_mujoco ${coupling})
 # Its sums must have one order on every processor.

@@ -7,7 +7,7 @@
 #include <bit>
 
 #include "host/python/arrays.h"
-#include "host/python/mujoco/coupler.h"
+#include "host/python/coupler/coupler.h"
 
 namespace sateen::python {
 namespace {

@@ -88,8 +88,9 @@ class BoundSensors {
   }
 
   void set_texture(const IndexInput& worlds, int object, int panel, const BoundTexture* bound) const {
-    observe([&](const Snapshot& now) {
-      sensors_->set_texture(now, span_of(worlds), object, panel, bound != nullptr ? bound->texture : nullptr);
+    core_.locked([&](const Engine& engine) {
+      for (const int world : span_of(worlds))
+        sensors_->set_texture(world, *engine.scene(world), object, panel, bound != nullptr ? bound->texture : nullptr);
     });
   }
 

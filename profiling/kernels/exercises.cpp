@@ -241,7 +241,7 @@ std::uint64_t play_sensors(const EngineOptions& options) {
   sensing::Sensors sensors(engine.make_executor());
   const auto checks = std::make_shared<const sensing::Texture>(
       sensing::Texture{2, 1, {0, 0, 0, 200, 200, 200, 100, 100, 100}, {0.1, 0.1}});
-  sensors.set_texture(snapshot, std::array{0}, 0, -1, checks);
+  sensors.set_texture(0, *engine.scene(0), 0, -1, checks);
   const sensing::Effects effects{
       true,     sensing::Shadows{{}, 0.5, 0.05, 128}, sensing::Stereo{0.05F, 400, 0.1F, 0.2F, 10, 5}, {1}, &snapshot,
       {cameras}};

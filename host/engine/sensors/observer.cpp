@@ -12,14 +12,11 @@ void Observer::set_visuals(Visuals visuals) {
   for (KnownWorld& known : worlds_) known.scene = nullptr;
 }
 
-void Observer::set_texture(std::span<const int> worlds, int object, int panel,
-                           const std::shared_ptr<const Texture>& texture) {
-  for (const int world : worlds) {
-    Looks::Panels& panels = looks(world).textures[object];
-    if (panel < 0) panels.clear();
-    panels[panel] = texture;
-    worlds_[world].scene = nullptr;
-  }
+void Observer::set_texture(int world, int object, int panel, const std::shared_ptr<const Texture>& texture) {
+  Looks::Panels& panels = looks(world).textures[object];
+  if (panel < 0) panels.clear();
+  panels[panel] = texture;
+  worlds_[world].scene = nullptr;
   textures_.sweep();
 }
 

@@ -29,7 +29,7 @@ class Observer {
   [[nodiscard]] const Visuals& visuals() const { return visuals_; }
   void set_visuals(Visuals visuals);
   // `object` is counted as in a mask, and a `panel` of -1 is all of it.
-  void set_texture(std::span<const int> worlds, int object, int panel, const std::shared_ptr<const Texture>& texture);
+  void set_texture(int world, int object, int panel, const std::shared_ptr<const Texture>& texture);
 
   // Calls work(worlds) with `batch` holding each run of them, and waits for the device.
   void for_each_batch(const Snapshot& snapshot, const Cameras& cameras, Load load,

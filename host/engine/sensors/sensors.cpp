@@ -205,11 +205,11 @@ void Sensors::set_colours(const Snapshot& snapshot, const Colours& colours) {
   impl_->set_colours(snapshot, colours);
 }
 
-void Sensors::set_texture(const Snapshot& snapshot, std::span<const int> worlds, int object, int panel,
+void Sensors::set_texture(int world, const SceneDescription& scene, int object, int panel,
                           const std::shared_ptr<const Texture>& texture) {
-  for (const int world : worlds) check_object(object, *snapshot.worlds.at(world).scene, impl_->observer.visuals());
+  check_object(object, scene, impl_->observer.visuals());
   const Vault::Access access = impl_->vault->open();
-  impl_->observer.set_texture(worlds, object, panel, texture);
+  impl_->observer.set_texture(world, object, panel, texture);
 }
 
 void Sensors::set_visuals(Visuals visuals) {

@@ -92,7 +92,7 @@ class Sensors {
   Fresh<float> covered_areas(const Snapshot& snapshot);
   void set_colours(const Snapshot& snapshot, const Colours& colours);
   // `object` is counted as in a mask. A `panel` is a group of a cloth's mesh, or -1 for all. Null takes a texture off.
-  void set_texture(const Snapshot& snapshot, std::span<const int> worlds, int object, int panel,
+  void set_texture(int world, const SceneDescription& scene, int object, int panel,
                    const std::shared_ptr<const Texture>& texture);
   // From now on, a snapshot needs their poses.
   void set_visuals(Visuals visuals);

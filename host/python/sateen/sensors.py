@@ -229,7 +229,7 @@ class Sensors:
         self._core.place_visuals(placed.reshape(len(self._sim), self._visual_count, 7))
 
     def _listed(self, camera: Camera | Sequence[Camera]) -> list[_native.Cameras]:
-        return [self._cameras(each) for each in (camera if isinstance(camera, list | tuple) else [camera])]
+        return [self._cameras(each) for each in (camera if isinstance(camera, Sequence) else [camera])]
 
     def _cameras(self, camera: Camera) -> _native.Cameras:
         if not isinstance(camera, Camera):

@@ -1,8 +1,6 @@
 // Textures, visuals, shadows, anti-aliasing, flow and the depth sensor, against geometry.
 #include <algorithm>
-#include <numeric>
 
-#include "sateen/error.h"
 #include "tests/engine/sensors/studio.h"
 
 namespace sateen::test {
@@ -30,14 +28,19 @@ std::shared_ptr<const sensing::Texture> bars(double width) {
   return std::make_shared<const sensing::Texture>(std::move(texture));
 }
 
+void paint_last_cloth(Studio& studio, const std::shared_ptr<const sensing::Texture>& texture) {
+  const auto& worlds = studio.snapshot.worlds;
+  studio.sensors.set_texture(static_cast<int>(worlds.size()) - 1, *worlds.back().scene, 0, -1, texture);
+}
+
 TEST_P(SensorEffects, ATextureRepeatsAtTrueScaleAndAFineOneShowsItsMean) {
   Studio studio = studio_of({scene_of({square(9, 0.1, 0)})});
-  studio.sensors.set_texture(studio.snapshot, std::array{0}, 0, -1, bars(0.16));
+  paint_last_cloth(studio, bars(0.16));
   const Picture coarse = studio.render(kAbove);
   const int white = red_at(coarse, 44);
   EXPECT_GT(white, 150);
   for (int x = 4; x < kSide; x += 8) EXPECT_NEAR(red_at(coarse, x), x / 8 % 2 == 0 ? 0 : white, 1) << x;
-  studio.sensors.set_texture(studio.snapshot, std::array{0}, 0, -1, bars(0.003));
+  paint_last_cloth(studio, bars(0.003));
   const Picture fine = studio.render(kAbove);
   for (int x = 0; x < kSide; ++x) EXPECT_NEAR(red_at(fine, x), white / 2.0, 1.5) << x;
 }
@@ -138,7 +141,7 @@ TEST_P(SensorEffects, AreTheSameAloneAndInAnyBatch) {
   const std::vector scenes{scene_of({cloth_of(crumpled(1))}, {floor()}), scene_of({cloth_of(crumpled(2))}, {floor()})};
   const auto picture_of = [](const std::vector<SceneDescription>& own, std::vector<std::uint64_t> seeds, int items) {
     Studio studio = studio_of(own, {.batch_items = items});
-    studio.sensors.set_texture(studio.snapshot, std::array{static_cast<int>(own.size()) - 1}, 0, -1, bars(0.1));
+    paint_last_cloth(studio, bars(0.1));
     return studio.render(kAbove, {true, sensing::Shadows{{}, 0.6, 0.05, 64}, kStereo, std::move(seeds)});
   };
   const Picture together = picture_of(scenes, {3, 4}, 1 << 20);

@@ -167,7 +167,7 @@ class Schema:
         row |= {"seed": entry["seed"], "success": entry["outcome"] == "success"}
         groups = {"data": place, "meta/episodes": place_of(episode // _CHUNK)}
         times = {"from_timestamp": 0.0, "to_timestamp": length / self._fps}
-        groups |= {f"videos/{key}": place | times for key in self.videos.values()}  # type: ignore[misc]
+        groups |= {f"videos/{key}": place | times for key in self.videos.values()}
         groups |= {f"stats/{key}": own for key, own in entry["statistics"].items()}
         return row | {f"{group}/{name}": value for group, values in groups.items() for name, value in values.items()}
 

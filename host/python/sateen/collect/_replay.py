@@ -15,7 +15,7 @@ from sateen.results import File
 
 
 def read_episode(folder: File, episode: int) -> Take:
-    """Its `seed`, `success` and `actions`; and before and after each, the cloth's `positions`, `qpos` and all signals."""
+    """Its `seed`, `success` and `actions`; and before and after each, `positions`, `qpos` and all signals."""
     for _, file in itertools.islice(stored_episodes(Path(folder)), whole_number("episode", episode, 0), None):
         assert file is not None
         return read_archive(file, EPISODE)

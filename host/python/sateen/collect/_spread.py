@@ -83,7 +83,8 @@ def _local_slots(spread: Spread, stack: contextlib.ExitStack) -> Iterator[Slot]:
     for device in itertools.islice(itertools.cycle(gpus or ["cpu"]), jobs):
         pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve, (os.getpid(),))
         stack.callback(_stop, pool)
-        yield Slot(functools.partial(pool.submit, record, worlds=worlds, device=device, threads=threads), worlds)
+        work: Callable[..., None] = functools.partial(record, worlds=worlds, device=device, threads=threads)
+        yield Slot(functools.partial(pool.submit, work), worlds)
 
 
 def _ray_slots(spread: Spread, ray: Any) -> list[Slot]:

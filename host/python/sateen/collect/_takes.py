@@ -42,7 +42,7 @@ class Stage:
         task = make_task(request.task, settings if observed else dataclasses.replace(settings, observe=()))
         self.episodes = Episodes(task, worlds)
         assert isinstance(self.episodes.rig, ArmRig)
-        self.rig = self.episodes.rig
+        self.rig: ArmRig = self.episodes.rig
 
     def begin(self, seeds: Sequence[int]) -> Flags:
         """As an environment's reset does. Returns the worlds that are in use."""
@@ -105,9 +105,9 @@ def draw(stage: Stage, takes: Sequence[Take], folders: Sequence[Path]) -> list[d
             for folder in folders
         ]
         for step in range(max(len(take["actions"]) for take in takes)):
-            worlds = np.flatnonzero([step < len(take["actions"]) for take in takes]).astype(np.int32)
+            worlds = [world for world, take in enumerate(takes) if step < len(take["actions"])]
             if step:
-                rig.studio.begin_step(worlds)
+                rig.studio.begin_step(np.array(worlds, dtype=np.int32))
             rig.sim.set_positions(np.array([takes[world]["positions"][step] for world in worlds]), worlds)
             for world in worlds:
                 rig.arms.datas[world].qpos[:] = takes[world]["qpos"][step]

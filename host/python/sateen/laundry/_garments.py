@@ -117,7 +117,7 @@ def from_pattern(
     with tempfile.TemporaryDirectory(prefix=".sateen-", dir=target.parent) as work:
         folder = Path(work, "laundry")
         folder.mkdir()
-        where = {"resolution": resolution, "device": options.device, "threads": options.threads}
+        where: dict[str, Any] = {"resolution": resolution, "device": options.device, "threads": options.threads}
         sewn = results.drape(pattern, body, Path(work, "drape"), **where, **drape)
         try:
             for fault in [sewn.status, *sewn.report["drape"]["faults"]]:

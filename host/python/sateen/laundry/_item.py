@@ -21,6 +21,7 @@ class Item(Table):
     """Vertices by name."""
     textures: Mapping[str | None, Texture] = field(default_factory=dict)
     """By panel, or under None for all of it."""
+    _crumpled: dict[int, Reals] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"<sateen.laundry.Item: a {self.kind} of {self.size:.2f} m and {len(self.flat)} vertices>"
@@ -28,4 +29,6 @@ class Item(Table):
     def crumpled(self, count: int) -> Reals:
         """(count, vertices, 3): lifted by a random vertex, and dropped. The first ones are the same for any count."""
         count = whole_number("count", count, 1)
-        return cached(self, "crumpled", count, lambda: self.crumple(self.flat, count))
+        if count not in self._crumpled:
+            self._crumpled[count] = cached(self, "crumpled", count, lambda: self.crumple(self.flat, count))
+        return self._crumpled[count].copy()

@@ -34,7 +34,7 @@ def _pulls(points: Reals, guide: Reals, shares: Reals) -> Reals:
 def spread(
     cloth: Mapping[str, Any], points: Reals, triangles: Indices, guide: Reals, thickness: float, options: Options
 ) -> Reals:
-    """`points` are those of the cloth's mesh, above z = 0. It lands with its x and y as near to the guide's as it can."""
+    """`points` are those of the cloth's mesh, above z = 0. It lands as near to the guide's x and y as it can."""
     a, b, c = points[triangles.T]
     masses = _DENSITY * np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2 * vertex_weights(points, triangles)
     edge = float(np.median(np.linalg.norm(b - a, axis=1)))

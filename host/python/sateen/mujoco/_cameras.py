@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+import mujoco
 import numpy as np
 
-import mujoco
 from sateen._arguments import Indices, Reals
 from sateen._native import Error
 from sateen.cameras import Camera
@@ -69,7 +69,7 @@ class Cameras:
         self.colours: Reals = np.vstack([rgba[self.geoms, :3], np.full((len(extra), 3), 0.6)])
         self.sensors = Sensors(coupling.sim)
         hidden = [name_of(model, geom) for geom in coupling.geoms]
-        self.sensors.set_visuals([*(_visual_of(model, geom) for geom in self.geoms), *extra], hidden)
+        self.sensors.set_visuals([*(_visual_of(model, geom) for geom in self.geoms.tolist()), *extra], hidden)
         self.sensors.set_colours(visuals=self.colours)
         self._axes = links_of(model, self.geoms, np.zeros(len(self.geoms)))[:, 1:5]
         self._scratch = mujoco.MjData(model)
@@ -78,10 +78,11 @@ class Cameras:
             (0, 3)
         )
         self._views = np.empty((len(coupling.sim), model.ncam, 7))
-        for geom in self.geoms:
+        for geom in self.geoms.tolist():
             if texture := _texture_of(model, geom, rgba[geom, :3]):
-                for world, mask in enumerate(self.masks_of(geom)):
-                    self.sensors.set_texture(texture, int(mask), worlds=world)
+                masks = self.masks_of(geom)
+                for mask in np.unique(masks).tolist():
+                    self.sensors.set_texture(texture, mask, worlds=masks == mask)
         self.update()
 
     @property

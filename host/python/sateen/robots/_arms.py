@@ -4,10 +4,10 @@ A joint vector has, arm after arm, the joints and then the grip: 0 closed and 1 
 and a grip.
 """
 
+import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-import mujoco
 from sateen._arguments import Reals
 from sateen._native import Error
 from sateen.robots._limb import Limb
@@ -122,9 +122,7 @@ class Arms:
             data.qpos[limb.qpos] = joints
             mujoco.mj_kinematics(self._model, data)
             if (miss := np.linalg.norm(limb.pose(data)[0] - self._centre - home)) > 0.05:
-                raise Error(
-                    f'the arm "{limb.name}" ends {miss:.2f} m short of the table: check centre, and give a posture near it'
-                )
+                raise Error(f'the arm "{limb.name}" ends {miss:.2f} m short of the table: check centre and posture')
             found.append((home, yaw, base, joints))
         homes, yaws, bases, postures = zip(*found, strict=True)
         return np.array(homes), np.array(yaws), np.array(bases), list(postures)

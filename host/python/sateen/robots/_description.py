@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import mujoco
+
 from sateen._arguments import numbers
 from sateen._native import Error
 
@@ -148,7 +149,7 @@ def _described(file: Path) -> Robot:
 
 
 def read(robot: RobotLike) -> Robot:
-    """From "duo", the MJCF file of ALOHA or of the Franka hand, a JSON file with a Robot's fields, or a dict of them."""
+    """From "duo", the MJCF file of ALOHA or of the Franka hand, or a JSON file or a dict with a Robot's fields."""
     if isinstance(robot, Robot):
         return robot
     if isinstance(robot, Mapping):

@@ -36,7 +36,7 @@ def _pierced(corners: Reals, start: Reals, way: Reals) -> Indices:
     volumes = np.stack([np.cross(a, b) @ way, np.cross(b, c) @ way, np.cross(c, a) @ way])
     inside = np.flatnonzero((volumes > 0).all(axis=0) | (volumes < 0).all(axis=0))
     shares = np.einsum("tk,tk->t", a[inside], np.cross(b[inside], c[inside])) / volumes[:, inside].sum(axis=0)
-    return inside[(shares >= 0) & (shares <= 1)].astype(np.int32)
+    return np.asarray(inside[(shares >= 0) & (shares <= 1)], dtype=np.int32)
 
 
 class Touch:
@@ -51,12 +51,12 @@ class Touch:
     def grips(self, worlds: Indices) -> list[list[Grip]]:
         """For each of the worlds, of each arm. Their MjData must have its kinematics up to date."""
         sim, colliders, datas = self._coupling.sim, self._coupling.colliders, self._coupling.datas
-        pressed = sim.collider_wrenches[:, :3].any(axis=1)
+        forces = sim.collider_wrenches[:, :3]
         grips = [[Grip()] * len(self._limbs) for _ in worlds]
         contacts = points = np.empty(0)
         for own, world in zip(grips, worlds, strict=True):
             for arm, (limb, fingers) in enumerate(zip(self._limbs, self._fingers, strict=True)):
-                if not all(pressed[colliders[world, finger]].any() for finger in fingers):
+                if not all(forces[colliders[world, finger]].any() for finger in fingers):
                     continue
                 if not len(points):
                     contacts, points = self._contacts(), cloth_points(sim)
@@ -99,4 +99,4 @@ class Touch:
         ways = np.array([across, np.cross(parting, across)])
         shifts = _ASIDE * np.array([0.01 * ways.sum(axis=0), *ways, *-ways])
         lines = [_pierced(corners[near], shift - gap * parting, 2 * gap * parting) for shift in shifts]
-        return self._triangles[near][max(lines, key=len)]
+        return np.asarray(self._triangles[near][max(lines, key=len)])

@@ -25,6 +25,7 @@ __all__ = [
     "Hands",
     "Layout",
     "Score",
+    "Settings",
     "Steps",
     "Task",
     "measures",

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+import mujoco
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-import mujoco
 from sateen import robots
 from sateen._arguments import Indices, Reals, to_numpy
 from sateen._native import Error
@@ -31,7 +31,8 @@ _DIVERGED = [int(each) for each in (_Warning.mjWARN_BADQPOS, _Warning.mjWARN_BAD
 
 def _scene_of(task: Task, model: mujoco.MjModel) -> dict[str, Any]:
     """The cloths lie apart and above everything, until an episode places them."""
-    fabrics, cloths = {}, []
+    fabrics: dict[str, Any] = {}
+    cloths = []
     for index, item in enumerate(task.layout.cloths):
         names = {name: f"{index}/{name}" for name in item.fabrics}
         fabrics |= {names[name]: keys for name, keys in item.fabrics.items()}
@@ -90,9 +91,9 @@ class ArmRig:
         self.sim.set_friction(self.table_frictions[worlds], self._table[worlds])
         self.coupling.reset(worlds)
         self.arms.reset(worlds)
-        for world, generator in generators.items():
+        for world in worlds:
             self.grips[world] = [robots.Grip()] * len(self.arms.limbs)
-            self.studio.dress(world, int(generator.integers(2**40)))
+        self.studio.dress({world: int(generator.integers(2**40)) for world, generator in generators.items()})
 
     def act(self, actions: Reals, worlds: Indices) -> None:
         by_tools = self._settings.control == "tools"

@@ -21,7 +21,7 @@ class Rig(Protocol):
     origin: Reals
     """The table's middle, in the simulation."""
     key_points: Indices
-    action_space: spaces.Box
+    action_space: Any
     observation_space: spaces.Space[Any]
 
     @property

@@ -4,10 +4,10 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
+import mujoco
 import numpy as np
 from gymnasium import spaces
 
-import mujoco
 from sateen._arguments import Indices, Reals, numbers, to_numpy
 from sateen._native import Error
 from sateen.cameras import Camera
@@ -72,24 +72,11 @@ class Studio:
         self._unpainted: dict[int, np.random.Generator] = {}
         self.cameras()
 
-    def dress(self, world: int, seed: int) -> None:
-        """Each part has its own stream of chance, so that other cameras see the same episode."""
-        drawn = self._settings.drawn
-
-        def chance(part: str) -> np.random.Generator:
-            return np.random.default_rng([seed, zlib.crc32(part.encode())])
-
-        keys = ("elevation", "azimuth", "brightness", "warmth")
-        up, around, brightness, warmth = map(drawn, ["lights"] * 4, keys, chance("lights").random(4))
-        up, around = np.radians([up, around])
-        self._light[world] = np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)
-        self._tint[world] = brightness * (1 + warmth * np.array([1, 0, -1]))
+    def dress(self, seeds: Mapping[int, int]) -> None:
+        """By world."""
+        for world, seed in seeds.items():
+            self._dress(world, seed)
         self.sensors.set_colours(light=self._light, tint=self._tint)
-        for knocks, name in zip(self._knocks, self.names, strict=True):
-            shift, turn = chance(f"camera {name}").random((2, 3))
-            knocks[world] = *drawn("cameras", "shift", shift), *drawn("cameras", "turn", turn)
-        self._unpainted[world] = chance("surfaces")
-        self._seeds[world], self._is_fresh[world] = seed << 20, True
 
     def cameras(self) -> list[Camera]:
         self._views.update()
@@ -121,7 +108,8 @@ class Studio:
         return {f"{name}_{kind}": kinds[kind] for name in self.names for kind in settings.observe}
 
     def observe(self) -> Observation:
-        wanted, seen = self._settings.observe, {}
+        wanted = self._settings.observe
+        seen: Observation = {}
         if set(wanted) - {"point_cloud"}:
             for name, images in zip(self.names, self.render(), strict=True):
                 seen |= {f"{name}_{kind}": self._picture(images, kind) for kind in wanted if kind != "point_cloud"}
@@ -131,6 +119,24 @@ class Studio:
                 valid = np.arange(points.shape[1])[:, None] < counts[:, None, None]
                 seen[f"{name}_point_cloud"] = np.where(valid, points - self._centre, 0).clip(-_FARTHEST, _FARTHEST)
         return seen
+
+    def _dress(self, world: int, seed: int) -> None:
+        """Each part has its own stream of chance, so that other cameras see the same episode."""
+        drawn = self._settings.drawn
+
+        def chance(part: str) -> np.random.Generator:
+            return np.random.default_rng([seed, zlib.crc32(part.encode())])
+
+        keys = ("elevation", "azimuth", "brightness", "warmth")
+        up, around, brightness, warmth = map(drawn, ["lights"] * 4, keys, chance("lights").random(4))
+        up, around = np.radians([up, around])
+        self._light[world] = np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)
+        self._tint[world] = brightness * (1 + warmth * np.array([1, 0, -1]))
+        for knocks, name in zip(self._knocks, self.names, strict=True):
+            shift, turn = chance(f"camera {name}").random((2, 3))
+            knocks[world] = *drawn("cameras", "shift", shift), *drawn("cameras", "turn", turn)
+        self._unpainted[world] = chance("surfaces")
+        self._seeds[world], self._is_fresh[world] = seed << 20, True
 
     def _picture(self, images: Images, kind: str) -> Any:
         if kind == "image":

@@ -99,7 +99,7 @@ class FlattenTowel(Flatten):
         return {arm: first, 1 - arm: second} if is_held else None
 
     def _lay_out(self, hands: Hands, held: dict[int, _Corner]) -> Steps:
-        """A pleat keeps the way that its cloth leaves it, so the towel must trail that way, or its edge doubles over."""
+        """A pleat keeps the way that its cloth leaves it, so the towel must trail that way or double over."""
         sides = {arm: np.sign(hands.bases[arm].real) for arm in held}
         # Seen from above, a corner that lies face up has its next corner anticlockwise to the right of `inwards`.
         hand = {arm: 1 if (held[1 - arm].number - corner.number) % 4 == 1 else -1 for arm, corner in held.items()}

@@ -118,7 +118,7 @@ class TakeFromPile(Task):
         return float(2 * layers * self.item.flat[:, 2].min())
 
     def _overhangs(self, hands: Hands) -> list[tuple[complex, complex]]:
-        """Along each edge of the top cloth, at both ends: a place and a way to pinch. First where least lies under it."""
+        """Places and ways to pinch, by both ends of the top cloth's edges. First where least lies under it."""
         below, corners = on_plane(np.concatenate(hands.cloths[:-1])), hands.places_of(CORNERS, self.count - 1)
         pinches = []
         for corner, *neighbours in zip(corners, np.roll(corners, 1), np.roll(corners, -1), strict=True):

@@ -1,4 +1,4 @@
-#include "host/python/mujoco/restraint.h"
+#include "host/python/coupler/restraint.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "host/python/mujoco/mujoco.h"
+#include "host/python/coupler/mujoco.h"
 
 #include <bit>
 #include <mutex>

@@ -1,4 +1,4 @@
-#include "host/python/mujoco/coupler.h"
+#include "host/python/coupler/coupler.h"
 
 #include <fmt/core.h>
 #include <oneapi/tbb/parallel_for.h>

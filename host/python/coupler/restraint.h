@@ -6,7 +6,7 @@
 
 #include <Eigen/Core>
 
-#include "host/python/mujoco/mujoco.h"
+#include "host/python/coupler/mujoco.h"
 
 namespace sateen::mujoco {
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "host/engine/steering.h"
-#include "host/python/mujoco/restraint.h"
+#include "host/python/coupler/restraint.h"
 
 namespace sateen::mujoco {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/engine/engine.h"
-#include "host/python/mujoco/exchange.h"
+#include "host/python/coupler/exchange.h"
 
 namespace sateen::mujoco {
 

@@ -5,7 +5,7 @@
 // wrench.
 #pragma once
 
-#include "host/python/mujoco/linkage.h"
+#include "host/python/coupler/linkage.h"
 
 namespace sateen::mujoco {
 

@@ -1,4 +1,4 @@
-#include "host/python/mujoco/exchange.h"
+#include "host/python/coupler/exchange.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "host/python/mujoco/linkage.h"
+#include "host/python/coupler/linkage.h"
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
