@@ -8,6 +8,7 @@
 
 #include "host/python/arrays.h"
 #include "host/python/coupler/coupler.h"
+#include "sateen/error.h"
 
 namespace sateen::python {
 namespace {
@@ -72,7 +73,13 @@ void in_worlds(Bound bound, const IndexInput& worlds) {
 }
 
 void step(Bound bound, const IndexInput& worlds, const Input<double, -1, -1>& controls, double share) {
-  bound.core.locked([&](Engine& engine) { bound.coupler->step(engine, span_of(worlds), span_of(controls), share); });
+  try {
+    bound.core.locked([&](Engine& engine) { bound.coupler->step(engine, span_of(worlds), span_of(controls), share); });
+  } catch (const Error&) {
+    // A callback that raised on this thread has left its exception.
+    if (PyErr_Occurred() != nullptr) throw nb::python_error();
+    throw;
+  }
 }
 
 // A row is the collider, the position, the normal, the force, the nearest vertex and the cloth's velocity.

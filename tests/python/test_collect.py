@@ -1,6 +1,8 @@
 """`sateen collect`, with the files read back by PyArrow and PyAV."""
 
+import dataclasses
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +14,7 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
-from sateen import collect
+from sateen import collect, robots
 from sateen.tasks import ClothEnv
 
 COUNT = 3
@@ -146,12 +148,30 @@ def test_bad_input_is_named_and_changes_nothing(more, message, calm, command):
     assert contents(calm) == before
 
 
+def test_a_robots_files_count_by_their_content_and_not_their_place(command, tmp_path):
+    duo = robots.read("duo")
+    for name in ("first", "moved"):
+        shutil.copytree(Path(duo.model).parent, tmp_path / name)
+        (tmp_path / name / "own.json").write_text(json.dumps(dataclasses.asdict(duo) | {"model": "duo.xml"}))
+    out, brief = tmp_path / "out", ["--keep-failures", "--set", "seconds=0.2", "--jobs", 1, "--robot"]
+    run(command(out, *brief, tmp_path / "first/own.json", episodes=1))
+    run(command(out, *brief, tmp_path / "moved/own.json", "--set", "fps=10", episodes=2))
+    arm = tmp_path / "first/duo_arm.xml"
+    arm.write_text(arm.read_text().replace('kp="1500"', 'kp="1400"'))
+    assert "another input file" in run(command(out, *brief, tmp_path / "first/own.json"), 2)
+    assert "files differ" in run(command(tmp_path / "again", "--from", out, task=None), 2)
+    assert collect.replay(out, 1, "cpu", robot=tmp_path / "moved/own.json")
+
+
 def test_a_folder_with_other_files_is_refused(command, tmp_path):
     (tmp_path / "thesis.tex").touch()
     assert "in use" in run(command(tmp_path), 2)
     assert [file.name for file in tmp_path.iterdir()] == ["thesis.tex"]
 
 
-def test_a_data_set_of_version_1_opens():
-    take = collect.read_episode(Path(__file__).parent / "samples/collected_1", 0)
+def test_a_data_set_of_version_1_opens(command, local, tmp_path):
+    sample = Path(__file__).parent / "samples/collected_1"
+    run(command(tmp_path, "--from", sample, "--set", f"cache={local['cache']}", "--jobs", 1, task=None))
+    assert len(frames_of(tmp_path / "videos/observation.images.top/chunk-000/file-000.mp4")) == 2
+    take = collect.read_episode(sample, 0)
     assert len(take["positions"]) == len(take["qpos"]) == len(take["actions"]) + 1 == 3

@@ -1,4 +1,4 @@
-"""Runs the guides' commands as they stand, in a folder that looks like a checkout."""
+"""Runs the guides' commands as they stand, in a folder that looks like a checkout. Those marked long are left out."""
 
 import os
 import re
@@ -20,9 +20,12 @@ def test_a_guides_commands_work_and_draw_its_pictures(guide, pytestconfig, tmp_p
     page = root / f"docs/guides/{guide}.md"
     blocks = re.findall(r"^```([\w ]+)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
     assert blocks
-    for language, code in blocks:
+    # The package's command, as pip would install it.
+    (tmp_path / "sateen").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m sateen "$@"\n')
+    (tmp_path / "sateen").chmod(0o755)
+    for language, code in (block for block in blocks if block[0] != "sh long"):
         command = [sys.executable, "-c", code] if language == "python" else ["bash", "-ec", code]
-        environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+        environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path), "PATH": f"{tmp_path}:{os.environ['PATH']}"}
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
         excused = NO_GPU_OR_NO_NSIGHT if language == "sh gpu" else ()
         assert done.returncode in (0, *excused), code + done.stdout + done.stderr

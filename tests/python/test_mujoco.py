@@ -1,9 +1,9 @@
 """The coupling against the laws of momentum, statics and impact, with real MuJoCo."""
 
+import mujoco
 import numpy as np
 import pytest
 
-import mujoco
 import sateen
 from sateen.mujoco import Coupling
 from soaks.loads import HAND
@@ -300,6 +300,12 @@ def test_an_error_in_mujoco_is_raised_and_threads_change_no_bit():
     for each in (coupling, single):
         each.step(5)
     assert all(data.qpos.tobytes() == alone.qpos.tobytes() for data in datas)
+    mujoco.set_mjcb_control(lambda *_: {}["gain"])
+    try:
+        with pytest.raises(KeyError, match="gain"):
+            single.step()
+    finally:
+        mujoco.set_mjcb_control(None)
     model.opt.integrator = 99
     with pytest.raises(sateen.Error, match=r"MuJoCo failed: .*integrator"):
         coupling.step()

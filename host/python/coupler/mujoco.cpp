@@ -1,6 +1,7 @@
 #include "host/python/coupler/mujoco.h"
 
-#include <bit>
+#include <csetjmp>
+#include <exception>
 #include <mutex>
 
 #include "sateen/error.h"
@@ -33,30 +34,57 @@ Traps& traps() {
   return all;
 }
 
-[[noreturn]] void throw_error(const char* message) { throw Error(std::string("MuJoCo failed: ") + message); }
+// Of this thread.
+struct Escape {
+  std::jmp_buf* target = nullptr;
+  std::string message;
+};
+
+Escape& escape() {
+  thread_local Escape own;
+  return own;
+}
+
+// MuJoCo's handlers must not return.
+[[noreturn]] void on_error(const char* message) {
+  if (escape().target == nullptr) std::terminate();
+  escape().message = message;
+  std::longjmp(*escape().target, 1);  // NOLINT(modernize-avoid-setjmp-longjmp): as MuJoCo's own bindings do
+}
 
 }  // namespace
 
+void run_guarded(void (*work)(const void*), const void* context) {
+  std::jmp_buf target;
+  escape().target = &target;
+  if (setjmp(target) != 0) {  // NOLINT(modernize-avoid-setjmp-longjmp)
+    escape().target = nullptr;
+    throw Error("MuJoCo failed: " + escape().message);
+  }
+  work(context);
+  escape().target = nullptr;
+}
+
 Library::Library(const Table& addresses)
-    : step(at(addresses, "mj_step")),
-      kinematics(at(addresses, "mj_kinematics")),
-      com_pos(at(addresses, "mj_comPos")),
-      fwd_position(at(addresses, "mj_fwdPosition")),
-      fwd_velocity(at(addresses, "mj_fwdVelocity")),
-      fwd_actuation(at(addresses, "mj_fwdActuation")),
-      mul_m(at(addresses, "mj_mulM")),
-      mul_jac_t(at(addresses, "mj_mulJacTVec")),
-      copy_data(at(addresses, "mj_copyData")),
-      integrate_pos(at(addresses, "mj_integratePos")),
-      mat_to_quat(at(addresses, "mju_mat2Quat")),
-      get_state(at(addresses, "mj_getState")),
+    : step(addresses.at("mj_step")),
+      kinematics(addresses.at("mj_kinematics")),
+      com_pos(addresses.at("mj_comPos")),
+      fwd_position(addresses.at("mj_fwdPosition")),
+      fwd_velocity(addresses.at("mj_fwdVelocity")),
+      fwd_actuation(addresses.at("mj_fwdActuation")),
+      mul_m(addresses.at("mj_mulM")),
+      mul_jac_t(addresses.at("mj_mulJacTVec")),
+      integrate_pos(addresses.at("mj_integratePos")),
+      get_state(addresses.at("mj_getState")),
+      copy_data(addresses.at("mj_copyData")),
+      mat_to_quat(addresses.at("mju_mat2Quat")),
       user_error(at(addresses, "mju_user_error")) {}
 
 ErrorTrap::ErrorTrap(const Library& library) : slot_(library.user_error) {
   const std::scoped_lock lock(traps().mutex);
   if (traps().open++ > 0) return;
   traps().replaced = *slot_;
-  *slot_ = throw_error;
+  *slot_ = on_error;
 }
 
 ErrorTrap::~ErrorTrap() {

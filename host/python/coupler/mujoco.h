@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <map>
@@ -14,19 +15,36 @@ namespace sateen::mujoco {
 // By MuJoCo's names.
 using Table = std::map<std::string, std::uintptr_t>;
 
+// Calls work(context), and throws Error if MuJoCo reports one. Only an ErrorTrap makes it report them there.
+void run_guarded(void (*work)(const void*), const void* context);
+
+// A function of MuJoCo's. No exception may pass through its frames, which have an unwinder of their own.
+template <class... Arguments>
+class Guarded {
+ public:
+  explicit Guarded(std::uintptr_t address) : function_(std::bit_cast<void (*)(Arguments...)>(address)) {}
+
+  void operator()(Arguments... arguments) const {
+    const auto call = [&] { function_(arguments...); };
+    run_guarded([](const void* context) { (*static_cast<decltype(&call)>(context))(); }, &call);
+  }
+
+ private:
+  void (*function_)(Arguments...);
+};
+
 struct Library {
   explicit Library(const Table& addresses);
 
-  using Stage = void (*)(const void* model, void* data);
-  using Product = void (*)(const void* model, const void* data, double* result, const double* vector);
   using ErrorHandler = void (*)(const char* message);
 
-  Stage step, kinematics, com_pos, fwd_position, fwd_velocity, fwd_actuation;
-  Product mul_m, mul_jac_t;
-  void* (*copy_data)(void* to, const void* model, const void* from);
-  void (*integrate_pos)(const void* model, double* qpos, const double* qvel, double time);
-  void (*mat_to_quat)(double* quaternion, const double* matrix);
-  void (*get_state)(const void* model, const void* data, double* state, int parts);
+  // Each but the last two takes the model first.
+  Guarded<const void*, void*> step, kinematics, com_pos, fwd_position, fwd_velocity, fwd_actuation;
+  Guarded<const void*, const void*, double*, const double*> mul_m, mul_jac_t;
+  Guarded<const void*, double*, const double*, double> integrate_pos;
+  Guarded<const void*, const void*, double*, int> get_state;
+  Guarded<void*, const void*, const void*> copy_data;
+  Guarded<double*, const double*> mat_to_quat;
   ErrorHandler* user_error;
 };
 

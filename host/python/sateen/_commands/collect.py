@@ -33,11 +33,13 @@ def _camera(text: str) -> str | dict[str, Any]:
 
 
 def _setting(text: str) -> tuple[str, Any]:
-    name, has_value, value = text.partition("=")
+    name, _, value = text.partition("=")
     try:
-        return name, json.loads(value) if value[:1] in '[{"-.0123456789' or value in ("true", "false") else value
+        return name, json.loads(value.lower() if value in ("True", "False") else value)
     except ValueError as error:
-        raise argparse.ArgumentTypeError(f"{text}: {error if has_value else 'give KEY=VALUE'}") from None
+        if value[:1] in '[{"':
+            raise argparse.ArgumentTypeError(f"{text}: {error if value else 'give KEY=VALUE'}") from None
+        return name, value
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -97,7 +99,9 @@ def _work(options: argparse.Namespace) -> int:
         return {name: getattr(options, name) for name in names if getattr(options, name) is not None}
 
     settings = dict(options.set) | given("robot", "garment", "cameras", "image_size", "observe")
-    for name in sorted(settings.keys() & {"task", "episodes", "out", "source", "spread", "watcher"})[:1]:
+    for name in sorted(
+        settings.keys() & {"task", "episodes", "out", "source", "spread", "watcher", "seed", "states", "keep_failures"}
+    )[:1]:
         raise Error(f'--set: "{name}" is no setting of a task')
     settings |= given("seed", "keep_failures", "states")
     spread = collect.Spread(options.jobs, options.device, options.worlds, options.ray)
@@ -119,9 +123,7 @@ def run(words: list[str]) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return _work(options)
-    except (Error, TypeError, ModuleNotFoundError, ConnectionError) as error:
-        if isinstance(error, TypeError) and error.__cause__:
-            raise  # from a worker, and so a fault in a task's code, which needs its traceback
+    except (Error, ModuleNotFoundError, ConnectionError) as error:
         print(f"error: {getattr(error, 'cause', error)}", file=sys.stderr)
         return 2
     except (KeyboardInterrupt, BrokenExecutor, OSError) as error:

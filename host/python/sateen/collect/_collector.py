@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 
 from sateen._arguments import whole_number
 from sateen._native import Error
+from sateen._signals import uninterrupted
 from sateen.collect._folder import Folder, entries_in, request_in
 from sateen.collect._lerobot import Schema, states_file
-from sateen.collect._request import Request
+from sateen.collect._request import PATHS, Request
 from sateen.collect._spread import Slot, Spread, slots_of
 from sateen.collect._takes import Stage
 from sateen.results import File
-from sateen.tasks._recorder import uninterrupted
 
 HOPELESS = 25  # seeds on end that are left out
 # Of the settings, these change only how an episode is seen.
-_VIEWING = ("cameras", "image_size", "observe", "depth_sensor", "cloud_points", "randomise", "cache")
+_VIEWING = ("cameras", "image_size", "observe", "depth_sensor", "cloud_points", "randomise", *PATHS)
 
 Seeds = Iterator[tuple[int, Path | None]]
 
@@ -82,9 +82,10 @@ def _run(
     stage.begin([request.seed])
     with contextlib.closing(Folder(Path(out).absolute(), request, Schema(stage))) as folder:
         untried = itertools.islice(seeds, folder.outcomes.total(), None)
-        text = dataclasses.replace(
-            request, settings={**request.settings, "cache": stage.episodes.task.settings.options.folder}
-        ).text()
+        # A local Ray has a home folder of its own. Other machines keep their own caches.
+        is_local = (spread or Spread()).ray in (None, "local")
+        cache = {"cache": stage.episodes.task.settings.options.folder} if is_local else {}
+        text = dataclasses.replace(request, settings={**request.settings, **cache}).text()
         try:
             with slots_of(spread or Spread()) as slots:
                 _gather(folder, text, untried, wanted, slots, watcher or (lambda _: None))
@@ -130,5 +131,5 @@ def redraw(
     old, count = request_in(home), sum(1 for _ in stored_episodes(home))
     for name in sorted(settings.keys() - set(_VIEWING))[:1]:
         raise Error(f"{name} would change the episodes of {os.fspath(source)}: only {list(_VIEWING)} may differ")
-    request = Request.checked(old.task, {**old.settings, **settings}, old.seed, True, False)
-    return _run(dataclasses.replace(request, source=str(home)), stored_episodes(home), count, out, spread, watcher)
+    request = dataclasses.replace(old.moved(settings), keep_failures=True, states=False, source=str(home))
+    return _run(request, stored_episodes(home), count, out, spread, watcher)

@@ -75,14 +75,12 @@ class Folder:
         take, entry = self.takes / str(seed), self.verdict_of(seed)
         videos = entry.pop("videos")
         if entry["kept"]:
-            rows, sensed = (
-                read_archive(take / _takes.STATES, _takes.EPISODE),
-                read_archive(take / _takes.SENSED, _takes.SENSED_FORMAT),
-            )
-            statistics = self._schema.write_episode(self._path, self.episodes, self.frames, rows, sensed)
-            for index, (camera, key) in enumerate(self._schema.videos.items()):
-                _copy(take / f"{index}.mp4", self._schema.video_file(self._path, camera, self.episodes))
-                statistics[key] = videos[camera]
+            rows = read_archive(take / _takes.STATES, _takes.EPISODE)
+            statistics = self._schema.write_episode(self._path, self.episodes, self.frames, rows, take)
+            for camera, key in self._schema.videos.items():
+                film = f"{camera}_image"
+                _copy(_takes.seen_file(take, film), self._schema.video_file(self._path, camera, self.episodes))
+                statistics[key] = videos[film]
             if self._request.states:
                 _copy(take / _takes.STATES, states_file(self._path, self.episodes))
             entry |= {"length": len(rows["actions"]), "statistics": statistics}

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from sateen._archives import replacing
 from sateen._native import Error
 from sateen.collect._statistics import Statistics, merged, statistics_of
-from sateen.collect._takes import Stage, Take
+from sateen.collect._takes import Stage, Take, seen_file
 from sateen.collect._video import CODEC, PIXELS
 
 _CHUNK = 1000  # files in a folder
+_GROUP_BYTES = 1 << 25  # of the rows that are in memory at once
 _PLACE = "chunk-{chunk_index:03d}/file-{file_index:03d}"
 _DATA, _VIDEO = f"data/{_PLACE}.parquet", f"videos/{{video_key}}/{_PLACE}.mp4"
 # LeRobot gives a policy all that begins with "observation", so what a real robot would not know has other names.
@@ -53,6 +54,16 @@ def _column(values: NDArray[Any]) -> Any:
 def _write_table(file: Path, table: Any) -> None:
     with replacing(file) as partial:
         pq.write_table(table, partial, compression="zstd")
+
+
+def _write_rows(file: Path, columns: Mapping[str, NDArray[Any]]) -> None:
+    def group(rows: slice) -> Any:
+        return pa.table({key: _column(values[rows]) for key, values in columns.items()})
+
+    count = max(_GROUP_BYTES // sum(values[0].nbytes for values in columns.values()), 1)
+    with replacing(file) as partial, pq.ParquetWriter(partial, group(slice(1)).schema, compression="zstd") as writer:
+        for first in range(0, len(columns["index"]), count):
+            writer.write_table(group(slice(first, first + count)))
 
 
 def write_json(file: Path, value: object) -> None:
@@ -102,8 +113,8 @@ class Schema:
     def video_file(self, folder: Path, camera: str, episode: int) -> Path:
         return folder / _VIDEO.format(video_key=self.videos[camera], **place_of(episode))
 
-    def write_episode(self, folder: Path, episode: int, first: int, take: Take, sensed: Take) -> dict[str, Statistics]:
-        """`first` is the number of frames before it. Returns its statistics."""
+    def write_episode(self, folder: Path, episode: int, first: int, take: Take, seen: Path) -> dict[str, Statistics]:
+        """`first` is the number of frames before it, and `seen` the take's folder. Returns its statistics."""
         steps = np.arange(len(take["actions"]))
         columns = {key: take[name][:-1].reshape(len(steps), -1) for key, name in _SIGNALS.items()} | {
             "action": take["actions"],
@@ -117,9 +128,14 @@ class Schema:
         statistics = {key: statistics_of(values) for key, values in columns.items()}
         # LeRobot reads a feature of one number as that, and not as a list.
         columns = {key: values.ravel() if values.size == len(steps) else values for key, values in columns.items()}
-        columns |= {key: sensed[name] for key, name in self._sensed.items()}
-        table = pa.table({key: _column(columns[key]) for key in self.features if key in columns})
-        _write_table(folder / _DATA.format(**place_of(episode)), table)
+        for key, name in self._sensed.items():
+            feature = self.features[key]
+            columns[key] = np.memmap(
+                seen_file(seen, name), feature["dtype"], "r", shape=(len(steps), *feature["shape"])
+            )
+        _write_rows(
+            folder / _DATA.format(**place_of(episode)), {key: columns[key] for key in self.features if key in columns}
+        )
         return statistics
 
     def write_meta(self, folder: Path, episodes: Iterable[Mapping[str, Any]]) -> None:

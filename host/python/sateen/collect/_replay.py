@@ -2,6 +2,7 @@
 
 import itertools
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -22,9 +23,15 @@ def read_episode(folder: File, episode: int) -> Take:
     raise Error(f"{folder} has no episode {episode}")
 
 
-def replay(folder: File, episode: int, device: str = "auto") -> bool:
-    """Takes a stored episode's actions again. Returns whether cloth and robot had the same bits at every step."""
-    take, stage = read_episode(folder, episode), Stage(request_in(Path(folder)), 1, device, 0, observed=False)
+def replay(folder: File, episode: int, device: str = "auto", **paths: Any) -> bool:
+    """Takes a stored episode's actions again. Returns whether cloth and robot had the same bits at every step.
+
+    `paths` give the robot or the garment, where it has moved.
+    """
+    take, stage = (
+        read_episode(folder, episode),
+        Stage(request_in(Path(folder)).moved(paths), 1, device, 0, observed=False),
+    )
     running = stage.begin([int(take["seed"])])
     for step, (positions, qpos) in enumerate(zip(take["positions"], take["qpos"], strict=True)):
         if step:

@@ -26,12 +26,15 @@ from sateen.tasks._episodes import Episodes, Flags
 from sateen.tasks._expert import Scripts
 
 EPISODE = Format("stored episode", 1)
-# In a take's folder, beside a video for each camera.
-VERDICT, STATES, SENSED = "verdict.json", "states.npz", "sensed.npz"
-SENSED_FORMAT = Format("worker's arrays", 1)
+VERDICT, STATES = "verdict.json", "states.npz"
 _GRACE = 1.0  # s beyond the task's dwell, for which cloth may still settle after the expert has ended
 
 Take: TypeAlias = dict[str, NDArray[Any]]
+
+
+def seen_file(take: Path, observation: str) -> Path:
+    """In a take's folder: a video, or else the bare values of frame after frame."""
+    return take / observation.encode().hex()
 
 
 class Stage:
@@ -94,13 +97,12 @@ def draw(stage: Stage, takes: Sequence[Take], folders: Sequence[Path]) -> list[d
     shapes = stage.positions().shape[1:], rig.arms.datas[0].qpos.shape
     if any((take["positions"].shape[1:], take["qpos"].shape[1:]) != shapes for take in takes):
         raise Error("the stored episodes have another cloth or robot than their task has now")
-    filmed = rig.studio.names if "image" in settings.observe else []
-    sensed: list[dict[str, list[Any]]] = [{} for _ in takes]
+    filmed = [f"{name}_image" for name in rig.studio.names if "image" in settings.observe]
     with contextlib.ExitStack() as stack:
         videos = [
             {
-                f"{name}_image": stack.enter_context(Video(folder / f"{index}.mp4", settings.fps, rig.studio.size))
-                for index, name in enumerate(filmed)
+                name: stack.enter_context(Video(seen_file(folder, name), settings.fps, rig.studio.size))
+                for name in filmed
             }
             for folder in folders
         ]
@@ -116,10 +118,9 @@ def draw(stage: Stage, takes: Sequence[Take], folders: Sequence[Path]) -> list[d
                     if name in videos[world]:
                         videos[world][name].add(values[world])
                     else:
-                        sensed[world].setdefault(name, []).append(values[world].copy())
-    for folder, arrays in zip(folders, sensed, strict=True):
-        write_archive(folder / SENSED, SENSED_FORMAT, arrays)
-    return [{name: video.statistics() for name, video in zip(filmed, own.values(), strict=True)} for own in videos]
+                        with seen_file(folders[world], name).open("ab") as file:
+                            values[world].tofile(file)
+    return [{name: video.statistics() for name, video in own.items()} for own in videos]
 
 
 @functools.lru_cache(maxsize=2)

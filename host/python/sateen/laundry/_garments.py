@@ -108,10 +108,10 @@ def from_pattern(
     `length` scales it to about that many metres from top to hem, and `resolution` is its edges' length before that.
     Other keywords are those of sateen.drape(), such as `fabric` and `look`.
     """
-    options, target = options or Options(), Path(out)
+    options, target = options or Options(), Path(out).resolve()
     if length is not None and (numbers("length", length).ndim or not 0.05 <= length <= 5):
         raise Error(f"length is {length}: give from 0.05 to 5 m")
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+    if target.exists():
         raise FileExistsError(errno.EEXIST, "it exists; name a new folder", os.fspath(out))
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".sateen-", dir=target.parent) as work:
@@ -171,7 +171,7 @@ def _built_in(
         )
     except OSError as error:
         if error.errno not in (errno.EEXIST, errno.ENOTEMPTY):
-            raise
+            raise Error(f"{error}; give cache another folder") from None
         return load(folder, options)  # another process was first
 
 

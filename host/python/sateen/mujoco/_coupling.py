@@ -5,14 +5,15 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-import mujoco
 from sateen import _native
 from sateen._archives import read_archive, write_archive
 from sateen._arguments import Indices, Reals, Values, numbers, rows, selection, to_numpy, whole_number
 from sateen._native import Error
+from sateen._signals import uninterrupted
 from sateen.mujoco._binding import STATE, Binding
 from sateen.mujoco._senses import Senses, after_forward
 from sateen.mujoco._shapes import chosen_geoms, geom_index, links_of, own_axes, shape_of
@@ -108,7 +109,9 @@ class Coupling:
         self._follow_edits(chosen)
         running = chosen[~self._sim.stopped[chosen]] if frames and len(self._senses.entries) else chosen[:0]
         for left in range(frames, 0, -1):
-            self._core.step(chosen, controls, 1 / left)
+            # Ctrl-C in a callback would leave one engine a frame ahead.
+            with uninterrupted():
+                self._core.step(chosen, controls, 1 / left)
         if len(self._senses.touches):
             self._note_points(running)
         self._sense(running)

@@ -51,7 +51,7 @@ class _Front:
         self.task = make_task(task, Settings(**settings))
         self._episodes = Episodes(self.task, worlds)
         self._rig = self._episodes.rig
-        self._own_limit = np.inf if self.task.settings.robot == "pickers" else self.task.steps
+        self._own_limit = np.inf if self.task.robot == self.task.settings.robot == "pickers" else self.task.steps
         self.sim = self._episodes.sim
         self.key_points = self._rig.key_points
         self.metadata = self.metadata | {"render_fps": self.task.settings.fps}

@@ -3,10 +3,8 @@
 import dataclasses
 import json
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -16,6 +14,7 @@ from numpy.typing import NDArray
 
 from sateen._arguments import Values, any_numbers, to_numpy, whole_number
 from sateen._native import Error
+from sateen._signals import uninterrupted
 from sateen.laundry import Item
 from sateen.tasks._dataset import Dataset, Episode
 from sateen.tasks._rig import Observation
@@ -25,24 +24,6 @@ Policy = Callable[[Observation], Values]
 _ROBOMIMIC_GYM_TYPE = 2
 # They say where and how many at a time, and change no episode.
 _LOCAL_SETTINGS = ("num_envs", "vectorization_mode", "vector_kwargs", "wrappers", "device", "threads", "cache")
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Holds Ctrl-C and a request to terminate back until the end of the block."""
-    held: list[int] = []
-    handlers = {}
-    if threading.current_thread() is threading.main_thread():
-        for number in (signal.SIGINT, signal.SIGTERM):
-            if signal.getsignal(number) is not None:
-                handlers[number] = signal.signal(number, lambda caught, _: held.append(caught))
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        for caught in held:
-            signal.raise_signal(caught)
 
 
 def plain_json(value: Any) -> Any:

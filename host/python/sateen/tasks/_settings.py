@@ -8,6 +8,7 @@ from typing import Any
 from sateen._arguments import numbers, whole_number
 from sateen._native import Error
 from sateen.laundry import Options
+from sateen.looks import DepthSensor
 
 OBSERVATIONS = ("image", "depth", "point_cloud", "mask", "flow")
 # Each is multiplied by a factor between 1/spread and spread. Thickness stays, so that the starts remain valid.
@@ -112,7 +113,8 @@ class Settings:
         for kind in RANDOMISED:
             self._given_ranges(kind)
         check_choice("control", self.control, ("joints", "tools"))
-        check_choice("fps", self.fps, STEP_RATES)
+        check_choice("fps", whole_number("fps", self.fps, 1), STEP_RATES)
+        self._check_depth_sensor()
         check_choice("start", self.start, (None, "flat", "crumpled"))
         check_choice("quality", self.quality, (None, "draft", "default", "fine"))
         whole_number("crumpled_starts", self.crumpled_starts, 1)
@@ -120,6 +122,12 @@ class Settings:
         whole_number("cloud_points", self.cloud_points, 1)
         self._check_sizes()
         self._check_laundry()
+
+    def _check_depth_sensor(self) -> None:
+        if not isinstance(self.depth_sensor, bool | Mapping):
+            raise TypeError(f"depth_sensor is {self.depth_sensor!r}: give True, False or a DepthSensor's fields")
+        for key in self.depth_sensor if isinstance(self.depth_sensor, Mapping) else ():
+            check_choice("a key of depth_sensor", key, vars(DepthSensor()))
 
     def _check_sizes(self) -> None:
         if self.image_size is not None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from sateen import laundry
 from sateen._arguments import Reals
+from sateen._native import Error
 from sateen.tasks._hands import Hands
 from sateen.tasks._picker_tasks import Fold, Hang
 from sateen.tasks._task import Cloths, Draw, Layout, Score, Steps, Task
@@ -80,6 +81,8 @@ class TakeFromPile(Task):
     pile, scatter, stray = 0.5j, 0.15, 0.4
 
     def scene(self) -> Layout:
+        if self.settings.start == "crumpled":
+            raise Error("start is 'crumpled', and a pile's cloths lie flat: leave it out")
         return Layout([self.laundry(laundry.towel, "terry", *CORNERS, sides=(0.2, 0.2))] * self.count)
 
     def start(self, draw: Draw) -> Sequence[Reals]:
