@@ -12,7 +12,7 @@ import mujoco
 import numpy as np
 
 import sateen
-from examples.mesh import Mesh
+from examples.mesh import Floats, Mesh
 from peers.mujoco_engine import cloth_alone
 from peers.problem import Fabric, Problem
 from sateen import robots
@@ -24,6 +24,8 @@ from sateen.tasks._expert import Script
 
 FIRST_SEED = 1000  # none of those on which the expert was tuned
 GRACE = 15  # steps after the expert's end
+IMPEDANCE = 0.999  # of flex's contacts; at 0.95 and at 0.9999 the towel is dropped
+RISEN, BESIDE = 0.008, 0.03  # m above the table, and from a tool
 
 
 def _environment(robot: str, worlds: int) -> tuple[ClothVectorEnv, ArmRig]:
@@ -83,7 +85,17 @@ def _flex_twin(env: ClothEnv, method: str, timestep: float) -> tuple[Arms, mujoc
     cell = compiled(spec, robot)
     assert isinstance(env._rig, ArmRig)
     cell.model.geom_friction[cell.table, 0] = env._rig.table_frictions[0]
+    # A vertex weighs so little that it slips through MuJoCo's usual soft contacts, and out of every pinch.
+    cell.model.flex_solref[:] = cell.model.geom_solref[:] = (2 * timestep, 1)
+    cell.model.flex_solimp[:, :2] = cell.model.geom_solimp[:, :2] = IMPEDANCE
     return Arms(cell, 1), cell.model
+
+
+def _flex_grips(points: Floats, tools: Floats) -> list[robots.Grip]:
+    """The expert asks after it has lifted a pinch, so a gripper holds if the cloth beside it has risen."""
+    risen = points[points[:, 2] > RISEN]
+    holds = [(np.linalg.norm(risen - tool[:3], axis=1) < BESIDE).any() for tool in tools]
+    return [robots.Grip((0,) if held else ()) for held in holds]
 
 
 def _in_flex(env: ClothEnv, seed: int, method: str, timestep: float) -> tuple[bool, float]:
@@ -98,7 +110,8 @@ def _in_flex(env: ClothEnv, seed: int, method: str, timestep: float) -> tuple[bo
         idle += script.has_ended
         if idle > GRACE or (idle and is_folded) or data.warning.number.any():
             break
-        controls = np.linspace(data.ctrl, arms.controls(0, script.action([points], [robots.Grip()] * 2)), steps + 1)
+        action = script.action([points], _flex_grips(points, arms.tools(0)))
+        controls = np.linspace(data.ctrl, arms.controls(0, action), steps + 1)
         start = time.process_time()
         for data.ctrl[:] in controls[1:]:
             mujoco.mj_step(model, data)
