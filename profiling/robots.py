@@ -2,7 +2,7 @@
 
 Usage: robots.py [--robot FILE] [--episodes N] [--flex METHOD:STEP ...] [--parts coupling worlds flex]
 
-All is on one core, and times are the processor's.
+All is on one core. Times are the processor's, except for the coupling's share, which needs an idle core.
 """
 
 import argparse
@@ -34,26 +34,29 @@ def _environment(robot: str, worlds: int) -> tuple[ClothVectorEnv, ArmRig]:
     return envs, envs._rig
 
 
-def _steps(robot: str, worlds: int, steps: int) -> tuple[float, float, float]:
-    """Seconds for a world and step: of the cloth, of the coupling with MuJoCo, and of all."""
+def _spent(rig: ArmRig) -> Floats:
+    return np.array([*rig.coupling._core.seconds(), time.perf_counter(), time.process_time()])
+
+
+def _steps(robot: str, worlds: int, steps: int) -> Floats:
+    """Seconds for a world and step. By the clock: the cloth's, the coupling's and all. Then all, by the processor."""
     envs, rig = _environment(robot, worlds)
     # Each seed comes equally often in any number of worlds.
     observation, expert = envs.reset(seed=[FIRST_SEED + world % 8 for world in range(worlds)])[0], Expert(envs)
-    start = time.process_time()
+    before = _spent(rig)
     for _ in range(steps):
         observation = envs.step(expert(observation))[0]
-    cloth, rest = rig.coupling._core.seconds()
-    return cloth / worlds / steps, rest / worlds / steps, (time.process_time() - start) / worlds / steps
+    return (_spent(rig) - before) / worlds / steps
 
 
 def coupling(options: argparse.Namespace) -> None:
-    cloth, rest, whole = _steps(options.robot, 8, 40)
+    cloth, rest, whole, _ = _steps(options.robot, 8, 40)
     print(f"coupling, with both passes of MuJoCo: {rest / cloth:.1%} of the cloth's {1e3 * cloth:.1f} ms a step")
     print(f"expert, observations and success: {(whole - cloth - rest) / cloth:.1%} of it")
 
 
 def worlds(options: argparse.Namespace) -> None:
-    few, many, again = (_steps(options.robot, count, 25)[2] for count in (8, 64, 8))
+    few, many, again = (_steps(options.robot, count, 25)[3] for count in (8, 64, 8))
     print(f"a world among 64 costs {2 * many / (few + again):.3f} times one among 8")
 
 
