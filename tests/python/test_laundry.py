@@ -1,5 +1,6 @@
 """Patterns as garments that lie on a table."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -83,6 +84,16 @@ def test_a_folder_is_never_overwritten_and_a_damaged_one_is_named(dress, tmp_pat
     (tmp_path / "laundry.json").write_text("[]")
     with pytest.raises(sateen.Error, match="holds no laundry"):
         laundry.load(tmp_path)
+
+
+def test_an_edited_landmark_must_be_a_vertex(tmp_path):
+    facts = shutil.copytree(Path(__file__).with_name("samples") / "laundry_1", tmp_path / "own") / "laundry.json"
+    text = facts.read_text()
+    facts.write_text(text.replace('"crotch": 4', '"crotch": 7.0'))
+    assert laundry.load(facts.parent).landmarks["crotch"] == 7
+    facts.write_text(text.replace('"crotch": 4', '"crotch": -1'))
+    with pytest.raises(sateen.Error, match="'crotch' is -1: give a vertex from 0"):
+        laundry.load(facts.parent)
 
 
 def test_a_folder_of_version_1_opens():

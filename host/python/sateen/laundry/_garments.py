@@ -133,6 +133,12 @@ def from_pattern(
     return load(target, options)
 
 
+def _vertex(landmark: str, value: Any, count: int) -> int:
+    if value not in range(count):
+        raise Error(f"the landmark {landmark!r} is {value!r}: give a vertex from 0 to {count - 1}")
+    return int(value)
+
+
 def load(folder: File, options: Options | None = None) -> Item:
     """What from_pattern() or `sateen laundry` wrote."""
     home = Path(folder).absolute()
@@ -143,7 +149,7 @@ def load(folder: File, options: Options | None = None) -> Item:
         cloth, fabrics = {**facts["cloth"], "mesh": home / _MESH}, facts["fabrics"]
         scene = read_scene(_MESH, {"up": "z", "fabrics": fabrics, "cloths": [cloth]})
         flat = scene.points()
-        landmarks = {name: range(len(flat))[vertex] for name, vertex in facts["landmarks"].items()}
+        landmarks = {name: _vertex(name, vertex, len(flat)) for name, vertex in facts["landmarks"].items()}
         textures: dict[str | None, Texture] = {
             panel: Texture(home / look["image"], look["width"]) if "image" in look else Texture(look["colour"])
             for panel, look in facts["looks"].items()
@@ -151,7 +157,8 @@ def load(folder: File, options: Options | None = None) -> Item:
         shape = flat, scene.triangles(), float(np.ptp(flat[:, 1]))
         return Item(cloth, fabrics, *shape, options or Options(), facts["kind"], flat, landmarks, textures)
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise Error(f"{os.fspath(folder)} holds no laundry that can be read: {error}") from None
+        cause = f"{_FACTS} lacks the key {error}" if isinstance(error, KeyError) else error
+        raise Error(f"{os.fspath(folder)} holds no laundry that can be read: {cause}") from None
 
 
 def _built_in(
