@@ -125,6 +125,7 @@ def _in_flex(env: ClothEnv, seed: int, method: str, timestep: float) -> tuple[bo
 
 def flex(options: argparse.Namespace) -> None:
     env = ClothEnv("fold_towel", robot=options.robot, device="cpu", threads=1)
+    mujoco.set_mju_user_warning(lambda _: None)  # a warning ends its episode, and needs no log file
     seeds = range(FIRST_SEED, FIRST_SEED + options.episodes)
     for name in ["Sateen", *options.flex]:
         method, _, step = name.partition(":")
@@ -139,7 +140,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--robot", default="duo")
     parser.add_argument("--episodes", type=int, default=5)
-    parser.add_argument("--flex", nargs="*", default=["flex:0.002"], metavar="METHOD:STEP", help="flex, edges or ipc")
+    parser.add_argument(
+        "--flex", nargs="*", default=["flex:0.005", "flex:0.002"], metavar="METHOD:STEP", help="flex, edges or ipc"
+    )
     parser.add_argument("--parts", nargs="+", choices=list(parts), default=list(parts))
     options = parser.parse_args()
     for name in options.parts:

@@ -10,6 +10,7 @@ import pytest
 
 import sateen
 from sateen import laundry
+from sateen.laundry._landmarks import landmarks_of
 from sateen.tasks import ClothEnv
 
 ON_CPU = laundry.Options(device="cpu", threads=1)
@@ -100,3 +101,18 @@ def test_a_folder_of_version_1_opens():
     item = laundry.load(Path(__file__).parent / "samples/laundry_1")
     assert (item.kind, item.textures["left_front"].pixels.tolist()) == ("trousers", [[[32, 64, 128]]])
     assert item.flat[item.landmarks["crotch"], 1] < item.flat[item.landmarks["waist"], 1]
+
+
+def test_the_crotch_is_where_the_legs_join_even_if_they_overlap_below():
+    item = laundry.load(Path(__file__).with_name("samples") / "laundry_1")
+    flat, crotch = item.flat.copy(), item.flat[item.landmarks["crotch"]].copy()
+    # Each leg flares, until its inner hem is 1 cm past the middle.
+    inner = flat[item.landmarks["left_inner_hem"]] - crotch
+    below, side = np.maximum((flat[:, 1] - crotch[1]) / inner[1], 0), np.sign(flat[:, 0] - crotch[0])
+    middle = crotch[0] + side * (flat[item.landmarks["left_hem"], 0] - crotch[0] + inner[0]) / 2
+    flat[:, 0] += (flat[:, 0] - middle) * below * (inner[0] + 0.01) / (abs(middle - crotch[0]).max() - inner[0])
+    assert flat[item.landmarks["left_inner_hem"], 0] < crotch[0]
+    worn = (flat - (crotch[0], flat[:, 1].min(), 0)) * 0.95 / item.size
+    kind, landmarks = landmarks_of(flat, worn, item.triangles)
+    assert kind == "trousers"
+    assert flat[landmarks["crotch"]] == pytest.approx(crotch, abs=0.03)

@@ -27,10 +27,14 @@ def corners_of(flat: Reals) -> dict[str, int]:
     return corners | {"centre": _nearest(flat, every, (0, 0))}
 
 
+def _edges(triangles: Indices) -> Indices:
+    """Once for each triangle that has it."""
+    return np.sort(np.column_stack([triangles.ravel(), np.roll(triangles, 1, axis=1).ravel()]), axis=1)
+
+
 def openings_of(triangles: Indices) -> list[Indices]:
     """The vertices of each connected run of hems."""
-    edges = np.sort(np.column_stack([triangles.ravel(), np.roll(triangles, 1, axis=1).ravel()]), axis=1)
-    distinct, uses = np.unique(edges, axis=0, return_counts=True)
+    distinct, uses = np.unique(_edges(triangles), axis=0, return_counts=True)
     hems = distinct[uses == 1]
     runs = np.arange(triangles.max() + 1)
     while (runs[hems[:, 0]] != runs[hems[:, 1]]).any():
@@ -80,11 +84,22 @@ def _legs(placed: Reals, openings: list[Indices]) -> dict[str, Indices]:
     return legs if len(legs) == 2 else {}
 
 
-def _crotch(flat: Reals, placed: Reals, triangles: Indices) -> int:
-    """The lowest place where the two halves meet."""
-    across = triangles[(placed[triangles, 0].min(axis=1) < 1e-3) & (placed[triangles, 0].max(axis=1) > -1e-3)]
-    middle = np.unique(across).astype(np.int32)
-    return int(middle[np.argmin(flat[middle, 1] + 2 * np.abs(placed[middle, 0]))])
+def _crotch(flat: Reals, triangles: Indices, left: int, right: int) -> int:
+    """Where the legs first join, going up. They may overlap lower down, so it follows the mesh."""
+    roots = list(range(len(flat)))
+
+    def root(vertex: int) -> int:
+        while roots[vertex] != vertex:
+            roots[vertex] = roots[roots[vertex]]
+            vertex = roots[vertex]
+        return vertex
+
+    edges = _edges(triangles)
+    for a, b in edges[np.argsort(flat[edges, 1].max(axis=1), kind="stable")].tolist():
+        roots[root(a)] = root(b)
+        if root(left) == root(right):
+            break
+    return int(a if flat[a, 1] > flat[b, 1] else b)
 
 
 def landmarks_of(flat: Reals, placed: Reals, triangles: Indices) -> tuple[str, dict[str, int]]:
@@ -105,6 +120,8 @@ def landmarks_of(flat: Reals, placed: Reals, triangles: Indices) -> tuple[str, d
         if legs:
             marks[f"{side}_inner_hem"] = _farthest(flat, legs[side], -sign, -0.5)
     if legs:
-        return "jumpsuit" if is_upper else "trousers", marks | {"crotch": _crotch(flat, placed, triangles)}
+        return "jumpsuit" if is_upper else "trousers", marks | {
+            "crotch": _crotch(flat, triangles, marks["left_hem"], marks["right_hem"])
+        }
     marks["hem"] = _middle(flat, hem, (marks["left_hem"], marks["right_hem"]), -1)
     return ("dress" if placed[hem, 1].min() < _KNEE else "top") if is_upper else "skirt", marks
