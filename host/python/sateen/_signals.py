@@ -1,9 +1,17 @@
-"""Keeps signals out of work that must not be left half done."""
+"""Signals: keeping them out of work that must not be left half done, and ending a worker with its parent."""
 
+import ctypes
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_PR_SET_PDEATHSIG = 1
+_LIBC = ctypes.CDLL(None)
+
+
+def die_with_parent() -> None:
+    _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 @contextmanager

@@ -5,9 +5,7 @@ Each task is one shard of `sateen batch`, so a task that is lost costs only the 
 
 import argparse
 import contextlib
-import ctypes
 import os
-import signal
 import site
 import subprocess
 import sys
@@ -18,19 +16,14 @@ from pathlib import Path
 from typing import Any
 
 from sateen import _native
+from sateen._signals import die_with_parent
 
 __all__ = ["main"]
 
 _SHARDS_PER_SLOT = 8  # so that the last ones leave the cluster idle only briefly
 RETRIES = 10
 _OBJECT_STORE = 100 << 20  # bytes; only messages pass through it
-_PR_SET_PDEATHSIG = 1
 _BAD_INPUT = 2
-_LIBC = ctypes.CDLL(None)
-
-
-def die_with_parent() -> None:
-    _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def _batch(arguments: list[str]) -> subprocess.CompletedProcess[str]:

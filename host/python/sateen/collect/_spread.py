@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from sateen import _native, cluster
 from sateen._arguments import whole_number
 from sateen._native import Error
+from sateen._signals import die_with_parent
 from sateen.collect._takes import record
 from sateen.simulation import Simulation
 
@@ -60,7 +61,7 @@ def _gpus() -> list[str]:
 def _serve(parent: int) -> None:
     """Ctrl-C is the parent's to handle, and a worker ends with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    cluster.die_with_parent()
+    die_with_parent()
     if os.getppid() != parent:
         os._exit(1)
 

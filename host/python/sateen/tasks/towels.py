@@ -25,7 +25,7 @@ def _near_edge(hands: Hands, inset: complex) -> tuple[list[complex], complex]:
 class FoldTowel(Fold):
     robot = "duo"
     seconds = 10
-    dwell = 0.5
+    dwell = 1.0  # longer than the hands take to let go
 
     def scene(self) -> Layout:
         return Layout([self.laundry(laundry.towel, "terry", *CORNERS)])
@@ -34,9 +34,10 @@ class FoldTowel(Fold):
         return [draw.posed(draw.lying(self.item), (-20, 20), 0.03)]
 
     def expert(self, hands: Hands) -> Steps:
-        places, across = _near_edge(hands, 0.015 + 0.022j)
+        places, across = _near_edge(hands, 0.015 + 0.013j)
         middle = sum(map(hands.place_of, CORNERS)) / 4
-        yield from hands.fold(places, middle, across, arch=0.18)
+        # From upright hands, the pinched edge would fall back on the towel.
+        yield from hands.fold(places, middle, across, arch=0.18, lean=0.7)
         yield from hands.retreat()
 
 
