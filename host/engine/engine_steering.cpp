@@ -141,6 +141,7 @@ std::vector<std::vector<int>> Engine::vertices_near(std::span<const Probe> probe
   std::vector<std::vector<int>> found(probes.size());
   impl_->for_each_share(worlds, [&](const Share& share) {
     std::vector<Probe> own;
+    own.reserve(share.places.size());
     for (const int place : share.places)
       own.push_back({probes[place].centre, probes[place].radius, share.worlds[own.size()]});
     const int first = offsets()[impl_->first_worlds[share.index]];

@@ -48,7 +48,10 @@ SATEEN_FN Vec3f colour_at(const Paint& paint, float u, float v, float footprint)
   v = wrapped(v * paint.per_v);
   TextureView level = paint.texture;
   float texels = footprint * paint.per_u * static_cast<float>(level.width);
-  for (; texels > 2 && level.width * level.height > 1; texels /= 2) level = next_level(level);
+  while (texels > 2 && level.width * level.height > 1) {
+    level = next_level(level);
+    texels /= 2;
+  }
   Vec3f colour = bilinear(level, u, v);
   if (texels > 1 && level.width * level.height > 1) {
     colour += (texels - 1) * (bilinear(next_level(level), u, v) - colour);
