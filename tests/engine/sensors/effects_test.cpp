@@ -6,7 +6,6 @@
 namespace sateen::test {
 namespace {
 
-using sensing::Effects;
 
 SATEEN_STUDIO_SUITE(SensorEffects);
 
