@@ -104,7 +104,7 @@ class Request:
 
     def _essence(self) -> dict[str, Any]:
         """Defaults count as given, and files by their content alone."""
-        settings = json.loads(json.dumps(vars(Settings(**self.settings))))
+        settings: dict[str, Any] = json.loads(json.dumps(vars(Settings(**self.settings))))
         settings |= {name: None for name in PATHS if name == "cache" or isinstance(settings[name], str)}
         own = {name: value for name, value in vars(self).items() if name not in ("settings", "inputs", "sateen")}
         return settings | own | {"task": Path(self.task).name, "input file": self.inputs, "release": self.sateen}
