@@ -140,9 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--robot", default="duo")
     parser.add_argument("--episodes", type=int, default=5)
-    parser.add_argument(
-        "--flex", nargs="*", default=["flex:0.005"], metavar="METHOD:STEP", help="flex, edges or ipc"
-    )
+    parser.add_argument("--flex", nargs="*", default=["flex:0.005"], metavar="METHOD:STEP", help="flex, edges or ipc")
     parser.add_argument("--parts", nargs="+", choices=list(parts), default=list(parts))
     options = parser.parse_args()
     for name in options.parts:

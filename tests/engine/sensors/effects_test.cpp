@@ -6,7 +6,6 @@
 namespace sateen::test {
 namespace {
 
-
 SATEEN_STUDIO_SUITE(SensorEffects);
 
 constexpr int kSide = 64;
