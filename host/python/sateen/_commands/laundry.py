@@ -3,11 +3,12 @@
 import argparse
 import sys
 
-from sateen import laundry
 from sateen._native import Error
 
 
 def run(words: list[str]) -> int:
+    from sateen import laundry  # the other commands need not load it
+
     parser = argparse.ArgumentParser("sateen laundry", description="Sew a pattern, and lay it flat for a robot's task")
     add = parser.add_argument
     add("pattern", metavar="PATTERN", help="a GarmentCode pattern or a sewing file")

@@ -15,12 +15,11 @@ from sateen._arguments import Reals, Values, any_numbers, numbers, selection, wh
 from sateen._native import Error
 from sateen.cameras import Camera
 from sateen.tasks._catalogue import make_task
-from sateen.tasks._episodes import Episodes, Outcome
+from sateen.tasks._episodes import Episodes, Flags, Outcome
 from sateen.tasks._rig import Observation
 from sateen.tasks._settings import Settings, check_choice
 
 Info = dict[str, Any]
-Flags = NDArray[np.bool_]
 
 _METADATA = {"render_modes": ["rgb_array"], "render_fps": Settings.fps}
 
@@ -184,3 +183,10 @@ class ClothVectorEnv(_Front, VectorEnv[Observation, Any, NDArray[Any]]):
         self._episodes.begin({world: self._generators[world] for world in worlds})
         self._steps[worlds] = 0
         self._ended[worlds] = False
+
+
+def unwrapped(env: Any) -> ClothEnv | ClothVectorEnv:
+    inner = getattr(env, "unwrapped", env)
+    if not isinstance(inner, ClothEnv | ClothVectorEnv):
+        raise TypeError(f"env is a {type(inner).__name__}: give one of Sateen's environments")
+    return inner

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sateen._arguments import Reals
 from sateen._native import Error
-from sateen.tasks._environments import ClothEnv, ClothVectorEnv
+from sateen.tasks._environments import ClothEnv, unwrapped
 from sateen.tasks._episodes import Episodes, Flags
 from sateen.tasks._hands import Hands
 from sateen.tasks._rig import Observation
@@ -73,9 +73,7 @@ class Expert:
     """
 
     def __init__(self, env: Any) -> None:
-        inner = getattr(env, "unwrapped", env)
-        if not isinstance(inner, ClothEnv | ClothVectorEnv):
-            raise TypeError(f"env is a {type(inner).__name__}: give one of Sateen's environments")
+        inner = unwrapped(env)
         self._scripts, self._is_single = Scripts(inner._episodes), isinstance(inner, ClothEnv)
 
     def __call__(self, observation: Observation | None = None) -> NDArray[np.float32]:

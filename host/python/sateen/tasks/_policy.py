@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sateen._native import Error
-from sateen.tasks._environments import ClothEnv, ClothVectorEnv
+from sateen.tasks._environments import unwrapped
 from sateen.tasks._picker_hands import STRIDE
 from sateen.tasks._rig import Observation
 from sateen.tasks.measures import best_fit, in_space, on_plane
@@ -25,9 +25,7 @@ class FoldingPolicy:
     """
 
     def __init__(self, env: Any) -> None:
-        inner = getattr(env, "unwrapped", env)
-        if not isinstance(inner, ClothEnv | ClothVectorEnv):
-            raise TypeError(f"env is a {type(inner).__name__}: give one of Sateen's environments")
+        inner = unwrapped(env)
         task = inner._episodes.task
         if task.settings.robot != "pickers":
             raise Error("env has a robot, and this policy moves pickers: use Expert(env)")
