@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+import mujoco
 import numpy as np
 
-import mujoco
 from examples.mesh import Floats
 from peers.problem import Problem
 from peers.setting import Setting

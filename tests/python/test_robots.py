@@ -7,11 +7,11 @@ from pathlib import Path
 
 import gymnasium
 import h5py
+import mujoco
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
-import mujoco
 import sateen
 from sateen import robots
 from sateen.tasks import ClothEnv, ClothVectorEnv, Expert, record

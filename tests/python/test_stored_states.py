@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+import mujoco
 import numpy as np
 import pytest
 
-import mujoco
 import sateen
 from sateen.mujoco import Coupling
 from small_scenes import FLOOR, lying, patch, picker, simulate, world

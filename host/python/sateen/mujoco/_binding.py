@@ -5,10 +5,10 @@ import functools
 from pathlib import Path
 from typing import Any
 
+import mujoco
 import numpy as np
 from mujoco.introspect import ast_nodes, structs
 
-import mujoco
 from sateen import _native
 from sateen._native import Error
 

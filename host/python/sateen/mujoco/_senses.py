@@ -5,9 +5,9 @@ import warnings
 import weakref
 from collections.abc import Callable
 
+import mujoco
 import numpy as np
 
-import mujoco
 from sateen._arguments import Indices, Reals
 
 _LOADED = ("force", "torque", "accelerometer", "framelinacc", "frameangacc")

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+import mujoco
 import numpy as np
 
-import mujoco
 from sateen._arguments import Indices, Reals, whole_number
 from sateen._native import Error
 from sateen.mujoco._surfaces import name_of

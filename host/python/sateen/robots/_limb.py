@@ -3,9 +3,9 @@
 A tool's frame has its origin between the fingertips, z along the approach, and y the way that the fingers part.
 """
 
+import mujoco
 import numpy as np
 
-import mujoco
 from sateen._arguments import Indices, Reals
 from sateen._native import Error
 from sateen.robots._description import Arm

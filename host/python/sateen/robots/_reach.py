@@ -1,8 +1,8 @@
 """Inverse kinematics, by damped least squares."""
 
+import mujoco
 import numpy as np
 
-import mujoco
 from sateen._arguments import Reals
 from sateen.robots._limb import Limb
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import mujoco
 import numpy as np
 
-import mujoco
 from sateen._native import Error
 from sateen.robots._description import Arm, Robot, spec_of
 
