@@ -99,7 +99,6 @@ BoundShapes parse_shapes(const std::string& text, const BoundMeshes& meshes, con
 }
 
 std::vector<std::string> panels_of(const Cloth& cloth) { return cloth.source.mesh->group_names; }
-std::size_t size_of_cloth(const Cloth& cloth) { return cloth.source.mesh->points.size(); }
 
 auto points_of(const BoundScene& scene) {
   std::vector<double> values;
@@ -158,7 +157,6 @@ void bind_scenes(nb::module_& module) {
                    })
       .def_prop_ro("cloth_names", [](Scene scene) { return list_of(scene.description->cloths, &Cloth::name); })
       .def_prop_ro("cloth_panels", [](Scene scene) { return list_of(scene.description->cloths, &panels_of); })
-      .def_prop_ro("cloth_sizes", [](Scene scene) { return list_of(scene.description->cloths, &size_of_cloth); })
       .def_prop_ro("collider_names", [](Scene scene) { return list_of(scene.description->colliders, &Collider::name); })
       .def_prop_ro("sphere_radii", [](Scene scene) { return list_of(scene.description->colliders, &sphere_radius); })
       .def("points", &points_of)
