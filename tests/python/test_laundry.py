@@ -76,6 +76,15 @@ def test_real_patterns_are_told_apart(name, kind, shared, tmp_path):
     assert left[0] > right[0] + 0.3
 
 
+def test_neither_a_button_nor_a_pocket_is_a_landmark(pytestconfig, tmp_path):
+    pattern = pytestconfig.rootpath / "scenes/garments/cad/shirt.json"
+    item = laundry.from_pattern(pattern, tmp_path / "item", resolution=0.05, options=ON_CPU)
+    at = {name: item.flat[vertex] for name, vertex in item.landmarks.items()}
+    assert at["left_hem"][0] > at["right_hem"][0] + 0.4
+    assert at["hem"][1] == pytest.approx(item.flat[:, 1].min(), abs=0.04)
+    assert at["collar"][1] == pytest.approx(item.flat[:, 1].max(), abs=0.08)
+
+
 def test_a_folder_is_never_overwritten_and_a_damaged_one_is_named(dress, tmp_path):
     with pytest.raises(FileExistsError):
         laundry.from_pattern("any.json", dress)
@@ -113,6 +122,9 @@ def test_the_crotch_is_where_the_legs_join_even_if_they_overlap_below():
     flat[:, 0] += (flat[:, 0] - middle) * below * (inner[0] + 0.01) / (abs(middle - crotch[0]).max() - inner[0])
     assert flat[item.landmarks["left_inner_hem"], 0] < crotch[0]
     worn = (flat - (crotch[0], flat[:, 1].min(), 0)) * 0.95 / item.size
+    # A body parts the front from the back.
+    a, b, c = flat[item.triangles.T]
+    worn[item.triangles, 2] = 0.1 * np.sign(np.cross(b - a, c - a)[:, 2:])
     kind, landmarks = landmarks_of(flat, worn, item.triangles)
     assert kind == "trousers"
     assert flat[landmarks["crotch"]] == pytest.approx(crotch, abs=0.03)

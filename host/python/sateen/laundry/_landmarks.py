@@ -8,6 +8,7 @@ from sateen._arguments import Indices, Reals
 _CHEST, _WAIST, _KNEE = 1.3, 1.0, 0.7
 _SHOULDER = (0.19, 1.42)
 _HALF_HIPS, _HALF_NECK, _ARMHOLE = 0.36, 0.1, 0.27
+_NARROWEST = 0.012  # an opening's spread across its length; a wrist's is 0.018
 _SIDES = {"left": 1, "right": -1}
 
 
@@ -41,6 +42,11 @@ def openings_of(triangles: Indices) -> list[Indices]:
         np.minimum.at(runs, hems, runs[hems].min(axis=1, keepdims=True))
     rim = np.unique(hems).astype(np.int32)
     return [rim[runs[rim] == run] for run in np.unique(runs[rim])]
+
+
+def _admits_a_limb(rim: Reals) -> bool:
+    """A button's rim and a pocket's mouth do not."""
+    return bool(np.linalg.eigvalsh(np.cov(rim.T, bias=True))[1] > _NARROWEST**2)
 
 
 def _middle(flat: Reals, rim: Indices, ends: tuple[int, int], way: int) -> int:
@@ -105,7 +111,7 @@ def _crotch(flat: Reals, triangles: Indices, left: int, right: int) -> int:
 def landmarks_of(flat: Reals, placed: Reals, triangles: Indices) -> tuple[str, dict[str, int]]:
     """The garment's kind too. `placed` is where its pattern puts each vertex, round a body 1.72 m tall."""
     every = np.arange(len(flat), dtype=np.int32)
-    openings = openings_of(triangles) or [every]
+    openings = [rim for rim in openings_of(triangles) if _admits_a_limb(placed[rim])] or [every]
     is_upper, legs = placed[:, 1].max() > _CHEST, _legs(placed, openings)
     marks = {"centre": _nearest(flat, every, (0, 0))}
     if is_upper:
