@@ -12,6 +12,7 @@ namespace {
 constexpr double kLeastShare = 0.04;  // of the garment's area
 constexpr double kLeastArea = 0.03;   // m^2
 constexpr std::size_t kSamples = 300;
+constexpr double kLeastRise = 0.02;  // of the body's height above its crotch: below the seat, which should hold it
 
 // Beside each limit is the worst of 55 drapes of GarmentCode's patterns, all model-labelled as well worn.
 constexpr double kLeastHang = 0.5;        // 0.65, of a waistband
@@ -107,6 +108,14 @@ bool has_armhole(const Mesh& mesh, std::span<const Vec3d> placed, const Figure& 
   return false;
 }
 
+const char* slip_of(const Mesh& worn, std::span<const Vec3d> placed, const Figure& figure) {
+  const auto top_of = [](std::span<const Vec3d> points) { return std::ranges::max(points, {}, &Vec3d::y).y; };
+  const double top = top_of(worn.points);
+  if (top < figure.armpit && has_armhole(worn, placed, figure)) return "it has slipped off the shoulders";
+  const bool is_from_the_hips = top_of(placed) > (figure.crotch + figure.waist) / 2;
+  return is_from_the_hips && top < figure.crotch + kLeastRise * figure.height ? "it has slipped off the hips" : nullptr;
+}
+
 }  // namespace
 
 std::vector<std::string> misworn_panels(const Mesh& worn, std::span<const Vec3d> placed, const Figure& figure,
@@ -122,8 +131,7 @@ std::vector<std::string> misworn_panels(const Mesh& worn, std::span<const Vec3d>
     total += area;
   }
   std::vector<std::string> found;
-  const double top = std::ranges::max(worn.points, {}, &Vec3d::y).y;
-  if (top < figure.armpit && has_armhole(worn, placed, figure)) found.emplace_back("it has slipped off the shoulders");
+  if (const char* how = slip_of(worn, placed, figure)) found.emplace_back(how);
   for (int panel = 0; panel < std::ssize(panels); ++panel) {
     if (areas[panel] < std::max(kLeastArea, kLeastShare * total)) continue;
     const std::vector<Triangle>& triangles = panels[panel];

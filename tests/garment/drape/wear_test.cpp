@@ -79,5 +79,14 @@ TEST(Wear, OnlyAGarmentWithArmholesBelongsOnTheShoulders) {
   EXPECT_THAT(remarks_on(at_the_waist, 1.4, false), IsEmpty());
 }
 
+TEST(Wear, OnlyAGarmentThatIsCutForTheWaistBelongsAboveTheCrotch) {
+  const auto from = [](double top) -> Shape {
+    return [top](double angle, double down) { return ring_point(angle, 0.24, top - 0.5 * down); };
+  };
+  EXPECT_THAT(remarks_on(from(0.7), 1.05), ElementsAre("it has slipped off the hips"));
+  EXPECT_THAT(remarks_on(from(0.92), 1.05), IsEmpty());
+  EXPECT_THAT(remarks_on(from(0.7), 0.75), IsEmpty());
+}
+
 }  // namespace
 }  // namespace sateen
