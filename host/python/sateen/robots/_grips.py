@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sateen import _native
 from sateen._arguments import Indices, Reals
@@ -30,13 +31,14 @@ class Grip(NamedTuple):
     """Those nearest to the contacts, counted within the world."""
 
 
-def _pierced(corners: Reals, start: Reals, way: Reals) -> Indices:
-    """The triangles that the segment from `start` by `way` passes through."""
-    a, b, c = np.moveaxis(corners - start, 1, 0)
-    volumes = np.stack([np.cross(a, b) @ way, np.cross(b, c) @ way, np.cross(c, a) @ way])
-    inside = np.flatnonzero((volumes > 0).all(axis=0) | (volumes < 0).all(axis=0))
-    shares = np.einsum("tk,tk->t", a[inside], np.cross(b[inside], c[inside])) / volumes[:, inside].sum(axis=0)
-    return np.asarray(inside[(shares >= 0) & (shares <= 1)], dtype=np.int32)
+def _pierced(corners: Reals, starts: Reals, way: Reals) -> NDArray[np.bool_]:
+    """(starts, triangles): whether the segment from that start by `way` passes through it."""
+    own = corners - starts[:, None, None]
+    sides = np.cross(own, np.roll(own, -1, axis=2))
+    volumes = (sides * way).sum(axis=-1)
+    whole, height = volumes.sum(axis=-1), (own[:, :, 0] * sides[:, :, 1]).sum(axis=-1)
+    inside = (volumes > 0).all(axis=-1) | (volumes < 0).all(axis=-1)
+    return np.asarray(inside & (height * whole >= 0) & (np.abs(height) <= np.abs(whole)))
 
 
 class Touch:
@@ -98,5 +100,5 @@ class Touch:
         across = np.cross(parting, np.eye(3)[np.abs(parting).argmin()])
         ways = np.array([across, np.cross(parting, across)])
         shifts = _ASIDE * np.array([0.01 * ways.sum(axis=0), *ways, *-ways])
-        lines = [_pierced(corners[near], shift - gap * parting, 2 * gap * parting) for shift in shifts]
-        return np.asarray(self._triangles[near][max(lines, key=len)])
+        lines = _pierced(corners[near], shifts - gap * parting, 2 * gap * parting)
+        return np.asarray(self._triangles[near][max(lines, key=np.count_nonzero)])

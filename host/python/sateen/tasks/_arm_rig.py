@@ -68,7 +68,7 @@ class ArmRig:
         self.table_frictions = np.zeros(worlds)
         self.studio = Studio(task, cell, self.coupling)
         self.sensors = self.studio.sensors
-        firsts = np.cumsum([0, *(len(item.flat) for item in task.layout.cloths)])
+        firsts = task.layout.firsts
         marks = [
             first + np.array(list(item.landmarks.values()))
             for first, item in zip(firsts, task.layout.cloths, strict=False)

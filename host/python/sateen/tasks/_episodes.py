@@ -48,7 +48,7 @@ class Episodes:
         self.task, self.rig = task, _rig_for(task, worlds)
         self.sim = self.rig.sim
         items = task.layout.cloths
-        self.firsts = np.cumsum([0, *(len(item.flat) for item in items)])
+        self.firsts = task.layout.firsts
         self.place(np.tile(np.concatenate([item.flat for item in items]), (worlds, 1, 1)), list(range(worlds)))
         self._flat_area = float(to_numpy(self.rig.sensors.covered_area())[0])
         self._fabrics = [self.sim.fabric(0, cloth) for cloth in range(len(items))]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sateen import laundry
-from sateen._arguments import Reals
+from sateen._arguments import Indices, Reals
 from sateen._native import Error
 from sateen.laundry import Item
 from sateen.laundry._meshes import Fabric
@@ -37,6 +37,11 @@ class Layout(NamedTuple):
     cloths: Sequence[Item]
     props: Sequence[Mapping[str, Any]] = ()
     """Spheres, capsules, cylinders and boxes that stand still, written as a scene's colliders."""
+
+    @property
+    def firsts(self) -> Indices:
+        """Each cloth's first vertex in a world, and last their number."""
+        return np.cumsum([0, *(len(item.flat) for item in self.cloths)], dtype=np.int32)
 
 
 @dataclass(frozen=True)
