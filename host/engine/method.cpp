@@ -22,10 +22,14 @@ constexpr double kLeapsPerSubstep = 10;    // what bending, detection and the co
 constexpr double kLeastDrowsy = 0.25;      // of the vertices; fewer do not pay for their rim
 constexpr double kCalmestShare = 1.0 / 3;  // of the steady pace
 
-bool is_plain_cloth(const Makeup& makeup, const SceneDescription& scene) {
+bool is_plain_but_for_modes(const Makeup& makeup, const SceneDescription& scene) {
   const World& world = makeup.world;
-  return !makeup.has_lasting_rows && !world.limited && !world.plastic && !world.has_balls && world.modes.count == 0 &&
+  return !makeup.has_lasting_rows && !world.limited && !world.plastic && !world.has_balls &&
          world.avatar_chunks.count == 0 && (!scene.wind || scene.wind->is_still());
+}
+
+bool is_plain_cloth(const Makeup& makeup, const SceneDescription& scene) {
+  return makeup.world.modes.count == 0 && is_plain_but_for_modes(makeup, scene);
 }
 
 }  // namespace
@@ -52,7 +56,7 @@ bool bends_softly(const Makeup& makeup, const WorldFacts& facts, double h, const
 // that of a free fall.
 int least_substeps(const Makeup& makeup, const SceneDescription& scene, const WorldFacts& facts, const Tally& last) {
   const int steady = steady_pace(scene, facts).substeps;
-  if (scene.solver.substeps > 0 || last.contacts + last.self_contacts == 0 || !is_plain_cloth(makeup, scene))
+  if (scene.solver.substeps > 0 || last.contacts + last.self_contacts == 0 || !is_plain_but_for_modes(makeup, scene))
     return steady;
   const double acceleration = std::sqrt(last.agitation / facts.mass) * scene.time.fps;
   return static_cast<int>(std::ceil(steady * std::clamp(acceleration / pacing_gravity(scene), kCalmestShare, 1.0)));

@@ -8,13 +8,6 @@
 namespace sateen {
 namespace {
 
-// By the shorter way round.
-Screw displacement_between(const Pose& from, const Pose& to) {
-  const Quaternion turn = to.rotation * inverse(from.rotation);
-  const double angle = 2 * std::atan2(norm(turn.axis), std::abs(turn.w));
-  return {to.position - from.position, std::copysign(angle, turn.w) * normalized(turn.axis)};
-}
-
 Screw change_of(const Course& course) { return {course.velocity_change, course.spin_change}; }
 
 // Each substep adds its share of the change and then moves, and the last must arrive.
@@ -25,6 +18,12 @@ void follow(Mover& mover, const Course& course, double fps, int substeps) {
 }
 
 }  // namespace
+
+Screw displacement_between(const Pose& from, const Pose& to) {
+  const Quaternion turn = to.rotation * inverse(from.rotation);
+  const double angle = 2 * std::atan2(norm(turn.axis), std::abs(turn.w));
+  return {to.position - from.position, std::copysign(angle, turn.w) * normalized(turn.axis)};
+}
 
 Movers::Movers(const SceneDescription& scene) { extend(scene); }
 

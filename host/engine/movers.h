@@ -11,6 +11,9 @@
 
 namespace sateen {
 
+// By the shorter way round.
+Screw displacement_between(const Pose& from, const Pose& to);
+
 // The most that a collider does in the coming frame.
 struct Rates {
   double speed = 0;  // m/s

@@ -92,17 +92,21 @@ Vec3d corner_of(const Box& box, int k) {
           k / 4 == 0 ? box.low.z : box.high.z};
 }
 
-Box sweep_of_collider(const Outlook& outlook, int index) {
-  const double speed = collider_speed(outlook, index);
-  if (speed <= kRounding) return empty_box();
-  if (outlook.scene.colliders[index].shape == Shape::kPlane) return range_of_cloth(outlook);
+Box placed_box(const Outlook& outlook, int index) {
   const Pose pose = outlook.movers.state(outlook.scene, index, outlook.time).pose;
   Box box = empty_box();
   for (int k = 0; k < 8; ++k) {
     box =
         merged(box, box_around(vec_cast<float>(transformed(pose, corner_of(outlook.facts.collider_boxes[index], k)))));
   }
-  return grown(box, static_cast<float>(kSpeedReserve * speed / outlook.scene.time.fps));
+  return box;
+}
+
+Box sweep_of_collider(const Outlook& outlook, int index) {
+  const double speed = collider_speed(outlook, index);
+  if (speed <= kRounding) return empty_box();
+  if (outlook.scene.colliders[index].shape == Shape::kPlane) return range_of_cloth(outlook);
+  return grown(placed_box(outlook, index), static_cast<float>(kSpeedReserve * speed / outlook.scene.time.fps));
 }
 
 // At most the distance between a collider and the cloth.
@@ -118,7 +122,9 @@ double distance_to_cloth(const Outlook& outlook, int index, const Box& cloth) {
     local = merged(local, box_around(vec_cast<float>(point)));
     height = std::min(height, dot(point, collider.normal));
   }
-  return collider.shape == Shape::kPlane ? height : std::sqrt(squared_distance(local, own));
+  if (collider.shape == Shape::kPlane) return height;
+  // Flat cloth has a deep box in the frame of a tilted collider, and a long collider in the world's.
+  return std::sqrt(std::max(squared_distance(local, own), squared_distance(cloth, placed_box(outlook, index))));
 }
 
 template <class Visit>
@@ -223,18 +229,49 @@ Box range_of_cloth(const Outlook& outlook) {
           outlook.last.box.high + Vec3f{displacement, displacement, displacement}};
 }
 
-// One that gives way may be thrown at any speed.
+// A free body may be thrown at any speed. A link mostly keeps to its course, and has_link_strayed() tells if not.
 std::vector<int> colliders_near(const Outlook& outlook, const Box& range) {
   std::vector<int> near;
   for (int index = 0, record = 0; index < outlook.movers.size(); ++index) {
     const Collider& collider = outlook.scene.colliders[index];
     if (!is_in_table(collider)) continue;
     const double displacement = kSpeedReserve * collider_speed(outlook, index) / outlook.scene.time.fps;
-    if (gives_way(collider) || !(distance_to_cloth(outlook, index, range) > displacement + 2 * outlook.facts.margin))
+    if (collider.mass > 0 || !(distance_to_cloth(outlook, index, range) > displacement + 2 * outlook.facts.margin))
       near.push_back(record);
     ++record;
   }
   return near;
+}
+
+bool has_link_strayed(const Outlook& outlook, std::span<const int> near, const Box& range,
+                      std::span<const Mover> ends) {
+  const std::vector<int> table = table_colliders(outlook.scene);
+  for (int record = 0; record < std::ssize(table); ++record) {
+    const int index = table[record];
+    if (outlook.scene.colliders[index].mode_count == 0 || std::ranges::binary_search(near, record)) continue;
+    const Pose start = outlook.movers.state(outlook.scene, index, outlook.time).pose;
+    const Screw way = displacement_between(start, ends[index].pose);
+    const double lever =
+        std::min(farthest(outlook.facts.collider_boxes[index], {}), farthest(outlook.last.box, start.position));
+    const double room = distance_to_cloth(outlook, index, range) - 2 * outlook.facts.margin;
+    if (norm(way.linear) + lever * norm(way.angular) > room) return true;
+  }
+  return false;
+}
+
+bool may_pinch(const Outlook& outlook, std::span<const int> records) {
+  const std::vector<int> table = table_colliders(outlook.scene);
+  const auto deforms = [](const Collider& collider) { return collider.solid && collider.deformation; };
+  const auto may_move = [&](int record) {
+    return !outlook.movers.is_keyed(table[record]) || !outlook.scene.colliders[table[record]].motion.keys.empty();
+  };
+  return std::ssize(records) + std::ranges::count_if(outlook.scene.colliders, deforms) > 1 &&
+         std::ranges::any_of(records, may_move);
+}
+
+bool any_gives_way(const Outlook& outlook, std::span<const int> records) {
+  const std::vector<int> table = table_colliders(outlook.scene);
+  return std::ranges::any_of(records, [&](int record) { return gives_way(outlook.scene.colliders[table[record]]); });
 }
 
 bool is_eventful(const Outlook& outlook, std::span<const int> near) {

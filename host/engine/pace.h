@@ -50,6 +50,13 @@ Box range_of_cloth(const Outlook& outlook);
 // Those of the table that may touch cloth in that range, counted among the world's.
 std::vector<int> colliders_near(const Outlook& outlook, const Box& range);
 
+// After it: whether a link that was not `near` has left its course so far that it may have met cloth in that range.
+bool has_link_strayed(const Outlook& outlook, std::span<const int> near, const Box& range, std::span<const Mover> ends);
+
+// Of some of the table: whether one may push cloth towards another or an avatar, and whether one is a body or a link.
+bool may_pinch(const Outlook& outlook, std::span<const int> records);
+bool any_gives_way(const Outlook& outlook, std::span<const int> records);
+
 // Whether anything may set cloth that lies still in motion in it. `near` is as of colliders_near().
 bool is_eventful(const Outlook& outlook, std::span<const int> near);
 

@@ -33,6 +33,12 @@ bool has_coupled_modes(const World& world, const SceneDescription& scene) {
   return world.modes.count != kBodyModes * std::ranges::count_if(scene.colliders, is_free);
 }
 
+std::vector<int> all_records(const SceneDescription& scene) {
+  std::vector<int> all(std::ranges::count_if(scene.colliders, is_in_table));
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
 // m/s, and not finite if any is not.
 double top_speed(std::span<const Mover> movers) {
   double top = 0;
@@ -111,7 +117,9 @@ void WorldProgress::show_as_placed(float* positions) const {
 
 // A pinch gets its force from the substep.
 int WorldProgress::least_after(const Tally& tally) const {
-  return is_crowded() ? steady_pace(*scene_, facts_).substeps : least_substeps(makeup_, *scene_, facts_, tally);
+  const std::vector<int> near = awake();
+  if (may_pinch(outlook(), near) || any_gives_way(outlook(), near)) return steady_pace(*scene_, facts_).substeps;
+  return least_substeps(makeup_, *scene_, facts_, tally);
 }
 
 Pace WorldProgress::pace() const {
@@ -151,17 +159,6 @@ std::optional<Leaping> WorldProgress::leaping() const {
   return leaping_for(makeup_, outlook(), tuning_);
 }
 
-bool WorldProgress::is_crowded() const {
-  int solids = 0;
-  bool moving = false;
-  for (int index = 0; index < movers().size(); ++index) {
-    const Collider& collider = scene_->colliders[index];
-    solids += static_cast<int>(collider.solid);
-    moving |= collider.solid && !collider.deformation && (!movers().is_keyed(index) || !collider.motion.keys.empty());
-  }
-  return solids > 1 && moving;
-}
-
 Clock WorldProgress::clock() const {
   Clock clock;
   if (is_idle() || is_asleep()) return clock;
@@ -183,23 +180,22 @@ Clock WorldProgress::clock() const {
   clock.asleep_until = !leaps && dozes() ? chosen.substeps : 0;
   clock.phase = Phase::kOpening;
   clock.first_order = history_.ledger.is_in_debt();
-  clock.crowded = is_crowded();
+  clock.crowded = may_pinch(outlook(), all_records(*scene_));
   return clock;
 }
 
 std::vector<int> WorldProgress::awake() const {
-  if (!all_awake_) return colliders_near(outlook(), range_of_cloth(outlook()));
-  std::vector<int> all(std::ranges::count_if(scene_->colliders, is_in_table));
-  std::iota(all.begin(), all.end(), 0);
-  return all;
+  return all_awake_ ? all_records(*scene_) : colliders_near(outlook(), range_of_cloth(outlook()));
 }
 
-// Whether the cloth has come near a collider that was left out.
-bool WorldProgress::has_strayed(const Tally& tally) const {
+// Whether the cloth and a collider that was left out have come near each other.
+bool WorldProgress::has_strayed(const Tally& tally, std::span<const Mover> movers) const {
+  if (all_awake_) return false;
   const Box range = range_of_cloth(outlook());
   const Box reached = merged(range, tally.box);
-  if (all_awake_ || (reached.low == range.low && reached.high == range.high)) return false;
-  return colliders_near(outlook(), reached) != awake();
+  const bool has_left = !(reached.low == range.low && reached.high == range.high);
+  return (has_left && colliders_near(outlook(), reached) != awake()) ||
+         (makeup_.world.modes.count > 0 && has_link_strayed(outlook(), awake(), reached, movers));
 }
 
 bool WorldProgress::has_free_piece() const { return facts_.first_free <= time() + 1 / scene_->time.fps; }
@@ -247,7 +243,7 @@ bool WorldProgress::judge(const Tally& tally, std::span<const Mover> movers) {
     history_.descends = true;
     return false;
   }
-  if (finite && has_strayed(tally)) {
+  if (finite && has_strayed(tally, movers)) {
     all_awake_ = true;
     return false;
   }

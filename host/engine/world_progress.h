@@ -99,8 +99,7 @@ class WorldProgress {
   [[nodiscard]] Pace pace() const;
   [[nodiscard]] std::optional<Leaping> leaping() const;
   [[nodiscard]] bool dozes() const;
-  [[nodiscard]] bool is_crowded() const;
-  [[nodiscard]] bool has_strayed(const Tally& tally) const;
+  [[nodiscard]] bool has_strayed(const Tally& tally, std::span<const Mover> movers) const;
   [[nodiscard]] bool has_jumped(const Tally& tally) const;
   [[nodiscard]] bool is_driven() const;
   bool has_burst(const Tally& tally);

@@ -16,10 +16,14 @@ SATEEN_FN const Stride& stride_of(const View& view, const World& world, int coll
 }
 
 // Pairs and planes are made for a collider's predicted way. This is an offset as they see it, once it has given way.
-SATEEN_FN Vec3f less_yield(const View& view, const World& world, int collider, int vertex, const Vec3f& offset) {
+template <class Real>
+SATEEN_FN Vec3<Real> less_yield(const View& view, const World& world, int collider, int first,
+                                const Vec3<Real>& offset) {
   if (world.modes.count == 0) return offset;
   const Stride& stride = stride_of(view, world, collider);
-  return offset - vec_cast<float>(motion_at(stride.yield, arm_to(view, vertex, offset, stride.centre)));
+  const auto narrowed = [](const Vec3d& vector) { return vec_cast<Real>(vec_cast<float>(vector)); };
+  const Vec3<Real> arm = (Lane<Real>::load(view.vertices.position + first).xyz - narrowed(stride.centre)) + offset;
+  return offset - (narrowed(stride.yield.linear) + cross(narrowed(stride.yield.angular), arm));
 }
 
 SATEEN_FN float pressing_on(const View& view, int vertex) {

@@ -83,13 +83,13 @@ SATEEN_FN void feel_movers(const View& view, Pass /*pass*/, int vertex) {
   const float near = view.vertices.span[vertex] + kPressedMargins * margin_of(view, vertex);
   float mass = 0;
   for (const int collider : awake_in(view, world)) {
+    const float own = stride_of(view, world, collider).mass;
+    if (own <= mass) continue;
     const Vicinity& vicinity = vicinity_of(view, world, collider, vertex);
     const ColliderRecord& record = collider_of(view, world, collider);
+    if (!within(record.box, box_around(xyz(vicinity.start)), near + vicinity.from.radius)) continue;
     // A rigid sphere that bounces does so by its own rows.
-    if (is_sphere(view, vertex) && max(record.restitution, view.vertices.restitution[vertex]) > 0) continue;
-    if (within(record.box, box_around(xyz(vicinity.start)), near + vicinity.from.radius)) {
-      mass = max(mass, stride_of(view, world, collider).mass);
-    }
+    if (!is_sphere(view, vertex) || max(record.restitution, view.vertices.restitution[vertex]) == 0) mass = own;
   }
   view.rigid.pressing[vertex] = mass;
 }

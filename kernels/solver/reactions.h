@@ -35,16 +35,18 @@ SATEEN_FN Vec3d arm_of_row(const View& view, int row, const Stride& stride) {
   return arm_to(view, corners[0], xyz(offset), stride.centre);
 }
 
-SATEEN_FN void add_contact_reactions(const View& view, const World& world, int vertex, Reaction* reactions) {
+// Until the last pass, only a collider that gives way has use for its reaction.
+SATEEN_FN void add_contact_reactions(const View& view, const World& world, Pass pass, int vertex, Reaction* reactions) {
   const RowView& rows = view.rows[kContactRows];
   if (rows.capacity == 0) return;
   for (int i = rows.by_vertex.first[vertex]; i < rows.by_vertex.first[vertex + 1]; ++i) {
     const int row = rows.by_vertex.items[i] / 4;
+    const ColliderRecord& record =
+        view.colliders.records[world.colliders.first + view.contact.contacts[row].key.collider];
+    if (!pass.all_pieces && view.rigid.rigids[world.rigids.first + record.rigid].modes.count == 0) continue;
     const float weight = part(rows.weights[row], rows.by_vertex.items[i] % 4);
     const Block<float> block = unpacked(rows.results[row].block);
     if (block.stiffness.diagonal == Vec3f{}) continue;
-    const ColliderRecord& record =
-        view.colliders.records[world.colliders.first + view.contact.contacts[row].key.collider];
     const Vec3d arm = arm_of_row(view, row, view.rigid.strides[world.rigids.first + record.rigid]);
     const Stop<float> stop = stop_of(rows.results[row]);
     Reaction& reaction = touched(reactions[record.rigid]);
@@ -113,7 +115,7 @@ SATEEN_FN void sum_reactions(const View& view, Pass pass, int index) {
   Reaction* reactions = reactions_of(view, world, index);
   for (int i = 0; i < world.rigids.count; ++i) reactions[i].touched = 0;
   for (int i = chunk.entries.first; i < chunk.entries.first + chunk.entries.count; ++i) {
-    add_contact_reactions(view, world, view.pieces.entries[i], reactions);
+    add_contact_reactions(view, world, pass, view.pieces.entries[i], reactions);
     if (is_asleep(view, view.clocks[chunk.world], view.pieces.entries[i]))
       add_kept_reactions(view, world, view.pieces.entries[i], reactions);
     add_grip_reaction(view, chunk.world, pass, view.pieces.entries[i], reactions);

@@ -156,6 +156,24 @@ TEST_P(Worlds, ASteeredColliderArrivesAndFeelsTheClothThatItHolds) {
   EXPECT_LT(norm(state.wrench.torque - Vec3d{0.1 * weight, 0, 0}), 0.001 * weight);
 }
 
+TEST_P(Worlds, ALinkAsksForSubstepsOnlyWhileItIsNearTheCloth) {
+  const auto substeps_with_link_at = [&](std::optional<double> height) {
+    SceneDescription scene = scene_of({square(5, 0.03, 5e-4)}, {floor()});
+    if (height) scene.colliders.emplace_back(solid(Shape::kSphere, 0.02, 0, {0, *height, 0})).mode_count = 1;
+    Engine engine = engine_of({scene}, setup.options);
+    for (int frame = 1; frame <= 6; ++frame) {
+      if (height)
+        engine.steer(only(1),
+                     std::vector<Course>{{.end = {{}, {1e-3 * frame, *height, 0}}, .modes = {{0, 1, 0, 0, 0, 0}}}});
+      engine.step();
+    }
+    return engine.report(0).substeps;
+  };
+  const int calm = substeps_with_link_at({});
+  EXPECT_EQ(substeps_with_link_at(0.5), calm);
+  EXPECT_GT(substeps_with_link_at(0.023), 2 * calm);
+}
+
 TEST_P(Worlds, RefuseWhatDoesNotFitAndStayAsTheyWere) {
   Engine engine = engine_of({busy(), other()}, setup.options);
   const auto refusal = [](const char* text) { return ThrowsMessage<Error>(HasSubstr(text)); };

@@ -117,6 +117,21 @@ def test_a_light_plate_rests_on_a_thousand_contacts():
     assert sim.collider_wrenches[1, 2] == pytest.approx(0.002 * G, rel=0.01)
 
 
+def test_a_link_that_is_flung_from_afar_within_a_frame_meets_the_cloth():
+    """A falling lever lands on its short end. The long end then falls eleven times as fast, and 7 cm in a frame."""
+    ends = "".join(
+        f'<body pos="{place}"><geom size="0.005" mass="1e-5"/></body>' for place in ("-0.01 0 0", "0.1 0 0.04")
+    )
+    hub = '<inertial pos="0 0 0" mass="1" diaginertia="1e-6 1e-6 1e-6"/>'
+    lever = f'<body pos="0.01 0 0.0065"><joint type="slide"/><joint axis="0 1 0"/>{hub}{ends}</body>'
+    model = model_of('<geom type="plane" size="1 1 1" contype="0" conaffinity="0"/>', lever, gravity=0)
+    sim, (data,), coupling = coupled(sheet(62.5, THICKNESS / 2, gravity=0), model, geoms=range(3))
+    data.qvel[0] = -0.4
+    coupling.step()
+    assert sim.status[0] == "ok"
+    assert sim.collider_wrenches[2, 2] > 0
+
+
 def test_links_that_share_a_joint_are_stopped_once():
     """Each of four feet lands on the cloth. Taken one by one, each would stop the whole body."""
     feet = "".join(

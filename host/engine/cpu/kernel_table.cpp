@@ -16,22 +16,20 @@ using Real = Lanes;
 using Real = float;
 #endif
 
-// A type of this file, so that no lambda of a kernel is shared with another instruction set.
-struct Team : Solo<Real> {};
-
+// Flattened, so that no lambda of a kernel is left for the linker to share with another instruction set.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a template's name
-#define SATEEN_WIDE_LOOP(name, ...)                                                              \
-  void name##_loop(const View& __restrict view, Pass pass, int begin, int end) {                 \
-    for (int item = begin; item < end; item += Lane<Real>::kWidth) name<Real>(view, pass, item); \
+#define SATEEN_WIDE_LOOP(name, ...)                                                                       \
+  __attribute__((flatten)) void name##_loop(const View& __restrict view, Pass pass, int begin, int end) { \
+    for (int item = begin; item < end; item += Lane<Real>::kWidth) name<Real>(view, pass, item);          \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-#define SATEEN_NARROW_LOOP(name, ...)                                            \
-  void name##_loop(const View& __restrict view, Pass pass, int begin, int end) { \
-    for (int item = begin; item < end; ++item) name(view, pass, item);           \
+#define SATEEN_NARROW_LOOP(name, ...)                                                                     \
+  __attribute__((flatten)) void name##_loop(const View& __restrict view, Pass pass, int begin, int end) { \
+    for (int item = begin; item < end; ++item) name(view, pass, item);                                    \
   }
 #define SATEEN_TEAM_LOOP(name, ...)                                                                       \
   __attribute__((flatten)) void name##_loop(const View& __restrict view, Pass pass, int begin, int end) { \
-    for (int item = begin; item < end; ++item) name(view, pass, item, Team{});                            \
+    for (int item = begin; item < end; ++item) name(view, pass, item, Solo<Real>{});                      \
   }
 SATEEN_KERNELS(SATEEN_WIDE_LOOP, SATEEN_NARROW_LOOP, SATEEN_TEAM_LOOP)
 

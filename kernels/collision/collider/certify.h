@@ -18,14 +18,10 @@ SATEEN_FN auto is_past_reach(const View& view, const Vicinity& vicinity, int fir
   return dot(displacement, displacement) > reach * reach;
 }
 
-// Before the rounds, vicinities know only where the colliders were predicted to go.
-SATEEN_FN bool is_within_reach(const View& view, const World& world, int vertex, const Vec3f& offset,
-                               bool predicted = false) {
+SATEEN_FN bool is_within_reach(const View& view, const World& world, int vertex, const Vec3f& offset) {
   bool inside = true;
-  for (const int collider : awake_in(view, world)) {
-    inside &= !is_past_reach(view, vicinity_of(view, world, collider, vertex), vertex,
-                             predicted ? less_yield(view, world, collider, vertex, offset) : offset);
-  }
+  for (const int collider : awake_in(view, world))
+    inside &= !is_past_reach(view, vicinity_of(view, world, collider, vertex), vertex, offset);
   return inside;
 }
 
@@ -51,20 +47,16 @@ SATEEN_FN void check_planes(const View& view, Pass /*pass*/, int index) {
   }
 }
 
-// A bit for each vertex whose trial has left the reach of its pairs.
+// A bit for each vertex whose trial has left the reach of its pairs. Before the rounds, vicinities know only where the
+// colliders were predicted to go.
 template <class Real>
 SATEEN_FN unsigned strays(const View& view, const World& world, int first, const Vec3<Real>& trial) {
   const unsigned cloth = bits_of(Lane<Real>::convert(view.vertices.piece + first) > -1.F);
+  if (cloth == 0) return 0;
   unsigned strayed = 0;
-  if (world.modes.count > 0) {
-    for (unsigned bits = cloth; bits != 0; bits &= bits - 1) {
-      const int vertex = first + lowest_bit(bits);
-      strayed |= bits_of(!is_within_reach(view, world, vertex, xyz(view.vertices.trial[vertex]), true))
-                 << lowest_bit(bits);
-    }
-  } else if (cloth != 0) {
-    for (const int collider : awake_in(view, world))
-      strayed |= bits_of(is_past_reach(view, vicinity_of(view, world, collider, first), first, trial));
+  for (const int collider : awake_in(view, world)) {
+    strayed |= bits_of(is_past_reach(view, vicinity_of(view, world, collider, first), first,
+                                     less_yield(view, world, collider, first, trial)));
   }
   return strayed & cloth;
 }

@@ -273,16 +273,27 @@ SATEEN_FN Exit exit_from(const View& view, const ColliderRecord& record, const S
   return dot(outwards, point - beside.a) >= 0 ? Exit{} : exit_from(view, record, point);
 }
 
+SATEEN_FN bool may_be_entered(const View& view, const Face& face, const ColliderRecord& record) {
+  return record.solid_faces.count > 0 && view.clocks[face.world].crowded;
+}
+
+SATEEN_FN bool is_outside(const View& view, const ColliderRecord& record, int face, const Simplex& cloth) {
+  const Simplex beside = collider_triangle(view, view.colliders.faces[face]);
+  SATEEN_NO_UNROLL
+  for (int k = 0; k < cloth.size; ++k) {
+    if (exit_from(view, record, beside, select(k == 0, cloth.a, select(k == 1, cloth.b, cloth.c))).depth < kHuge)
+      return false;
+  }
+  return true;
+}
+
 // Where there is no room, cloth is pressed into a box or a hull, and its planes would then keep it in. So a vertex
 // inside counts as behind its way out, and has no other pair there. Returns whether the pair stays.
 SATEEN_FN bool look_from_outside(const View& view, const ColliderRecord& record, int face, const Simplex& cloth,
                                  Closest& near) {
+  if (cloth.size > 1) return is_outside(view, record, face, cloth);
   const Simplex triangle = collider_triangle(view, view.colliders.faces[face]);
   const Exit exit = exit_from(view, record, triangle, cloth.a);
-  if (cloth.size > 1) {
-    return exit.depth == kHuge && exit_from(view, record, triangle, cloth.b).depth == kHuge &&
-           exit_from(view, record, triangle, cloth.c).depth == kHuge;
-  }
   if (exit.depth == kHuge) return true;
   near.distance = -near.distance;
   return dot(normal_of(triangle), exit.normal) > 0.999F && -near.distance < 1.01F * exit.depth;
@@ -352,8 +363,7 @@ SATEEN_FN bool separate_pair(const View& view, Pass pass, const PairSite& site, 
   const int size = site.size();
   const Simplex from = site.from();
   near = obstacle.closest_to(from);
-  const bool stays = !view.clocks[face.world].crowded || record.solid_faces.count == 0 ||
-                     look_from_outside(view, record, key.face, from, near);
+  const bool stays = !may_be_entered(view, face, record) || look_from_outside(view, record, key.face, from, near);
   if (pass.detection == Detection::kBeforeDescent) contact.candidates[pair.candidate].distance = near.distance;
   const float margin = surface_of(view, corners.x, size == 1).half_thickness;
   contact.pair_vertices[index] = {{-1, -1, -1, -1}};

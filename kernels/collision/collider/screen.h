@@ -15,10 +15,19 @@ struct alignas(kRecordAlignment<Real>) PairShape {
   Real track;   // its collider's; -1 if the pair is not for the screen
 };
 
+template <class Real>
+struct alignas(kRecordAlignment<Real>) PairLimits {
+  Real reach;  // m, beyond its allowance
+  Real wall;   // m
+  Real due;    // m: likewise, for a row
+  Real unused;
+};
+
 // As they lie in memory. Points are in the collider's frame, and unused places repeat the first.
 template <int kWidth>
 struct ScreenedPairs {
   PairShape<float> shapes[kWidth];
+  PairLimits<float> limits[kWidth];
   Ball<float> anchors[3][kWidth];
   Ball<float> bases[3][kWidth];
   Offset<float> trials[3][kWidth];
@@ -32,14 +41,20 @@ struct ScreenedPairs {
     const ColliderRecord& record = collider_of(view, world, key.collider);
     const int size = size_of(key.cloth_feature);
     const bool is_mesh = record.nodes.count > 0;
-    const bool is_plain = is_mesh ? record.solid_faces.count == 0 || !view.clocks[face.world].crowded
-                                  : record.convex.kind != ConvexKind::kCylinder && record.convex.half_length == 0;
-    if (!is_plain || world.modes.count > 0) return;
+    if (!is_mesh && (record.convex.kind == ConvexKind::kCylinder || record.convex.half_length != 0)) return;
     const Vec3<int> corners = corners_of(face, key.cloth_feature);
     const Vicinity* own = &vicinity_of(view, world, key.collider, corners.x);
+    const bool may_enter = may_be_entered(view, face, record);
+    const auto from = [&](int corner) { return xyz(own[corner - corners.x].from); };
+    if (may_enter && !is_outside(view, record, key.face, {from(corners.x), from(corners.y), from(corners.z), size}))
+      return;
     const Offset<float>* trial = view.vertices.trial;
+    const float margin = surface_of(view, corners.x, size == 1).half_thickness;
+    // In a pinch, or under a collider that gives way, the trial does not foretell which rows will be needed.
+    entry_of(limits, lane) = {reach_of_pair(world, key.cloth_feature) * margin, wall_share(view, corners.x) * margin,
+                              may_enter || world.modes.count > 0 ? kHuge : margin, 0};
     entry_of(shapes, lane) = {
-        static_cast<float>(size), surface_of(view, corners.x, size == 1).half_thickness,
+        static_cast<float>(size), margin,
         is_mesh ? 0 : select(record.convex.kind == ConvexKind::kPlane, -1.F, record.convex.radius),
         static_cast<float>(record.track)};
     entry_of(vertices, lane) = {
@@ -128,14 +143,14 @@ SATEEN_FN Screening screen_pairs(const View& view, const ScreenedPairs<Lane<Real
                              max(dot(local, other[0]), max(dot(local, other[1]), dot(local, other[2]))) + shape.radius);
 
   const Vec3<Real> normal = to_world(view, pairs.shapes, shape.track, local);
-  const Real wall = view.tuning.wall * shape.margin;
+  const PairLimits<Real> limits = Lane<Real>::load(pairs.limits);
   Real bounds[3];
   Real least = distance;
   SATEEN_UNROLL
   for (int k = 0; k < 3; ++k) {
     const Vec3<Real> base = Lane<Real>::load(pairs.bases[k]).xyz;
     const Real gap = dot(local, cloth[k].xyz) - height;
-    bounds[k] = dot(normal, base) - (gap - wall);
+    bounds[k] = dot(normal, base) - (gap - limits.wall);
     least = min(least, gap + dot(normal, Lane<Real>::load(pairs.trials[k]).xyz - base));
   }
   constexpr int kRecords = sizeof(Pair) / sizeof(Float4);
@@ -146,13 +161,12 @@ SATEEN_FN Screening screen_pairs(const View& view, const ScreenedPairs<Lane<Real
 
   const Real allowance = max(cloth[0].radius, max(cloth[1].radius, cloth[2].radius));
   const auto is_point = shape.size < 1.5F;
-  const unsigned far =
-      taken & ~bits_of(distance < select(is_point, Real(1.F), Real(kPairReach)) * shape.margin + allowance);
+  const unsigned far = taken & ~bits_of(distance < limits.reach + allowance);
   // A vertex over a surface has its row from as far as it may go. Other rows only add to those, and come when due.
   const Real edges = select(abs(shape.size - 2.F) < 0.5F, Real(1.F), Real(0.F));
   const unsigned inside = bits_of(depth_inside(near.s, near.t, edges) > 0.F) | bits_of(abs(shape.radius) > 0.F);
-  const unsigned due = bits_of(least < shape.margin + view.tuning.row_reach * allowance);
-  return {far, taken & ~far & bits_of(least > 2.F * wall),
+  const unsigned due = bits_of(least < limits.due + view.tuning.row_reach * allowance);
+  return {far, taken & ~far & bits_of(least > 2.F * limits.wall),
           (inside & (bits_of(is_point) | due)) | (due & bits_of(edges < 0.5F))};
 }
 
