@@ -120,7 +120,7 @@ def test_a_light_plate_rests_on_a_thousand_contacts():
 def test_a_link_that_is_flung_from_afar_within_a_frame_meets_the_cloth():
     """A falling lever lands on its short end. The long end then falls eleven times as fast, and 7 cm in a frame."""
     ends = "".join(
-        f'<body pos="{place}"><geom size="0.005" mass="1e-5"/></body>' for place in ("-0.01 0 0", "0.1 0 0.04")
+        f'<body pos="{place}"><geom size="0.005" mass="1e-5"/></body>' for place in ("-0.01 0 0", "0.1 0 0.05")
     )
     hub = '<inertial pos="0 0 0" mass="1" diaginertia="1e-6 1e-6 1e-6"/>'
     lever = f'<body pos="0.01 0 0.0065"><joint type="slide"/><joint axis="0 1 0"/>{hub}{ends}</body>'
@@ -130,6 +130,7 @@ def test_a_link_that_is_flung_from_afar_within_a_frame_meets_the_cloth():
     coupling.step()
     assert sim.status[0] == "ok"
     assert sim.collider_wrenches[2, 2] > 0
+    assert sim.collider_poses[2, 2] > 0.005
 
 
 def test_links_that_share_a_joint_are_stopped_once():
