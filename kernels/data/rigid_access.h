@@ -1,4 +1,4 @@
-// Look-ups for the stages that know of colliders that give way.
+// Look-ups of colliders, and of how they give way.
 #pragma once
 
 #include "kernels/data/pose.h"
@@ -10,9 +10,13 @@ SATEEN_FN Vec3d arm_to(const View& view, int vertex, const Vec3f& offset, const 
   return (vec_cast<double>(xyz(view.vertices.position[vertex])) - from) + vec_cast<double>(offset);
 }
 
+SATEEN_FN const ColliderRecord& collider_of(const View& view, const World& world, int collider) {
+  return view.colliders.records[world.colliders.first + collider];
+}
+
 // The stride of a collider in the table.
 SATEEN_FN const Stride& stride_of(const View& view, const World& world, int collider) {
-  return view.rigid.strides[world.rigids.first + view.colliders.records[world.colliders.first + collider].rigid];
+  return view.rigid.strides[world.rigids.first + collider_of(view, world, collider).rigid];
 }
 
 // Pairs and planes are made for a collider's predicted way. This is an offset as they see it, once it has given way.

@@ -41,8 +41,7 @@ SATEEN_FN void add_contact_reactions(const View& view, const World& world, Pass 
   if (rows.capacity == 0) return;
   for (int i = rows.by_vertex.first[vertex]; i < rows.by_vertex.first[vertex + 1]; ++i) {
     const int row = rows.by_vertex.items[i] / 4;
-    const ColliderRecord& record =
-        view.colliders.records[world.colliders.first + view.contact.contacts[row].key.collider];
+    const ColliderRecord& record = collider_of(view, world, view.contact.contacts[row].key.collider);
     if (!pass.all_pieces && view.rigid.rigids[world.rigids.first + record.rigid].modes.count == 0) continue;
     const float weight = part(rows.weights[row], rows.by_vertex.items[i] % 4);
     const Block<float> block = unpacked(rows.results[row].block);
@@ -70,7 +69,7 @@ SATEEN_FN void add_kept_reactions(const View& view, const World& world, int vert
     if (run.count == 0 || !is_asleep(view, contact.faces[face])) continue;
     for (int row = run.first; row < run.first + run.count; ++row) {
       const Contact& kept = contact.contacts[row];
-      const int rigid = view.colliders.records[world.colliders.first + kept.key.collider].rigid;
+      const int rigid = collider_of(view, world, kept.key.collider).rigid;
       const Vec3<int> corners = corners_of(contact.faces[face], kept.key.cloth_feature);
       const Position<float>* position = view.vertices.position;
       const Float4 offset = (position[corners.y] - position[corners.x]) + (position[corners.z] - position[corners.x]);

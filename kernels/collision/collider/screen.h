@@ -10,9 +10,9 @@ namespace sateen {
 template <class Real>
 struct alignas(kRecordAlignment<Real>) PairShape {
   Real size;    // of the cloth's feature
-  Real margin;  // m
   Real radius;  // m, of a sphere; -1 for a plane, whose normal is then the obstacle
   Real track;   // its collider's; -1 if the pair is not for the screen
+  Real unused;
 };
 
 template <class Real>
@@ -54,9 +54,9 @@ struct ScreenedPairs {
     entry_of(limits, lane) = {reach_of_pair(world, key.cloth_feature) * margin, wall_share(view, corners.x) * margin,
                               may_enter || world.modes.count > 0 ? kHuge : margin, 0};
     entry_of(shapes, lane) = {
-        static_cast<float>(size), margin,
+        static_cast<float>(size),
         is_mesh ? 0 : select(record.convex.kind == ConvexKind::kPlane, -1.F, record.convex.radius),
-        static_cast<float>(record.track)};
+        static_cast<float>(record.track), 0};
     entry_of(vertices, lane) = {
         {corners.x, corners.y | -static_cast<int>(size < 2), corners.z | -static_cast<int>(size < 3), -1}};
     const int* points = is_mesh ? view.colliders.faces[key.face].corners : nullptr;
@@ -177,7 +177,7 @@ SATEEN_FN void separate_pairs(const View& view, Pass pass, int first) {
   const int count = min(*contact.pair_count - first, kWidth);
   Pair* own = contact.pairs + first;
   ScreenedPairs<kWidth> pairs{};
-  Lane<Real>::store(pairs.shapes, {1.F, 0.F, 0.F, -1.F});
+  Lane<Real>::store(pairs.shapes, {1.F, 0.F, -1.F, 0.F});
   SATEEN_NO_UNROLL
   for (int lane = 0; lane < count; ++lane) pairs.take(view, own[lane], lane);
   ScreenedPoints<kWidth> points{};

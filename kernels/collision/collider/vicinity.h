@@ -2,6 +2,7 @@
 // that rides along with it is at rest however fast they both move.
 #pragma once
 
+#include "kernels/data/rigid_access.h"
 #include "kernels/data/sleep_access.h"
 
 namespace sateen {
@@ -19,9 +20,6 @@ SATEEN_FN bool is_held(const Anchor<float>& anchor) {
 SATEEN_FN Vicinity& vicinity_of(const View& view, const World& world, int collider, int vertex) {
   return view.contact
       .vicinities[world.first_vicinity + collider * world.vertices.count + vertex - world.vertices.first];
-}
-SATEEN_FN const ColliderRecord& collider_of(const View& view, const World& world, int collider) {
-  return view.colliders.records[world.colliders.first + collider];
 }
 SATEEN_FN const Frame& frame_of(const View& view, const World& world, int collider) {
   return view.frames[collider_of(view, world, collider).track];
