@@ -76,7 +76,7 @@ def test_real_patterns_are_told_apart(name, kind, shared, tmp_path):
     assert left[0] > right[0] + 0.3
 
 
-def test_neither_a_button_nor_a_pocket_is_a_landmark(pytestconfig, tmp_path):
+def test_a_button_is_no_landmark(pytestconfig, tmp_path):
     pattern = pytestconfig.rootpath / "scenes/garments/cad/shirt.json"
     item = laundry.from_pattern(pattern, tmp_path / "item", resolution=0.05, options=ON_CPU)
     at = {name: item.flat[vertex] for name, vertex in item.landmarks.items()}
